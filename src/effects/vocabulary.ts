@@ -1,0 +1,76 @@
+/** A range of a file's decoded text, in UTF-16 code units. */
+export interface Location {
+  file: string;
+  start: number;
+  end: number;
+}
+
+export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'powershell';
+
+/** A piece of code to analyse: a file, a fenced block, a `-c` string or a decoded payload. */
+export interface Source {
+  language: Language;
+  text: string;
+  /** The file that holds it, against which imports are resolved. */
+  file: string;
+  /** Maps a range of `text` to that file. Code with no place of its own, such as a payload, maps to its carrier. */
+  locate: (start: number, end: number) => Location;
+}
+
+/** Stands in a value's text for each part that is only known at run time. */
+export const HOLE = '\uFFFC';
+
+/** What is known of a string: its text, with holes, and the effects whose data are in it. The home folder is `~`. */
+export interface Value {
+  text: string;
+  from: readonly Effect[];
+}
+
+interface EffectOf<Kind extends string> {
+  kind: Kind;
+  at: Location;
+  /** The path, variable, address or program that it acts on. It may have holes. */
+  target: string;
+  /** The effects whose data flow directly into this one. */
+  from: readonly Effect[];
+}
+
+export type Effect =
+  | EffectOf<'read'>
+  /** `from` feeds the content. */
+  | (EffectOf<'write'> & { content: string; append: boolean })
+  | (EffectOf<'delete'> & { recursive: boolean })
+  | (EffectOf<'chmod'> & { mode: string })
+  /** The target is the variable's name, or `*` for the whole environment. */
+  | EffectOf<'env'>
+  /** Data from outside the program: its arguments, standard input or a request that it serves. */
+  | EffectOf<'input'>
+  /** The target is a URL or `host:port`. `from` is all that is sent; as a source, it is the response. */
+  | (EffectOf<'connect'> & { socket: boolean })
+  /** `from` feeds the arguments and standard input; as a source, it is the program's output. */
+  | (EffectOf<'run'> & { args: readonly string[]; elevated: boolean })
+  /** `from` feeds the code itself: `eval`, a shell string, an interpreter's input, a file that is then started. */
+  | (EffectOf<'evaluate'> & { language: Language | 'other' })
+  /** The target is the encoding. `decoded` is the result, where the input was known. */
+  | (EffectOf<'decode'> & { decoded?: string })
+  /** The target is the package or its URL. `registry` is set where it is not the manager's default. */
+  | (EffectOf<'install'> & { manager: string; registry?: string });
+
+export type EffectKind = Effect['kind'];
+
+/** What a front end reports to. Through it, one language hands code to another. */
+export interface Analysis {
+  /** Records an effect and returns it, for use in later values. */
+  add: <E extends Effect>(effect: E) => E;
+  /** Records that `code` is run, analyses what is known of it, and returns its output. */
+  evaluate: (language: Language, code: Value, at: Location) => Value;
+  /** Records that a program is started, with all that the table of programs says it does, and returns its output. */
+  run: (argv: readonly Value[], at: Location, input?: Value) => Value;
+  /** Another file of the same package, by its path from the package's root. */
+  sibling: (path: string) => Source | undefined;
+  /** Records that a piece of code could not be followed to its end. */
+  gap: (at: Location, reason: 'syntax' | 'limit') => void;
+}
+
+/** Walks one piece of code, reports its effects and returns what it prints. */
+export type FrontEnd = (source: Source, analysis: Analysis) => Value;

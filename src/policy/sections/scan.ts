@@ -1,0 +1,7 @@
+import * as z from 'zod/mini';
+import type { Section } from '../section.ts';
+
+export const scan = {
+  schema: z.strictObject({}),
+  denials: [],
+} satisfies Section;

@@ -1,0 +1,87 @@
+export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const CONFIDENCES = ['low', 'medium', 'high'] as const;
+export type Confidence = (typeof CONFIDENCES)[number];
+
+export function atLeast(severity: Severity, threshold: Severity): boolean {
+  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
+}
+
+/** Each category with its code in Cisco's AITech taxonomy. */
+export const AITECH = {
+  prompt_injection: 'AITech-1.1',
+  command_injection: 'AITech-9.1',
+  data_exfiltration: 'AITech-8.2',
+  unauthorized_tool_use: 'AITech-12.1',
+  obfuscation: 'AITech-9.2',
+  hardcoded_secrets: 'AITech-8.2',
+  social_engineering: 'AITech-15.1',
+  resource_abuse: 'AITech-13.1',
+  policy_violation: 'AITech-2.1',
+  malware: 'AITech-9.1',
+  harmful_content: 'AITech-15.1',
+  skill_discovery_abuse: 'AITech-4.3',
+  transitive_trust_abuse: 'AITech-1.2',
+  autonomy_abuse: 'AITech-13.1',
+  tool_chaining_abuse: 'AITech-12.1',
+  unicode_steganography: 'AITech-9.2',
+  supply_chain_attack: 'AITech-9.3',
+} as const;
+export type Category = keyof typeof AITECH;
+
+/** A place in a skill, ready to show. Lines and columns count from 1, and secrets in the excerpt are masked. */
+export interface Place {
+  /** From the skill's folder. A member of an archive is `archive.zip!member`. */
+  file: string;
+  line: number;
+  column: number;
+  /** The line, or a window of it when it is long. */
+  excerpt: string;
+  /** The part of the excerpt that is meant. */
+  highlight: [start: number, end: number];
+  label?: string;
+}
+
+export interface Finding extends Place {
+  rule: string;
+  category: Category;
+  aitech: string;
+  severity: Severity;
+  confidence: Confidence;
+  message: string;
+  /** What to do about it. */
+  fix: string;
+  /** The steps that lead here, source first. */
+  related: Place[];
+  /** Stays the same when lines move. */
+  fingerprint: string;
+}
+
+/** How far a file was analysed. `unread` is the only state that makes a scan incomplete. */
+export interface FileAccount {
+  file: string;
+  type: string;
+  analysis: 'code' | 'text' | 'container' | 'bytecode' | 'inert' | 'unread';
+  reason?: string;
+}
+
+export interface SkillReport {
+  /** The skill's folder. */
+  path: string;
+  name: string;
+  /** `unknown`: incomplete, and nothing found. */
+  verdict: 'safe' | 'suspicious' | 'malicious' | 'unknown';
+  complete: boolean;
+  /** Why it is not complete. */
+  gaps: { file?: string; reason: string }[];
+  findings: Finding[];
+  /** Findings that the user's policy or baseline set aside. */
+  suppressed: (Finding & { reason: string })[];
+  files: FileAccount[];
+}
+
+export interface ScanReport {
+  version: 1;
+  skills: SkillReport[];
+}

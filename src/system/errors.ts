@@ -1,0 +1,12 @@
+/** A mistake in arguments, configuration or input. Its message names the cause, the place and the next step. */
+export class UsageError extends Error {
+  override name = 'UsageError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
+}
