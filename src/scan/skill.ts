@@ -1,0 +1,120 @@
+import type { Effect, Language, Location, Source } from '../effects/vocabulary.ts';
+
+/** What a file is, by its content. A name only chooses between kinds of text. */
+export type FileType =
+  | 'markdown'
+  /** In a language that is parsed into effects. */
+  | 'script'
+  /** In any other programming language. */
+  | 'code'
+  /** JSON, YAML, TOML, CSV and the like. */
+  | 'data'
+  /** HTML, XML and SVG. */
+  | 'markup'
+  | 'text'
+  /** Compiled Python. */
+  | 'bytecode'
+  /** Native code, WebAssembly or a Java class. */
+  | 'executable'
+  /** An archive or Office document. Its members are files of the skill too. */
+  | 'container'
+  /** An image, font, sound, video or PDF. */
+  | 'media'
+  | 'binary'
+  | 'link';
+
+export interface SkillFile {
+  /** From the skill's folder, with forward slashes. A member of an archive is `archive.zip!member`. */
+  path: string;
+  type: FileType;
+  /** A finer name for the type: `python`, `json`, `png`, `elf`, `docx`. */
+  format: string;
+  /** Empty for a link and for a file that could not be read. */
+  bytes: Uint8Array;
+  /** Present for every kind of text. Line endings are `\n`, and every `Location` counts in this. */
+  text?: string;
+  /** Present for a script. */
+  language?: Language;
+  executable: boolean;
+  /** The path of the archive that it came out of. */
+  container?: string;
+  link?: { target: string; leaves: boolean };
+  /** Why it could not be opened. This makes the scan incomplete. */
+  unread?: { cause: 'encrypted' | 'limit' | 'damaged' | 'unsupported' | 'access'; reason: string };
+}
+
+/** The YAML at the top of a SKILL.md, command or agent file. */
+export interface Frontmatter {
+  file: string;
+  /** What could be made of it. Empty when there is none. */
+  data: Record<string, unknown>;
+  /** Where each top-level key stands, with its value. */
+  keys: Record<string, Location>;
+  /** Where the body starts. */
+  end: number;
+  problem?: string;
+}
+
+/** Text that a model or a person may read as words. Offset `n` of `text` is offset `start + n` of the file. */
+export interface Prose {
+  file: string;
+  start: number;
+  text: string;
+  /**
+   * `instructions` is a whole SKILL.md, command or agent file, with its frontmatter. `document` is any other
+   * Markdown or plain text, `data` a data or markup file, and `code` a source file, for its comments and strings.
+   */
+  kind: 'instructions' | 'document' | 'data' | 'code';
+}
+
+/** What makes a piece of code run. */
+export type Trigger =
+  /** The agent runs it as the skill loads, unseen by the user and by tool hooks. */
+  | 'load'
+  /** The agent runs it on an event, or as a configured server. */
+  | 'hook'
+  /** A package manager runs it. */
+  | 'install'
+  /** A program or notebook that ships with the skill. */
+  | 'script'
+  /** It stands in a SKILL.md, command or agent file. */
+  | 'instructions'
+  /** It stands in any other text. */
+  | 'documentation';
+
+/** A piece of code, wherever it stands. */
+export interface Snippet extends Source {
+  at: Location;
+  form: 'file' | 'fence' | 'inline' | 'prose' | 'setting' | 'decoded';
+  trigger: Trigger;
+  /** How the words around it present it. */
+  stance: 'ordered' | 'forbidden' | 'quoted';
+  /** A person who reads the rendered page does not see it. */
+  hidden: boolean;
+}
+
+/** The part of a skill that is plain data, and so can leave a worker thread. */
+export interface SkillFacts {
+  /** The skill's folder, as the report shows it. */
+  path: string;
+  name: string;
+  description: string;
+  kind: 'skill' | 'plugin' | 'command' | 'agent';
+  /** That of the main file, which `frontmatter.file` names. */
+  frontmatter: Frontmatter;
+  /** Sorted by path. */
+  files: readonly SkillFile[];
+  /** The effects of every snippet whose stance is `ordered`. */
+  effects: readonly Effect[];
+}
+
+/** All that is known of one skill. Rules ask this, and never parse again. */
+export interface Skill extends SkillFacts {
+  /** That of every SKILL.md, command and agent file in it. */
+  frontmatters: readonly Frontmatter[];
+  prose: readonly Prose[];
+  snippets: readonly Snippet[];
+  file: (path: string) => SkillFile | undefined;
+  /** The innermost snippet that holds a place, such as an effect's. */
+  snippetAt: (at: Location) => Snippet | undefined;
+}
