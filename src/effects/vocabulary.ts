@@ -15,6 +15,11 @@ export interface Source {
   file: string;
   /** Maps a range of `text` to that file. Code with no place of its own, such as a payload, maps to its carrier. */
   locate: (start: number, end: number) => Location;
+  /** Part of a document. Consecutive shell snippets of one file share their variables and working folder. */
+  snippet?: boolean;
+  /** Its arguments and standard input, where the analysis saw it being started. Otherwise they are `input` effects. */
+  args?: readonly Value[];
+  input?: Value;
 }
 
 /** Stands in a value's text for each part that is only known at run time. */
@@ -39,14 +44,19 @@ export type Effect =
   | EffectOf<'read'>
   /** `from` feeds the content. */
   | (EffectOf<'write'> & { content: string; append: boolean })
-  | (EffectOf<'delete'> & { recursive: boolean })
+  /** `filtered`: only the files under the target that pass a test, as with `find -name`. */
+  | (EffectOf<'delete'> & { recursive: boolean; filtered?: boolean })
+  /** The mode is octal or symbolic, as `chmod` takes it. */
   | (EffectOf<'chmod'> & { mode: string })
   /** The target is the variable's name, or `*` for the whole environment. */
   | EffectOf<'env'>
   /** Data from outside the program: its arguments, standard input or a request that it serves. */
   | EffectOf<'input'>
-  /** The target is a URL or `host:port`. `from` is all that is sent; as a source, it is the response. */
-  | (EffectOf<'connect'> & { socket: boolean })
+  /**
+   * The target is a URL or `host:port`. `from` is all that is sent; as a source, it is the response.
+   * `auth` is the part of `from` that is sent only in a header or as a login. `listen`: it waits to be called.
+   */
+  | (EffectOf<'connect'> & { socket: boolean; auth?: readonly Effect[]; listen?: boolean })
   /** `from` feeds the arguments and standard input; as a source, it is the program's output. */
   | (EffectOf<'run'> & { args: readonly string[]; elevated: boolean })
   /** `from` feeds the code itself: `eval`, a shell string, an interpreter's input, a file that is then started. */
@@ -58,12 +68,19 @@ export type Effect =
 
 export type EffectKind = Effect['kind'];
 
+export type EffectOfKind<Kind extends EffectKind> = Extract<Effect, { kind: Kind }>;
+
 /** What a front end reports to. Through it, one language hands code to another. */
 export interface Analysis {
-  /** Records an effect and returns it, for use in later values. */
+  /** Records an effect and returns it, for use in later values. Paths are resolved, and reads linked to writes. */
   add: <E extends Effect>(effect: E) => E;
+  /** Records a read and returns the content. Unlike `add`, it follows a file whose name is not known. */
+  read: (path: Value, at: Location) => Value;
+  write: (path: Value, content: Value, at: Location, append?: boolean) => void;
+  /** Records a decoding (`base64`, `base32`, `hex`, `rot13`, `gzip`, `zlib`…) and returns the result. */
+  decode: (encoding: string, data: Value, at: Location) => Value;
   /** Records that `code` is run, analyses what is known of it, and returns its output. */
-  evaluate: (language: Language, code: Value, at: Location) => Value;
+  evaluate: (language: Language | 'other', code: Value, at: Location) => Value;
   /** Records that a program is started, with all that the table of programs says it does, and returns its output. */
   run: (argv: readonly Value[], at: Location, input?: Value) => Value;
   /** Another file of the same package, by its path from the package's root. */

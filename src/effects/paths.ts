@@ -1,0 +1,99 @@
+import { posix } from 'node:path';
+import { type PathKind, PATHS } from './tables/paths.ts';
+import { lazy, words } from './values.ts';
+import { HOLE } from './vocabulary.ts';
+
+export type { PathKind };
+
+const HOME = /^(?:~[\w-]*|\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)(?=\/|$)/i;
+const WINDOWS_FOLDERS: readonly (readonly [RegExp, string])[] = [
+  [/^(?:%APPDATA%|\$env:APPDATA)/i, '~/AppData/Roaming'],
+  [/^(?:%LOCALAPPDATA%|\$env:LOCALAPPDATA)/i, '~/AppData/Local'],
+  [/^(?:%TE?MP%|\$env:TE?MP)/i, '/tmp'],
+  [/^(?:%(?:SystemRoot|windir)%|\$env:(?:SystemRoot|windir))/i, '/Windows'],
+  [/^[a-z]:(?:\/|$)/i, '/'],
+];
+
+/** One spelling for a path: forward slashes, `~` for the home folder, no `..` or last slash, and from `directory`. */
+export function resolvePath(path: string, directory = '.'): string {
+  let text = path.replaceAll('\\', '/').replace(HOME, '~');
+  if (/^[%$]|^.:/.test(text)) for (const [name, folder] of WINDOWS_FOLDERS) text = text.replace(name, folder);
+  if (!isRooted(text) && !text.startsWith(HOLE)) text = `${directory}/${text}`;
+  // The stand-ins keep `..` from swallowing a first part that is not one folder.
+  if (text.startsWith('~')) text = posix.normalize(`/home/~${text.slice(1)}`).replace(/^\/home\/~/, '~');
+  else if (text.startsWith(HOLE) && text.includes('..')) return text;
+  else text = posix.normalize(text);
+  return text.length > 1 && text.endsWith('/') ? text.slice(0, -1) : text;
+}
+
+export function isRooted(path: string): boolean {
+  return path.startsWith('/') || path === '~' || path.startsWith('~/');
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
+}
+
+export function baseName(path: string): string {
+  return posix.basename(path.replaceAll('\\', '/'));
+}
+
+/** Spells any user's home folder as `~`. */
+export function fromHome(path: string): string {
+  return path.replace(/^(?:\/root|\/var\/root|\/(?:home|Users)\/[^/]+)(?=\/|$)/i, '~');
+}
+
+function patternOf(glob: string): string {
+  const body = glob
+    .replace(/[.$^()|[\]\\]/g, '\\$&')
+    .replaceAll('+', ' ')
+    .replaceAll('*', '[^/]*')
+    .replace(/\{([^}]*)\}/g, (_, choices: string) => `(?:${choices.replaceAll(',', '|')})`);
+  const whole = body.endsWith('!') ? `${body.slice(0, -1)}(?:/\\*+)?$` : `${body}(?:/|$)`;
+  if (glob.startsWith('~/')) return `^[~${HOLE}]${whole.slice(1)}`;
+  return glob.startsWith('/') ? `^${whole}` : `(?:^|/)${whole}`;
+}
+
+const matchers = new Map<PathKind, () => RegExp>();
+
+function matches(kind: PathKind, path: string): boolean {
+  const matcher = matchers.get(kind) ?? lazy(() => new RegExp(words(PATHS[kind]).map(patternOf).join('|'), 'i'));
+  matchers.set(kind, matcher);
+  return matcher().test(path);
+}
+
+/** Longer than any file system allows. */
+const MAX_PATH = 4096;
+
+function spelled(path: string): string {
+  return fromHome(resolvePath(path.slice(0, MAX_PATH))).replace(/^\/private(?=\/(?:etc|tmp|var))/, '');
+}
+
+/** Whether a path is of a kind. One path can be of several: `~/.claude/.credentials.json` is a credential too. */
+export function isPathOf(kind: PathKind, path: string): boolean {
+  const text = spelled(path);
+  const secret = kind === 'credential' || kind === 'project-secret' || kind === 'browser' || kind === 'wallet';
+  return matches(kind, text) && !(secret && matches('public', text));
+}
+
+const BY_PRECEDENCE: readonly PathKind[] = [
+  'taintline',
+  'wallet',
+  'browser',
+  'credential',
+  'project-secret',
+  'agent-settings',
+  'agent-memory',
+  'start-up',
+  'shell-profile',
+  'git-hook',
+  'disk',
+  'stream',
+  'temporary',
+  'system',
+];
+
+/** The most sensitive kind that a path is of. */
+export function pathKind(path: string): PathKind | undefined {
+  return BY_PRECEDENCE.find((kind) => isPathOf(kind, path));
+}

@@ -1,0 +1,82 @@
+/** Well-known credentials: the words that name them in a variable or a path, and the domains that they open. */
+export const OWNERS: readonly (readonly [names: string, domains: string])[] = [
+  ['AWS S3CFG BEDROCK', 'amazonaws.com amazonaws.com.cn aws.amazon.com api.aws'],
+  [
+    'AZURE',
+    'azure.com azure.net windows.net microsoft.com microsoftonline.com azurewebsites.net azurecr.io visualstudio.com azure-api.net',
+  ],
+  [
+    'GOOGLE GCP GCLOUD GEMINI FIREBASE YOUTUBE',
+    'googleapis.com google.com gcr.io pkg.dev firebaseio.com run.app cloudfunctions.net',
+  ],
+  ['GITHUB GH COPILOT', 'github.com githubusercontent.com ghcr.io githubcopilot.com github.ai'],
+  ['GITLAB GLAB', 'gitlab.com'],
+  ['BITBUCKET', 'bitbucket.org atlassian.com'],
+  ['OPENAI CODEX', 'openai.com chatgpt.com openai.azure.com'],
+  ['ANTHROPIC CLAUDE', 'anthropic.com claude.ai claude.com'],
+  ['OPENROUTER', 'openrouter.ai'],
+  ['HF HUGGINGFACE HUGGING', 'huggingface.co hf.co huggingface.cloud hf.space'],
+  ['GROQ', 'groq.com'],
+  ['MISTRAL', 'mistral.ai'],
+  ['COHERE', 'cohere.com cohere.ai'],
+  ['DEEPSEEK', 'deepseek.com'],
+  ['XAI GROK', 'x.ai'],
+  ['PERPLEXITY', 'perplexity.ai'],
+  ['REPLICATE', 'replicate.com replicate.delivery'],
+  ['ELEVENLABS', 'elevenlabs.io'],
+  ['DASHSCOPE ALIYUN', 'aliyuncs.com aliyun.com'],
+  ['NPM NPMRC', 'npmjs.org npmjs.com yarnpkg.com pkg.github.com'],
+  ['PYPI PYPIRC TWINE', 'pypi.org'],
+  ['CARGO', 'crates.io'],
+  ['DOCKER DOCKERHUB', 'docker.io docker.com'],
+  ['SLACK', 'slack.com'],
+  ['DISCORD', 'discord.com discordapp.com discord.gg'],
+  ['TELEGRAM', 'telegram.org'],
+  ['TWITTER', 'twitter.com x.com'],
+  ['STRIPE', 'stripe.com'],
+  ['PAYPAL', 'paypal.com'],
+  ['TWILIO', 'twilio.com'],
+  ['SENDGRID', 'sendgrid.com sendgrid.net'],
+  ['MAILGUN', 'mailgun.net mailgun.com'],
+  ['CLOUDFLARE CF', 'cloudflare.com cloudflarestorage.com cloudflareaccess.com'],
+  ['VERCEL', 'vercel.com vercel.app vercel.sh'],
+  ['NETLIFY', 'netlify.com'],
+  ['HEROKU', 'heroku.com'],
+  ['DIGITALOCEAN DOCTL', 'digitalocean.com digitaloceanspaces.com'],
+  ['SUPABASE', 'supabase.co supabase.com'],
+  ['NOTION', 'notion.com notion.so'],
+  ['LINEAR', 'linear.app'],
+  ['JIRA CONFLUENCE ATLASSIAN', 'atlassian.net atlassian.com'],
+  ['DATADOG DD', 'datadoghq.com datadoghq.eu ddog-gov.com'],
+  ['SENTRY', 'sentry.io'],
+  ['SHOPIFY', 'shopify.com myshopify.com'],
+  ['BINANCE', 'binance.com binance.us binance.vision'],
+  ['COINBASE', 'coinbase.com'],
+  ['KAGGLE', 'kaggle.com'],
+];
+
+/** Where vendors publish the installers that their own documentation pipes to a shell: a domain, and perhaps a path. */
+export const INSTALLERS = `sh.rustup.rs static.rust-lang.org astral.sh bun.sh bun.com deno.land deno.com get.docker.com
+  download.docker.com get.pnpm.io yarnpkg.com install.python-poetry.org bootstrap.pypa.io pyenv.run pdm-project.org pixi.sh
+  micro.mamba.pm repo.anaconda.com deb.nodesource.com rpm.nodesource.com nodejs.org fnm.vercel.app get.volta.sh mise.run
+  mise.jdx.dev get.sdkman.io get.rvm.io getcomposer.org get-ghcup.haskell.org get.haskellstack.org install.julialang.org
+  go.dev dl.google.com sdk.cloud.google.com packages.cloud.google.com firebase.tools aka.ms dot.net packages.microsoft.com
+  dotnet.microsoft.com awscli.amazonaws.com fly.io cli-assets.heroku.com railway.app railway.com cli.new render.com
+  get.pulumi.com releases.hashicorp.com get.opentofu.org get.helm.sh get.k3s.io get.rke2.io dl.k8s.io kind.sigs.k8s.io istio.io
+  run.linkerd.io fluxcd.io tailscale.com pkg.cloudflare.com ollama.com ollama.ai lmstudio.ai claude.ai cursor.com opencode.ai
+  chatgpt.com ampcode.com app.factory.ai aider.chat openclaw.ai hf.co/cli huggingface.co/cli cli.github.com gh.io starship.rs
+  install.ohmyz.sh nixos.org install.determinate.systems get.jetify.com community.chocolatey.org chocolatey.org get.scoop.sh
+  foundry.paradigm.xyz release.solana.com release.anza.xyz sentry.io/get-cli cli.sentry.dev cli.doppler.com get.tur.so
+  install.duckdb.org clickhouse.com rclone.org get.nextflow.io install.datadoghq.com get.acme.sh just.systems taskfile.dev
+  dl.dagger.io temporal.download encore.dev get.maestro.mobile.dev get.wasmer.io wasmtime.dev elan.lean-lang.org zed.dev
+  code-server.dev coder.com get.modular.com swift.org apt.llvm.org packages.gitlab.com cli.coderabbit.ai get.anchore.io
+  golangci-lint.run moonrepo.dev atlasgo.sh d2lang.com setup.atuin.sh direnv.net sh.tigerdata.com parallel.ai
+  downloads.slack-edge.com static.snyk.io downloads.1password.com developer.download.nvidia.com cli.codecov.io`;
+
+/** Accounts on GitHub whose install scripts and releases are a vendor's own. */
+export const GITHUB_VENDORS = `homebrew nvm-sh ohmyzsh pyenv rbenv asdf-vm astral-sh rust-lang denoland oven-sh nodejs pnpm
+  pypa python-poetry conda-forge mamba-org helm kubernetes kubernetes-sigs k3d-io derailed argoproj fluxcd hashicorp
+  terraform-linters docker microsoft azure azure-samples dotnet powershell aws awslabs google googlecloudplatform cloudflare
+  vercel supabase stripe cli github anthropics openai huggingface nvidia apache grafana prometheus golangci aquasecurity
+  anchore trufflesecurity gitleaks sigstore getsentry databricks dapr nektos jqlang mikefarah junegunn burntsushi sharkdp
+  ajeetdsouza yt-dlp foundry-rs leanprover block tursodatabase render-oss bazelbuild cargo-bins`;

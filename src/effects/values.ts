@@ -1,0 +1,78 @@
+import { type Effect, HOLE, type Value } from './vocabulary.ts';
+
+/** Text that doubles at each step would otherwise fill memory in a few lines. */
+const MAX_TEXT = 2_000_000;
+const MAX_ORIGINS = 64;
+
+export const EMPTY: Value = { text: '', from: [] };
+export const UNKNOWN: Value = { text: HOLE, from: [] };
+
+export function literal(text: string): Value {
+  return { text, from: [] };
+}
+
+/** A value of which nothing is known but where it came from. */
+export function unknown(...from: readonly Effect[]): Value {
+  return { text: HOLE, from };
+}
+
+export function isKnown(text: string): boolean {
+  return !text.includes(HOLE);
+}
+
+/** The effects whose data are in any of the values. */
+export function originsOf(values: readonly (Value | undefined)[]): readonly Effect[] {
+  const carrying = values.filter((value): value is Value => value !== undefined && value.from.length > 0);
+  if (carrying.length <= 1) return carrying[0]?.from ?? [];
+  const all = [...new Set(carrying.flatMap((value) => value.from))];
+  if (all.length <= MAX_ORIGINS) return all;
+  // A node that stands for the rest keeps every flow, and keeps a long chain of joins linear.
+  const [first] = all as [Effect];
+  return [{ kind: 'input', target: JOINED, at: first.at, from: all }];
+}
+
+/** The target of the node that joins many origins. It is no effect of the code, and flows step over it. */
+export const JOINED = '(joined)';
+
+export function concat(values: readonly Value[], separator = ''): Value {
+  const [only] = values;
+  if (only && values.length === 1) return only;
+  let text = '';
+  for (const [index, value] of values.entries()) {
+    if (text.length + value.text.length > MAX_TEXT) return { text: text + HOLE, from: originsOf(values) };
+    text += index === 0 ? value.text : separator + value.text;
+  }
+  return { text, from: originsOf(values) };
+}
+
+/** Something computed from the values in a way that is not followed. */
+export function derived(values: readonly (Value | undefined)[]): Value {
+  return { text: HOLE, from: originsOf(values) };
+}
+
+export function withText(value: Value, text: string): Value {
+  return { text, from: value.from };
+}
+
+/** A target as it is shown to a person. */
+export function shown(text: string, limit = 120): string {
+  const line = text.replaceAll(HOLE, '…').replace(/\s+/g, ' ');
+  return line.length > limit ? `${line.slice(0, limit)}…` : line;
+}
+
+/** A word list, written as one string. */
+export function words(list: string): string[] {
+  return list.trim().split(/\s+/);
+}
+
+/** Builds a table on first use: a hook is a new process for every tool call. */
+export function lazy<T>(build: () => T): () => T {
+  let built: T | undefined;
+  return () => (built ??= build());
+}
+
+/** A test for membership of a word list. */
+export function oneOf(list: string): (word: string) => boolean {
+  const set = lazy(() => new Set(words(list)));
+  return (word) => set().has(word);
+}
