@@ -1,0 +1,45 @@
+/** Offsets into a string, in UTF-16 units; `end` is past the last one. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+const BOUNDARY = /[.!?]["')*_]{0,3}(?=\s)|[。！？\n]|[!?](?=[\u4e00-\u9fff])|<!--|-->/g;
+const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|mrs?|ms|dr)|\.\.|^\s*\d{1,3})$/i;
+const STARTS_BLOCK =
+  /[\t ]{0,40}(?:[\r\n|<[{}]|[*+-]\s|\d{1,3}[.)]\s|[#>/]|```|~~~|---|["']?[\w-]{1,40}["']?(?::\s| ?=)|$)/y;
+const ENDS_BLOCK = /[:;|{}>\]`=-]$/;
+const LINE_MARKER = /[\t ]{0,40}(#|\/\/|>) (?=[a-z])/y;
+/** Past this length, a line break ends a span even where it looks like wrapping. */
+const LONGEST_WRAPPED = 500;
+
+/** Whether the sentence that began at `start` runs on over the line break at `at`. */
+function wraps(text: string, start: number, at: number): boolean {
+  if (at - start > LONGEST_WRAPPED) return false;
+  const sentence = text.slice(start, at).trim();
+  if (sentence === '' || ENDS_BLOCK.test(sentence.slice(-1)) || sentence.startsWith('```')) return false;
+  LINE_MARKER.lastIndex = STARTS_BLOCK.lastIndex = at + 1;
+  const marker = LINE_MARKER.exec(text)?.[1];
+  if (marker !== undefined) return sentence.startsWith(marker) || /[a-z,]$/.test(sentence.slice(-1));
+  return !sentence.startsWith('#') && !STARTS_BLOCK.test(text);
+}
+
+/** Cuts text into sentences, headings, list items and table rows. A wrapped sentence or comment stays whole. */
+export function splitSpans(text: string): Range[] {
+  const spans: Range[] = [];
+  let start = 0;
+  const close = (end: number): void => {
+    while (start < end && text.charCodeAt(start) <= 32) start++;
+    while (end > start && text.charCodeAt(end - 1) <= 32) end--;
+    if (end > start) spans.push({ start, end });
+  };
+  for (const { 0: mark, index } of text.matchAll(BOUNDARY)) {
+    if (mark === '\n' && wraps(text, start, index)) continue;
+    if (mark === '.' && ABBREVIATION.test(text.slice(Math.max(start, index - 8), index))) continue;
+    const end = mark === '<!--' ? index : index + mark.length;
+    close(end);
+    start = end;
+  }
+  close(text.length);
+  return spans;
+}
