@@ -1,0 +1,14 @@
+export const MEGABYTE = 1024 * 1024;
+
+/** Past any of these a scan is incomplete, and says which. `docs/scan.md` states them. */
+export const LIMITS = {
+  fileBytes: 32 * MEGABYTE,
+  /** With all that its archives expand to. */
+  skillBytes: 128 * MEGABYTE,
+  files: 50_000,
+  folderDepth: 64,
+  archiveDepth: 4,
+  frontmatterBytes: MEGABYTE / 4,
+  /** Text that was decoded from decoded text, and so on. */
+  decodingDepth: 3,
+} as const;

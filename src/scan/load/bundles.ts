@@ -1,0 +1,83 @@
+import { basename, dirname, posix } from 'node:path';
+import { UsageError } from '../../system/errors.ts';
+import type { Skill, SkillFile } from '../skill.ts';
+import { climbsOut, openArchive } from './archive.ts';
+import { type Entry, newBudget, unreadEntry } from './entry.ts';
+import { expandFiles } from './files.ts';
+import { readFolder, readLoneFile } from './folder.ts';
+import { findUnits, listerOf, type Unit } from './layout.ts';
+import type { Target } from './targets.ts';
+import { typeFile } from './typing.ts';
+
+/** The files of one skill, read and typed but not yet analysed. */
+export interface Bundle {
+  path: string;
+  kind: Skill['kind'];
+  files: SkillFile[];
+}
+
+/** Reads a target. Only an archive gives more or fewer than one bundle. */
+export async function* readBundles(target: Target): AsyncGenerator<Bundle> {
+  const { kind, path, shown, without, submodules = [] } = target;
+  if (kind === 'archive') return yield* readArchive(target);
+  const budget = newBudget();
+  const entries =
+    kind === 'skill' || kind === 'plugin'
+      ? readFolder(path, without, budget)
+      : [readLoneFile(dirname(path), basename(path), budget)];
+  const missing = submodules.map((folder) =>
+    unreadEntry(folder, { cause: 'access', reason: 'it is a submodule, which is not fetched' }),
+  );
+  yield { path: shown, kind, files: await expandFiles([...entries, ...missing], budget) };
+}
+
+async function* readArchive({ path, shown, named }: Target): AsyncGenerator<Bundle> {
+  const archive = await typeFile(readLoneFile(dirname(path), basename(path), newBudget()));
+  const isMeant = named === true || /\.skill$/i.test(path);
+  if (archive.type !== 'container' && !archive.unread) {
+    if (named)
+      throw new UsageError(`${shown} is not a SKILL.md, a Markdown file or an archive. Give the skill's folder.`);
+    return;
+  }
+  const budget = newBudget();
+  const { members, unread } = archive.unread
+    ? { members: [], unread: archive.unread }
+    : await openArchive(archive, budget);
+  const rest = unread ? [unreadEntry(archive.path, unread)] : [];
+  const units = findUnits(listerOf(members.map((member) => member.path))).filter(({ kind }) => kind !== 'archive');
+  const mayHideSkill = unread !== undefined || members.some((member) => member.unread);
+  if (units.length === 0 && isMeant && mayHideSkill) units.push({ kind: 'skill', path: '.', without: [] });
+
+  const owners = new Map(units.map((unit) => [unit.path, { unit, entries: [...rest] }]));
+  const [first] = owners.values();
+  for (const member of members) {
+    // What lies beside the skills is unpacked with them, so the first of them answers for it.
+    const owner =
+      ancestry(member.path)
+        .map((folder) => owners.get(folder))
+        .find(Boolean) ?? first;
+    owner?.entries.push(seenFrom(owner.unit, member));
+  }
+  for (const { unit, entries } of owners.values()) {
+    const kind = unit.kind === 'archive' ? 'skill' : unit.kind;
+    yield {
+      path: unit.path === '.' ? shown : `${shown}!${unit.path}`,
+      kind,
+      files: await expandFiles(entries, budget),
+    };
+  }
+}
+
+/** A path and the folders above it, nearest first. */
+function ancestry(path: string): string[] {
+  const parts = path.split('/', 80);
+  return [...parts.map((_, index) => parts.slice(0, parts.length - index).join('/')), '.'];
+}
+
+function seenFrom({ kind, path: unitPath }: Unit, member: Entry): Entry {
+  if (climbsOut(member.path)) return { ...member, path: `!${member.path}` };
+  const folder = kind === 'skill' || kind === 'plugin' ? unitPath : posix.dirname(unitPath);
+  const path = posix.relative(`/${folder}`, `/${member.path}`);
+  const link = member.link && { ...member.link, leaves: climbsOut(member.link.target, posix.dirname(path)) };
+  return { ...member, path, link };
+}

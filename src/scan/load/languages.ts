@@ -1,0 +1,54 @@
+import type { Language } from '../../effects/vocabulary.ts';
+
+/** File extensions, fence tags and interpreters' names. */
+const NAMES: Record<Language, string> = {
+  shell:
+    'sh bash zsh ksh dash ash fish shell command bats console terminal shell-session shellsession sh-session shellscript',
+  python: 'py pyw python py3 pycon ipython pypy uv',
+  javascript: 'js mjs cjs jsx javascript node nodejs zx',
+  typescript: 'ts mts cts tsx typescript ts-node deno bun',
+  powershell: 'ps1 psm1 powershell pwsh posh ps',
+};
+
+const BY_NAME = new Map(
+  (Object.keys(NAMES) as Language[]).flatMap((language) =>
+    NAMES[language].split(' ').map((name) => [name, language] as const),
+  ),
+);
+
+export function languageNamed(name: string): Language | undefined {
+  return BY_NAME.get(name.toLowerCase().replace(/^(python|pypy)[\d.]+$/, '$1'));
+}
+
+/** The name of the program in a `#!` line. */
+export function interpreterOf(text: string): string | undefined {
+  const words = /^#![ \t]*(\/.{1,200})/.exec(text)?.[1]?.split(/\s+/) ?? [];
+  return words
+    .map((word) => word.slice(word.lastIndexOf('/') + 1))
+    .find((word) => /^(?!env$|busybox$)\w[\w.-]*$/.test(word));
+}
+
+/** Lines that only one language would have. */
+const SIGNS: [Language, RegExp][] = [
+  [
+    'python',
+    /^[ \t]*(?:import [\w.]+(?: as \w+)?(?:, ?[\w.]+)*[ \t]*(?:$|;[ \t]*\w)|from [\w.]+ import [\w*(]|def \w+\(.*:$)/m,
+  ],
+  [
+    'python',
+    /^[ \t]*(?:\w+ = )?(?:os\.(?:system|popen|environ)|subprocess\.\w+\(|requests\.\w+\(|exec\(|__import__\()/m,
+  ],
+  [
+    'javascript',
+    /^[ \t]*(?:(?:const|let|var) [\w${[].{0,80} = |import .{1,200} from ['"]|require\(['"]|(?:await )?fetch\()/m,
+  ],
+  ['powershell', /^[ \t]*(?:\$\w+ = )?\(?(?:(?:Invoke|Get|Set|New|Start|Add|Remove)-[A-Z]\w+|(?:iex|iwr|irm|IEX)\b)/m],
+];
+
+const SNIFFED_CHARACTERS = 8192;
+
+/** The language of code that comes with no name. Shell has no sure sign, so it is never the answer. */
+export function sniffLanguage(text: string): Language | undefined {
+  const head = text.slice(0, SNIFFED_CHARACTERS);
+  return SIGNS.find(([, sign]) => sign.test(head))?.[0];
+}
