@@ -1,0 +1,32 @@
+import type { Severity } from '../finding.ts';
+
+/** `CONTEXTUAL_RISK`: the capability is there, but the intent, target or path is not. */
+export type JudgeRuling = 'TRUE_POSITIVE' | 'CONTEXTUAL_RISK';
+
+/** How the judge came to a finding of its own, or what it said of an offline one. */
+export interface JudgeOpinion {
+  ruling: JudgeRuling;
+  /** The runs that voted for it, out of all: `3/5`. */
+  agreement: string;
+  votes: Partial<Record<Severity, number>>;
+  failedRuns: number;
+  /** The `SRC:` and `DET:` ids that it cited. */
+  evidence: string[];
+  /** Only on an offline finding, which the judge never removes or lowers. */
+  comment?: string;
+}
+
+/** The judge's work on one skill. */
+export interface JudgeSummary {
+  model: string;
+  /** Absent when the judge failed, or the skill was not sent. */
+  verdict?: 'SAFE' | 'SUSPICIOUS' | 'MALICIOUS';
+  runs: number;
+  failedRuns: number;
+  /** Findings that cited evidence or quoted words that do not exist. */
+  dropped: number;
+  requests: number;
+  cachedReplies: number;
+  inputTokens: number;
+  outputTokens: number;
+}

@@ -1,0 +1,39 @@
+import type { Colors } from 'picocolors/types.js';
+import type { Finding, Place } from '../finding.ts';
+import { splitExcerpt, visible, widthOf } from './excerpt.ts';
+import { stepsOf } from './outline.ts';
+
+interface FrameStyle {
+  colours: Colors;
+  /** Paints the carets. */
+  accent: (text: string) => string;
+  /** Put before each file's name, so that a terminal can open it. */
+  folder: string;
+}
+
+/** A finding's lines with carets under them, source first, as a compiler draws them. */
+export function codeFrame(finding: Finding, { colours, accent, folder }: FrameStyle): string[] {
+  const steps = stepsOf(finding);
+  const margin = ' '.repeat(Math.max(...steps.map(({ line }) => String(line).length)));
+  const gutter = (label = ''): string => colours.dim(`${label.padStart(margin.length)} |`);
+  const address = (arrow: string, { file, line, column }: Place): string =>
+    `${margin}${colours.dim(arrow)} ${visible(`${folder}${file}`)}:${line}:${column}`;
+
+  const lines = [address('-->', finding)];
+  steps.forEach((step, index) => {
+    const previous = steps[index - 1];
+    if (step.file !== (previous ?? finding).file) lines.push(address(':::', step));
+    const [before, marked, after] = splitExcerpt(step);
+    const label = visible(step.label ?? '');
+    if (!before && !marked && !after) {
+      if (label) lines.push(`${gutter()} ${accent(label)}`);
+      return;
+    }
+    const isSameLine = previous?.file === step.file && previous.line === step.line && previous.excerpt === step.excerpt;
+    if (!isSameLine) lines.push(`${gutter(String(step.line))} ${before}${marked}${after}`.trimEnd());
+    const isSink = index === steps.length - 1;
+    const underline = `${(isSink ? '^' : '-').repeat(Math.max(1, widthOf(marked)))} ${label}`.trimEnd();
+    lines.push(`${gutter()} ${' '.repeat(widthOf(before))}${(isSink ? accent : colours.cyan)(underline)}`);
+  });
+  return lines;
+}

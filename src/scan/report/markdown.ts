@@ -1,0 +1,82 @@
+import picocolors from 'picocolors';
+import { packageVersion } from '../../system/package.ts';
+import type { Finding, ScanReport } from '../finding.ts';
+import { visible } from './excerpt.ts';
+import { codeFrame } from './frame.ts';
+import type { ReportOptions } from './options.ts';
+import { type Entry, outline } from './outline.ts';
+import { count, adviceOn, gapText, judgeText, lockLines, omittedText, opinionText, summaryOf } from './wording.ts';
+
+/** GitHub refuses a comment of more than 65,536 characters. */
+const ROOM = 60_000;
+
+const CODE_OR_WORD = /`([^`]+)`(?=[.,;:)]?(?: |$))|\S+/g;
+/** Cannot become a link, mention, emoji or markup. */
+const PLAIN_WORD = /^["'(“‘]{0,2}[\p{L}\p{N}][\p{L}\p{M}\p{N}'’/,，。-]*[.,;:!?"')”’]{0,3}$/u;
+
+export function renderMarkdown(report: ScanReport, options: ReportOptions): string {
+  const entries = outline(report, options);
+  const blocks = entries
+    .filter(
+      ({ needsAttention, notes, skill }) =>
+        needsAttention || (options.verbose && notes.length + skill.suppressed.length > 0),
+    )
+    .flatMap((entry) => skillBlocks(entry, options));
+  let used = 0;
+  const fitting = blocks.filter((block) => (used += block.length + 2) <= ROOM);
+  const notes = entries.reduce((sum, entry) => sum + entry.notes.length, 0);
+  const asides = [judgeText(report.skills), options.verbose ? undefined : omittedText(notes, report)];
+  const cut = `**Cut short to fit a comment:** ${count(blocks.length - fitting.length, 'more section')}. The HTML, SARIF and JSON reports hold everything.`;
+  return `${[
+    `<!-- taintline ${packageVersion()}, report version ${report.version} -->\n## Taintline skill scan`,
+    `**${summaryOf(report)}**`,
+    ...fitting,
+    ...(fitting.length < blocks.length ? [cut] : []),
+    ...asides.flatMap((aside) => (aside ? prose(aside) : [])),
+  ].join('\n\n')}\n`;
+}
+
+function skillBlocks({ skill, findings, notes }: Entry, { verbose }: ReportOptions): string[] {
+  const facts = [
+    `- **Path:** ${code(skill.path)}`,
+    ...skill.gaps.map((gap) => `- **Incomplete:** ${prose(gapText(gap))}`),
+    ...lockLines(skill).map((change) => `- **Lock:** ${prose(change)}`),
+    ...(verbose ? skill.suppressed : []).map(
+      ({ rule, file, line, reason }) =>
+        `- **Suppressed:** ${code(rule)} at ${code(`${file}:${line}`)}: ${prose(reason)}`,
+    ),
+  ];
+  return [
+    `### ${code(skill.name)} is ${skill.verdict}: ${adviceOn(skill)}\n\n${facts.join('\n')}`,
+    ...(verbose ? [...findings, ...notes] : findings).map(findingBlock),
+  ];
+}
+
+function findingBlock(finding: Finding): string {
+  const frame = codeFrame(finding, { colours: picocolors.createColors(false), accent: String, folder: '' }).join('\n');
+  const fence = backticksAround(frame, 3);
+  const opinion = opinionText(finding);
+  return [
+    `**${finding.severity}** ${code(finding.rule)}: ${prose(finding.message)}`,
+    `${fence}text\n${frame}\n${fence}`,
+    ...(opinion ? [`Judge: ${prose(opinion)}`] : []),
+    `Fix: ${prose(finding.fix)}`,
+  ].join('\n\n');
+}
+
+/** Backslashes do not stop GitHub from linking an address or mentioning a user. A code span does. */
+function prose(text: string): string {
+  return visible(text).replace(CODE_OR_WORD, (word, quoted?: string) =>
+    PLAIN_WORD.test(word) ? word : code(quoted ?? word),
+  );
+}
+
+function code(text: string): string {
+  const shown = visible(text) || ' ';
+  const ticks = backticksAround(shown, 1);
+  return ticks.length > 1 ? `${ticks} ${shown} ${ticks}` : `${ticks}${shown}${ticks}`;
+}
+
+function backticksAround(text: string, fewest: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), fewest));
+}

@@ -1,0 +1,38 @@
+import { atLeast, type Finding, type Place, type ScanReport, SEVERITIES, type SkillReport } from '../finding.ts';
+import type { ReportOptions } from './options.ts';
+
+const VERDICT_ORDER = ['malicious', 'suspicious', 'unknown', 'safe'] as const;
+
+/** One skill as the reports for people show it. */
+export interface Entry {
+  skill: SkillReport;
+  /** Worst first. */
+  findings: Finding[];
+  /** Too mild to ask for attention. */
+  notes: Finding[];
+  needsAttention: boolean;
+}
+
+/** Sorts skills and findings worst first, and sets the notes apart. */
+export function outline({ skills }: ScanReport, { failOn = 'high' }: ReportOptions): Entry[] {
+  const floor = failOn === 'never' || atLeast(failOn, 'medium') ? 'medium' : failOn;
+  return skills
+    .toSorted((a, b) => VERDICT_ORDER.indexOf(a.verdict) - VERDICT_ORDER.indexOf(b.verdict))
+    .map((skill) => {
+      const sorted = skill.findings.toSorted((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
+      const findings = sorted.filter(({ severity }) => atLeast(severity, floor));
+      const needsAttention = findings.length > 0 || !skill.complete || breaksLock(skill);
+      return { skill, findings, notes: sorted.slice(findings.length), needsAttention };
+    });
+}
+
+export function breaksLock({ lock }: SkillReport): boolean {
+  return lock !== undefined && lock.status !== 'approved';
+}
+
+/** The way from source to sink. Each step's label is numbered when there are several. */
+export function stepsOf(finding: Finding): Place[] {
+  const steps = [...finding.related, finding];
+  if (steps.length === 1) return steps;
+  return steps.map((step, index) => ({ ...step, label: `${index + 1}. ${step.label ?? 'here'}` }));
+}

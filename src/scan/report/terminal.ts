@@ -1,0 +1,86 @@
+import picocolors from 'picocolors';
+import type { Colors } from 'picocolors/types.js';
+import type { Finding, ScanReport, SkillReport } from '../finding.ts';
+import { visible } from './excerpt.ts';
+import { codeFrame } from './frame.ts';
+import type { ReportOptions } from './options.ts';
+import { type Entry, outline } from './outline.ts';
+import {
+  accountText,
+  adviceOn,
+  gapText,
+  judgeText,
+  lockLines,
+  omittedText,
+  opinionText,
+  summaryOf,
+} from './wording.ts';
+
+const SEVERITY_COLOUR = { critical: 'red', high: 'red', medium: 'yellow', low: 'blue', info: 'blue' } as const;
+const VERDICT_COLOUR = { malicious: 'red', suspicious: 'yellow', unknown: 'magenta', safe: 'green' } as const;
+
+/** Further findings of one rule in one skill take a line each, so that the others stay in sight. */
+const FRAMES_PER_RULE = 2;
+
+export function renderTerminal(report: ScanReport, options: ReportOptions): string {
+  const { verbose = false } = options;
+  const colours = picocolors.createColors(options.colour ?? false);
+  const entries = outline(report, options);
+  const blocks = entries
+    .filter(({ needsAttention }) => verbose || needsAttention)
+    .flatMap((entry) => skillBlocks(entry, colours, verbose));
+
+  const notes = entries.reduce((sum, entry) => sum + entry.notes.length, 0);
+  const asides = [judgeText(report.skills), verbose ? undefined : omittedText(notes, report)];
+  const worst = entries[0]?.skill.verdict ?? 'safe';
+  blocks.push([
+    colours.bold(colours[VERDICT_COLOUR[worst]](summaryOf(report))),
+    ...asides.flatMap((aside) => (aside ? colours.dim(visible(aside)) : [])),
+  ]);
+  return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
+}
+
+function skillBlocks({ skill, findings, notes }: Entry, colours: Colors, verbose: boolean): string[][] {
+  const verdict = colours[VERDICT_COLOUR[skill.verdict]](`${skill.verdict}: ${adviceOn(skill)}`);
+  const head = [
+    `${colours.bold(`== ${visible(skill.name)}`)} ${colours.dim(`(${visible(skill.path)})`)} ${colours.bold(verdict)}`,
+    ...skill.gaps.map((gap) => `${colours.magenta('incomplete:')} ${visible(gapText(gap))}`),
+    ...lockLines(skill).map((change) => `${colours.yellow('lock:')} ${visible(change)}`),
+  ];
+  if (verbose) {
+    return [
+      head,
+      ...[...findings, ...notes].map((finding) => diagnostic(finding, skill, colours)),
+      skill.suppressed.map((one) => colours.dim(`suppressed ${oneLine(one, skill)} (${visible(one.reason)})`)),
+      skill.files.map((account) => colours.dim(visible(`${account.file}: ${accountText(account)}`))),
+    ];
+  }
+  const framed: Finding[] = [];
+  const listed: Finding[] = [];
+  for (const finding of findings) {
+    const isRepeat = !finding.judge && framed.filter(({ rule }) => rule === finding.rule).length >= FRAMES_PER_RULE;
+    (isRepeat ? listed : framed).push(finding);
+  }
+  return [
+    head,
+    ...framed.map((finding) => diagnostic(finding, skill, colours)),
+    listed.map((finding) => `${colours.dim('also')} ${oneLine(finding, skill)}`),
+  ];
+}
+
+function diagnostic(finding: Finding, skill: SkillReport, colours: Colors): string[] {
+  const accent = colours[SEVERITY_COLOUR[finding.severity]];
+  const opinion = opinionText(finding);
+  const doubt = finding.confidence === 'low' ? colours.dim(' (low confidence)') : '';
+  const remark = (name: string, text: string): string => `  ${colours.dim('=')} ${colours.bold(name)} ${visible(text)}`;
+  return [
+    colours.bold(`${accent(`${finding.severity}[${visible(finding.rule)}]`)}: ${visible(finding.message)}`) + doubt,
+    ...codeFrame(finding, { colours, accent, folder: `${skill.path}/` }),
+    ...(opinion ? [remark('judge:', opinion)] : []),
+    remark('fix:', finding.fix),
+  ];
+}
+
+function oneLine({ severity, rule, file, line, message }: Finding, skill: SkillReport): string {
+  return visible(`${severity}[${rule}] ${skill.path}/${file}:${line}: ${message}`);
+}
