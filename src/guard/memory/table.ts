@@ -1,0 +1,70 @@
+import type { Fingerprint } from './fingerprint.ts';
+
+/** A hash table from fingerprints to non-zero numbers, held in one array so that saving it is a copy. */
+export interface Table {
+  /** Three cells a slot: the fingerprint's halves, then the value. A value of zero marks a free slot. */
+  cells: Int32Array;
+  size: number;
+}
+
+const WIDTH = 3;
+const FIRST_SLOTS = 256;
+const MAX_LOAD = 0.75;
+
+export function createTable(slots = FIRST_SLOTS): Table {
+  return { cells: new Int32Array(slots * WIDTH), size: 0 };
+}
+
+function locate(cells: Int32Array, high: number, low: number): number {
+  const mask = cells.length / WIDTH - 1;
+  for (let slot = low & mask; ; slot = (slot + 1) & mask) {
+    const at = slot * WIDTH;
+    if (cells[at + 2] === 0 || (cells[at] === high && cells[at + 1] === low)) return at;
+  }
+}
+
+export function read({ cells }: Table, print: Fingerprint): number {
+  return cells[locate(cells, print[0], print[1]) + 2] ?? 0;
+}
+
+function place(table: Table, high: number, low: number, value: number): void {
+  const { cells } = table;
+  const at = locate(cells, high, low);
+  if (cells[at + 2] === 0) table.size++;
+  cells[at] = high;
+  cells[at + 1] = low;
+  cells[at + 2] = value;
+}
+
+export function write(table: Table, print: Fingerprint, value: number): void {
+  place(table, print[0], print[1], value);
+  if (table.size > (table.cells.length / WIDTH) * MAX_LOAD) rebuild(table, () => true, 2);
+}
+
+/** Keeps the entries whose value passes, in `growth` times as many slots. */
+export function rebuild(table: Table, keep: (value: number) => boolean, growth = 1): void {
+  const { cells } = table;
+  Object.assign(table, createTable((cells.length / WIDTH) * growth));
+  for (let at = 0; at < cells.length; at += WIDTH) {
+    const value = cells[at + 2] ?? 0;
+    if (value !== 0 && keep(value)) place(table, cells[at] ?? 0, cells[at + 1] ?? 0, value);
+  }
+}
+
+export function valuesOf({ cells }: Table): Int32Array {
+  return cells.filter((value, at) => at % WIDTH === 2 && value !== 0);
+}
+
+export function pack({ cells }: Table): string {
+  return Buffer.from(cells.buffer, cells.byteOffset, cells.byteLength).toString('base64');
+}
+
+/** Undefined if the text is not a table that `pack` could have written. */
+export function unpack(packed: string, size: number): Table | undefined {
+  const bytes = Buffer.from(packed, 'base64');
+  const slots = bytes.length / (WIDTH * Int32Array.BYTES_PER_ELEMENT);
+  if (slots < FIRST_SLOTS || !Number.isInteger(Math.log2(slots)) || size > slots * MAX_LOAD) return undefined;
+  const cells = new Int32Array(new Uint8Array(bytes).buffer);
+  // A search ends at a free slot, so a table without one would never answer.
+  return cells.some((value, at) => at % WIDTH === 2 && value === 0) ? { cells, size } : undefined;
+}
