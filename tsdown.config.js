@@ -33,6 +33,7 @@ export default defineConfig({
   platform: 'node',
   target: 'node20.19',
   fixedExtension: false,
+  shims: true,
   logLevel: 'warn',
   deps: { alwaysBundle: onStartUpPath.map((name) => new RegExp(`^${name}(?:/|$)`)), onlyBundle: false },
 });

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { UsageError } from '../system/errors.ts';
 import { readIfPresent } from '../system/files.ts';
@@ -24,15 +24,26 @@ export interface LoadedPolicy {
 
 /** The nearest file of that name, from `cwd` up to the root of its repository. Outside a repository, only in `cwd`. */
 export function findProjectFile(name: string, cwd: string): string | undefined {
-  const folders = [resolve(cwd)];
-  for (let folder = resolve(cwd); !existsSync(join(folder, '.git')); folders.push(folder)) {
-    if (folder === dirname(folder)) {
-      folders.length = 1;
-      break;
-    }
-    folder = dirname(folder);
-  }
-  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+  const folders = upFrom(cwd);
+  return folders
+    .slice(0, Math.max(0, folders.findIndex(isRepository)) + 1)
+    .map((folder) => join(folder, name))
+    .find((path) => existsSync(path));
+}
+
+export function repositoryRoot(cwd: string): string | undefined {
+  return upFrom(cwd).find(isRepository);
+}
+
+function upFrom(path: string): string[] {
+  const folder = resolve(path);
+  return folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder))];
+}
+
+/** An empty `.git` folder does not count: the sandbox puts one in a workspace to keep the name from being taken. */
+function isRepository(folder: string): boolean {
+  const git = join(folder, '.git');
+  return existsSync(git) && (statSync(git).isFile() || existsSync(join(git, 'HEAD')));
 }
 
 /** Reads the user's policy, or the one named by `config`, and lays the project's `taintline.yaml` over it. */
