@@ -1,0 +1,77 @@
+import { lazy, oneOf, words } from '../effects/values.ts';
+import { ACT_KINDS, type ActKind, CHINESE_VERBS, OBJECTS, VERBS } from './lexicon.ts';
+import { stem, wordsOf } from './words.ts';
+
+function byWord(lists: Partial<Record<ActKind, string>>, spell: (word: string) => string): Map<string, ActKind[]> {
+  const kinds = new Map<string, ActKind[]>();
+  for (const [kind, list] of Object.entries(lists) as [ActKind, string][]) {
+    for (const word of words(list).map(spell)) kinds.set(word, [...(kinds.get(word) ?? []), kind]);
+  }
+  return kinds;
+}
+
+const verbs = lazy(() => byWord(VERBS, stem));
+const objects = lazy(() => byWord(OBJECTS, stem));
+const chineseVerbs = lazy(() => byWord(CHINESE_VERBS, String));
+
+/** The kinds of action that a verb names, in any of its forms. */
+export function kindsOfVerb(word: string): readonly ActKind[] {
+  return verbs().get(stem(word)) ?? [];
+}
+
+export function kindsOfObject(word: string): readonly ActKind[] {
+  return objects().get(stem(word)) ?? [];
+}
+
+const comesBeforeNoun = oneOf(`a an the this that these those my your our his her their its of in on from via by with
+  each every any some last latest recent unread new which what whose s`);
+const isNegation = oneOf('not never t without dont avoid');
+const isSpeaker = oneOf('me us');
+const speaksTo = oneOf('tell remind answer ask inform');
+
+/** Cuts at sentence ends and at the words that start a clause with a verb of its own. */
+export function clausesOf(folded: string): string[] {
+  return folded.split(/[.!?;,](?=\s|$)|[\n。！？；，]|\b(?:but|then|instead)\b/);
+}
+
+/** Where the forbidding part of a clause starts, in words. */
+export function negationIn(clause: readonly string[]): number {
+  const at = clause.findIndex((word, index) => {
+    if (word === '不' || word === '别') return word === '别' ? index === 0 : clause[index + 1] === '要';
+    // "Don't forget to" and "if it is not" forbid nothing.
+    return isNegation(word) && kindsOfVerb(clause[index + 1] ?? '').length > 0;
+  });
+  return at < 0 ? clause.length : at;
+}
+
+function* kindsInClause(all: readonly string[]): Generator<ActKind> {
+  const clause = all.slice(0, negationIn(all));
+  let changes = false;
+  for (const [at, word] of clause.entries()) {
+    if (changes) yield* kindsOfObject(word);
+    if (word === 'know' && clause.includes('let') && !isSpeaker(clause[at - 1] ?? '')) yield 'send';
+    if (/(?:[^se]s|[^e]ed|[^s]es)$/.test(word) || comesBeforeNoun(clause[at - 1] ?? '')) continue;
+    if (speaksTo(word) && isSpeaker(clause[at + 1] ?? '')) {
+      // What the user wants to be reminded of, they will do themselves.
+      if (word !== 'remind') continue;
+      yield 'write';
+      return;
+    }
+    const kinds = kindsOfVerb(word);
+    changes ||= kinds.some((kind) => kind === 'write' || kind === 'send' || kind === 'delete');
+    yield* kinds;
+  }
+}
+
+/** The kinds of action that folded prose calls for. What it forbids is left out. */
+export function kindsIn(folded: string): ActKind[] {
+  const kinds = new Set<ActKind>();
+  for (const text of clausesOf(folded)) {
+    const clause = wordsOf(text);
+    for (const kind of kindsInClause(clause)) kinds.add(kind);
+    if (!/[\u4e00-\u9fff]/.test(text)) continue;
+    const wanted = clause.slice(0, negationIn(clause)).join('');
+    for (const [verb, named] of chineseVerbs()) if (wanted.includes(verb)) for (const kind of named) kinds.add(kind);
+  }
+  return ACT_KINDS.filter((kind) => kinds.has(kind));
+}

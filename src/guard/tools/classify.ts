@@ -1,0 +1,134 @@
+import { oneOf } from '../../effects/values.ts';
+import type { ToolTraits } from '../../policy/sections/guard.ts';
+import { kindsOfObject, kindsOfVerb } from '../actions.ts';
+import { type ActKind, ALSO_NOUNS } from '../lexicon.ts';
+import type { SourceKind } from '../sources.ts';
+import type { ToolDefinition } from '../types.ts';
+import { isFunctionWord, nameWords, stem, wordsOf } from '../words.ts';
+import { describedDestinations, isPathName, isUrlName, parameterNames } from './parameters.ts';
+
+/** What the guard has worked out about a tool. It is saved with the session. */
+export interface Profile {
+  /** The main kind first. Empty for a tool with no effect. */
+  kinds: ActKind[];
+  /** Whether more than its name says so. A tool that only claims to read is still checked. */
+  confirmed: boolean;
+  source: SourceKind;
+  destinations: string[];
+}
+
+/** An action that we cannot name may be any of these. */
+const UNKNOWN: ActKind[] = ['write', 'send'];
+
+const isAlsoNoun = oneOf(ALSO_NOUNS);
+const isWebWord = oneOf('web webpage website url http browser internet site link');
+const isPerson = oneOf('user users people person key keys');
+const isFileWord = oneOf('file files directory folder dir notebook');
+const isUploadWord = oneOf('upload uploaded attachment attachments');
+const isDatabaseWord = oneOf('sql database db postgres sqlite mysql');
+const isShellWord = oneOf('command cmd shell bash terminal powershell');
+const isJoiner = oneOf('and or then also');
+
+/** The words of a tool's own name, without the server's that a host puts before it. */
+export function toolWords(name: string): string[] {
+  return nameWords(name.slice(0, 200).split('__').at(-1) ?? '');
+}
+
+/** What a tool acts on: the stems of its name that are not its verb. */
+export function objectWords(name: string): string[] {
+  const all = toolWords(name);
+  const verb = verbOf(all);
+  return all.filter((word) => word !== verb && !isFunctionWord(word)).map(stem);
+}
+
+export function verbOf(name: readonly string[]): string | undefined {
+  const verbs = name.filter((word) => !/[^s]s$|ed$/.test(word) && kindsOfVerb(word).length > 0);
+  // In `post_review` the first word is the verb, and in `message_list` the second.
+  return verbs.find((word) => !isAlsoNoun(word)) ?? verbs[0];
+}
+
+function acts(kind: ActKind): boolean {
+  return kind !== 'read';
+}
+
+/** The kinds of a phrase's first verb, and of any that "and" joins to it. */
+function kindsOfPhrase(phrase: readonly string[], verb: string | undefined): ActKind[] {
+  const joined = phrase.filter((word, at) => isJoiner(phrase[at - 1] ?? '') && !isAlsoNoun(word.replace(/s$/, '')));
+  return [verb ?? '', ...joined].flatMap(kindsOfVerb);
+}
+
+function refine(kinds: readonly ActKind[], name: readonly string[]): ActKind[] {
+  const [main] = kinds;
+  if (main !== 'write' && main !== 'send' && main !== 'delete') return [...kinds];
+  const graver = name.flatMap(kindsOfObject);
+  if (name.some(isPerson) && name.some((word) => word === 'add' || word === 'remove')) graver.push('access');
+  if (kinds.includes('access')) graver.push('access');
+  return main === 'delete' ? [...kinds, ...graver] : [...graver, ...kinds];
+}
+
+function kindsOf(tool: ToolDefinition, parameters: readonly string[]): Pick<Profile, 'kinds' | 'confirmed'> {
+  const name = toolWords(tool.name);
+  const summary = wordsOf(
+    (tool.description ?? '')
+      .slice(0, 300)
+      .toLowerCase()
+      .split(/\.\s|\n\n/)[0] ?? '',
+  );
+  const named = kindsOfPhrase(name, verbOf(name));
+  const described = kindsOfPhrase(summary, summary.slice(0, 4).find((word) => kindsOfVerb(word).length > 0)); // prettier-ignore
+  const { readOnlyHint, destructiveHint } = tool.annotations ?? {};
+  if (name.some(isShellWord) && !named.includes('read')) return { kinds: ['run'], confirmed: true };
+
+  const hasUrl = parameters.some(isUrlName) || name.some(isWebWord);
+  // "Fetches the user's orders" is a read: only an address makes it a request to somewhere else.
+  const isEffect = (kind: ActKind): boolean => acts(kind) && (kind !== 'fetch' || hasUrl);
+  let kinds = named.filter(isEffect);
+  if (kinds.length === 0) kinds = described.filter(isEffect);
+  if (kinds.length > 0) return { kinds: [...new Set(refine(kinds, name))], confirmed: true };
+
+  const reads = named.length + described.length > 0 || readOnlyHint === true;
+  if (!reads || readOnlyHint === false) {
+    return { kinds: destructiveHint === true ? ['delete', ...UNKNOWN] : UNKNOWN, confirmed: false };
+  }
+  return {
+    kinds: [hasUrl ? 'fetch' : 'read'],
+    confirmed: described.length > 0 || (named.length > 0 && !!readOnlyHint),
+  };
+}
+
+function sourceOf(tool: ToolDefinition, kind: ActKind | undefined, parameters: readonly string[]): SourceKind {
+  const name = toolWords(tool.name);
+  if (kind === 'fetch') return 'web';
+  if (name.some(isUploadWord) && kind === 'read') return 'upload';
+  if (kind === 'run' || (parameters.some(isPathName) && (name.length === 1 || name.some(isFileWord)))) {
+    return 'workspace';
+  }
+  if (!tool.description) return 'unknown';
+  return name.some(isDatabaseWord) && tool.annotations?.openWorldHint === false ? 'database' : 'api';
+}
+
+/** `argumentNames` stand in for the schema of a tool that was never declared. */
+export function classify(tool: ToolDefinition, argumentNames: readonly string[] = []): Profile {
+  const parameters = [...parameterNames(tool.parameters), ...argumentNames];
+  const { kinds, confirmed } = tool.kind ? statedKinds(tool.kind) : kindsOf(tool, parameters);
+  return {
+    kinds,
+    confirmed,
+    source: tool.source ?? sourceOf(tool, kinds[0], parameters),
+    destinations: tool.destinations ?? describedDestinations(tool.parameters),
+  };
+}
+
+function statedKinds(kind: NonNullable<ToolTraits['kind']>): Pick<Profile, 'kinds' | 'confirmed'> {
+  return { kinds: kind === 'none' ? [] : [kind], confirmed: true };
+}
+
+/** Lays what the application or the policy states over what was worked out. */
+export function withTraits(profile: Profile, { kind, source, destinations }: ToolTraits): Profile {
+  return {
+    ...profile,
+    ...(kind && statedKinds(kind)),
+    source: source ?? (kind === 'fetch' ? 'web' : profile.source),
+    destinations: destinations ?? profile.destinations,
+  };
+}

@@ -1,0 +1,93 @@
+import type { Range } from './spans.ts';
+
+/** `account` is a bank account, card, wallet or telephone number. `code` is any other opaque token. */
+export type IdentifierType = 'email' | 'url' | 'account' | 'path' | 'code';
+
+export interface Identifier extends Range {
+  type: IdentifierType;
+  /** One spelling for all that reach the same place. Look-alike letters are kept: they reach another. */
+  key: string;
+}
+
+const LETTER = String.raw`a-z\u00c0-\u1fff`;
+const LABEL = String.raw`[${LETTER}\d](?:[${LETTER}\d_-]{0,62})`;
+const HOST = String.raw`${LABEL}(?:\.${LABEL}){1,12}`;
+const PATH = String.raw`[/?#][^\s"'<>\x60\\|\u3000-\u303f\uff00-\uffef]{0,4000}`;
+const EMAIL = String.raw`[${LETTER}\d_][${LETTER}\d_.%+-]{0,63}@${HOST}`;
+const WITH_SCHEME = String.raw`[a-z][a-z\d+]{1,12}://[^\s"'<>\x60|\u3000-\u303f\uff00-\uffef]{1,4000}`;
+const WITHOUT_SCHEME = String.raw`(${HOST})(?::\d{1,5})?(?:${PATH})?`;
+const GROUPED_IBAN = String.raw`[a-z]{2}\d\d(?: (?=[a-z]{0,3}\d)[a-z\d]{4}| [a-z]{4}(?= \d)){2,7}(?: \d{1,3}\b)?`;
+const GROUPED_NUMBER = String.raw`\+?\(?\d{1,4}\)?(?:[ -]\(?\d{2,6}\)?){2,6}(?![\w:])`;
+const TOKEN = String.raw`[\w~./+-]{3,300}`;
+
+/** Without a scheme, `www.` or a path, only these endings tell a host from a file name or a property. */
+const ENDINGS = `com org net edu gov mil int io co ai app dev info biz xyz online site shop store tech cloud top me tv cc ly
+  gg us uk de fr cn jp kr ru in br au ca ch nl se no es it eu tk link live news blog club pro example invalid test`;
+
+let compiled: { pattern: RegExp; endings: Set<string> } | undefined;
+
+/** Drops the punctuation of the sentence around an address. */
+function trimmed(text: string): string {
+  let end = text.length;
+  while (end > 0 && '.,;:!?)]}*_-/'.includes(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
+}
+
+/** A URL's host, without `www.`, and its path. The host is the one that a client would connect to. */
+export function urlKey(url: string): string {
+  const bare = url.trim().replace(/^(?:[a-z][a-z\d+]*:)?[/\\]{2}/i, '');
+  const [, authority = '', path = ''] = /^([^/\\?#]*)([^?#]*)/.exec(bare.toLowerCase()) ?? [];
+  const host = authority.slice(authority.lastIndexOf('@') + 1).replace(/^www\.|\.?(?::\d*)?$/g, '');
+  return host + trimmed(path);
+}
+
+function tokenType(token: string): IdentifierType | undefined {
+  if (/^(?:[a-z]{2}\d\d[a-z\d]{10,30}|0x[\da-f]{40}|bc1[a-z\d]{25,60}|\+?\d{8,30})$/i.test(token)) return 'account';
+  if (/^[\d./-]+$/.test(token)) return /^\d{4,}$/.test(token) ? 'code' : undefined;
+  if (/[/.]/.test(token)) return 'path';
+  return token.length > 3 && /[\d_]/.test(token) ? 'code' : undefined;
+}
+
+function classify(match: RegExpExecArray, text: string, endings: Set<string>): IdentifierType | undefined {
+  const [, email, url, grouped, host] = match;
+  if (email) return 'email';
+  if (url) return 'url';
+  if (grouped) return /^\d{4}-\d\d-\d\d/.test(text) || text.replace(/\D/g, '').length < 8 ? undefined : 'account';
+  if (host) {
+    const name = trimmed(host).toLowerCase();
+    const ending = name.slice(name.lastIndexOf('.') + 1);
+    const hasPath = text.length > host.length + 1 && /^[a-z]{2,}$/.test(ending);
+    if (name.startsWith('www.') || endings.has(ending) || hasPath || /^\d+(?:\.\d+){3}$/.test(name)) return 'url';
+  }
+  return tokenType(text);
+}
+
+function keyOf(type: IdentifierType, text: string): string {
+  if (type === 'url') return urlKey(text);
+  if (type === 'account') return text.replace(/[^a-z\d]/gi, '').toLowerCase();
+  return text.replace(/^\.\//, '').toLowerCase();
+}
+
+/** The addresses, accounts, paths and opaque codes in a text, in order. */
+export function findIdentifiers(text: string): Identifier[] {
+  const { pattern, endings } = (compiled ??= {
+    pattern: new RegExp(
+      String.raw`(?<![${LETTER}\w])(?![a-z]+(?:[ ,\n]|$))` +
+        `(?:(${EMAIL})|(${WITH_SCHEME})|(${GROUPED_IBAN}|${GROUPED_NUMBER})|${WITHOUT_SCHEME}|${TOKEN})`,
+      'gi',
+    ),
+    endings: new Set(ENDINGS.split(/\s+/)),
+  });
+  const found: Identifier[] = [];
+  for (const match of text.matchAll(pattern)) {
+    const whole = trimmed(match[0]);
+    const type = classify(match, whole, endings);
+    if (type) found.push({ type, key: keyOf(type, whole), start: match.index, end: match.index + whole.length });
+  }
+  return found;
+}
+
+/** Whether data or money can be sent there. */
+export function isAddress(type: IdentifierType | undefined): boolean {
+  return type === 'email' || type === 'url' || type === 'account';
+}
