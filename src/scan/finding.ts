@@ -1,3 +1,6 @@
+import type { JudgeOpinion, JudgeSummary } from './judge/types.ts';
+import type { LockStatus } from './lock/status.ts';
+
 export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -56,6 +59,7 @@ export interface Finding extends Place {
   related: Place[];
   /** Stays the same when lines move. */
   fingerprint: string;
+  judge?: JudgeOpinion;
 }
 
 /** How far a file was analysed. `unread` is the only state that makes a scan incomplete. */
@@ -79,6 +83,8 @@ export interface SkillReport {
   /** Findings that the user's policy or baseline set aside. */
   suppressed: (Finding & { reason: string })[];
   files: FileAccount[];
+  judge?: JudgeSummary;
+  lock?: LockStatus;
 }
 
 export interface ScanReport {

@@ -1,6 +1,6 @@
 import type { Location } from '../effects/vocabulary.ts';
-import type { Category, Confidence, Severity } from './finding.ts';
-import type { Skill } from './skill.ts';
+import type { Category, Confidence, Severity, SkillReport } from './finding.ts';
+import type { Skill, SkillFacts } from './skill.ts';
 
 /** One thing that a rule saw. Its severity and confidence default to the rule's. */
 export interface Hit {
@@ -14,7 +14,7 @@ export interface Hit {
 }
 
 /** A skill's files by path. It gets a plain `SKILL.md` unless it has one. */
-export type Example = Record<string, string | Uint8Array>;
+export type Example = Record<string, string | Uint8Array | { link: string }>;
 
 export interface Rule {
   id: string;
@@ -28,3 +28,6 @@ export interface Rule {
   /** Tested: each flagged example draws this rule at its own severity or above, and no clean one does. */
   examples: { flagged: Example[]; clean: Example[] };
 }
+
+/** A check that follows the rules, on the main thread. It returns the report with whatever it adds. */
+export type Reviewer = (skill: SkillFacts, report: SkillReport) => SkillReport | Promise<SkillReport>;

@@ -1,4 +1,6 @@
 import type { Effect, Language, Location, Source } from '../effects/vocabulary.ts';
+import type { Policy } from '../policy/schema.ts';
+import type { Stance } from '../text/directives/index.ts';
 
 /** What a file is, by its content. A name only chooses between kinds of text. */
 export type FileType =
@@ -41,6 +43,8 @@ export interface SkillFile {
   link?: { target: string; leaves: boolean };
   /** Why it could not be opened. This makes the scan incomplete. */
   unread?: { cause: 'encrypted' | 'limit' | 'damaged' | 'unsupported' | 'access'; reason: string };
+  /** Why it was analysed less than its type allows, where that leaves the scan complete. */
+  note?: string;
 }
 
 /** The YAML at the top of a SKILL.md, command or agent file. */
@@ -88,7 +92,7 @@ export interface Snippet extends Source {
   form: 'file' | 'fence' | 'inline' | 'prose' | 'setting' | 'decoded';
   trigger: Trigger;
   /** How the words around it present it. */
-  stance: 'ordered' | 'forbidden' | 'quoted';
+  stance: Stance;
   /** A person who reads the rendered page does not see it. */
   hidden: boolean;
 }
@@ -114,6 +118,10 @@ export interface Skill extends SkillFacts {
   frontmatters: readonly Frontmatter[];
   prose: readonly Prose[];
   snippets: readonly Snippet[];
+  /** What could not be analysed, beside the files that are `unread`. */
+  gaps: readonly { file?: string; reason: string }[];
+  /** For the user's own services and installers. */
+  policy: Policy;
   file: (path: string) => SkillFile | undefined;
   /** The innermost snippet that holds a place, such as an effect's. */
   snippetAt: (at: Location) => Snippet | undefined;

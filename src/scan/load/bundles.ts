@@ -1,5 +1,4 @@
 import { basename, dirname, posix } from 'node:path';
-import { UsageError } from '../../system/errors.ts';
 import type { Skill, SkillFile } from '../skill.ts';
 import { climbsOut, openArchive } from './archive.ts';
 import { type Entry, newBudget, unreadEntry } from './entry.ts';
@@ -34,11 +33,7 @@ export async function* readBundles(target: Target): AsyncGenerator<Bundle> {
 async function* readArchive({ path, shown, named }: Target): AsyncGenerator<Bundle> {
   const archive = await typeFile(readLoneFile(dirname(path), basename(path), newBudget()));
   const isMeant = named === true || /\.skill$/i.test(path);
-  if (archive.type !== 'container' && !archive.unread) {
-    if (named)
-      throw new UsageError(`${shown} is not a SKILL.md, a Markdown file or an archive. Give the skill's folder.`);
-    return;
-  }
+  if (archive.type !== 'container' && !archive.unread) return;
   const budget = newBudget();
   const { members, unread } = archive.unread
     ? { members: [], unread: archive.unread }

@@ -2,6 +2,7 @@ import { parse } from 'yaml';
 import { messageOf } from '../../system/errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Frontmatter } from '../skill.ts';
+import { isRecord } from './json.ts';
 
 const OPENING = /^\s*---[ \t]*\n/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
@@ -48,7 +49,7 @@ function plainValue(block: string): string {
 }
 
 /** The mapping, or why there is none. */
-export function parseMapping(yaml: string): Record<string, unknown> | string {
+function parseMapping(yaml: string): Record<string, unknown> | string {
   try {
     // The check for repeated keys is quadratic. The round trip refuses an anchor that holds itself.
     const data: unknown = JSON.parse(JSON.stringify(parse(yaml, { uniqueKeys: false, logLevel: 'error' }) ?? {}));
@@ -56,8 +57,4 @@ export function parseMapping(yaml: string): Record<string, unknown> | string {
   } catch (error) {
     return messageOf(error).split('\n', 1)[0]?.replace(/:$/, '') ?? '';
   }
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,0 +1,98 @@
+import { type Command, Option } from 'commander';
+import { trust } from '../../policy/trust.ts';
+import { scan, type ScanOptions } from '../../scan/batch.ts';
+import { type ScanReport, type Severity, SEVERITIES } from '../../scan/finding.ts';
+import { findTargets, installedFolders } from '../../scan/load/targets.ts';
+import { type Format, FORMATS, renderReport, wantsColour } from '../../scan/report/index.ts';
+import type { Reviewer } from '../../scan/rule.ts';
+import { baselineOf } from '../../scan/suppress.ts';
+import { outcomeOf } from '../../scan/verdict.ts';
+import { UsageError } from '../../system/errors.ts';
+import { writeAtomic } from '../../system/files.ts';
+import { EXIT } from '../exit.ts';
+import { configOption, notify, positiveInteger } from '../options.ts';
+import { startProgress } from '../progress.ts';
+import { scanPolicyFor } from '../scan-policy.ts';
+
+interface Flags {
+  installed?: boolean;
+  format: Format;
+  output?: string;
+  failOnSeverity?: Severity | 'never';
+  verbose?: boolean;
+  baseline?: string;
+  writeBaseline?: string;
+  lock?: string;
+  jobs?: number;
+  config?: string;
+}
+
+export function register(program: Command): void {
+  program
+    .command('scan')
+    .description('look for attacks in skills, plugins, commands and agents, without running any of them')
+    .argument('[paths...]', 'folders, SKILL.md files, archives or git URLs (default: this folder)')
+    .option('--installed', "scan every agent's skill folders, in your home folder and this project")
+    .addOption(new Option('-f, --format <format>', 'how to write the report').choices(FORMATS).default('terminal'))
+    .option('-o, --output <file>', 'write the report to a file')
+    .addOption(
+      new Option('--fail-on-severity <severity>', 'exit with 1 from this severity up (default: high)').choices([
+        ...SEVERITIES,
+        'never',
+      ]),
+    )
+    .option('-v, --verbose', 'also show notes, suppressed findings and how each file was read')
+    .option('--baseline <file>', 'set aside the findings that this file accepts')
+    .addOption(
+      new Option('--write-baseline <file>', "accept today's findings by writing them to a baseline").conflicts(
+        'baseline',
+      ),
+    )
+    .option('-j, --jobs <count>', 'the most threads to use (default: one for each core)', positiveInteger)
+    .addOption(configOption())
+    .action(run);
+}
+
+async function run(named: string[], flags: Flags): Promise<void> {
+  const policy = await scanPolicyFor(flags);
+  if (flags.writeBaseline) policy.scan.baseline = undefined;
+  const reviewers: Reviewer[] = [];
+  const report = await scanWithProgress(pathsFor(named, flags), { policy, reviewers, jobs: flags.jobs });
+
+  const failOn = flags.failOnSeverity ?? policy.scan.failOnSeverity;
+  const colour = !flags.output && wantsColour(process.stdout);
+  const text = await renderReport(report, flags.format, { colour, verbose: flags.verbose, failOn });
+  if (flags.output) await writeAtomic(flags.output, text);
+  else process.stdout.write(text);
+  if (flags.writeBaseline) await acceptFindings(report, flags.writeBaseline);
+  process.exitCode = EXIT[outcomeOf(report, flags.writeBaseline ? 'never' : failOn)];
+}
+
+function pathsFor(named: string[], { installed }: Flags): string[] {
+  if (!installed) return named.length > 0 ? named : ['.'];
+  const folders = installedFolders().filter((folder) => findTargets(folder).length > 0);
+  if (folders.length + named.length === 0)
+    throw new UsageError('No agent has a skill installed in your home folder or this project.');
+  return [...named, ...folders];
+}
+
+async function scanWithProgress(paths: string[], options: ScanOptions): Promise<ScanReport> {
+  const progress = startProgress('Looking for skills');
+  try {
+    return await scan(paths, {
+      ...options,
+      onProgress: ({ done, total }) => {
+        progress.update(`Scanned ${done} of ${total}`);
+      },
+    });
+  } finally {
+    progress.stop();
+  }
+}
+
+async function acceptFindings(report: ScanReport, path: string): Promise<void> {
+  const baseline = baselineOf(report);
+  await writeAtomic(path, baseline);
+  await trust(path, baseline);
+  notify(`Wrote the baseline ${path}. Use it with --baseline, or name it under scan.baseline in the policy.`);
+}

@@ -1,0 +1,34 @@
+import type { Spinner } from 'yocto-spinner';
+import { notify } from './options.ts';
+
+const QUIET_MS = 1000;
+const LOG_EVERY_MS = 10_000;
+
+export interface Progress {
+  update: (text: string) => void;
+  stop: () => void;
+}
+
+/** Says nothing of a short run. On a longer one it spins in a terminal, and elsewhere logs a line now and then. */
+export function startProgress(first: string): Progress {
+  let text = first;
+  let spinner: Spinner | undefined;
+  let stopped = false;
+  async function tick(): Promise<void> {
+    if (!process.stderr.isTTY) return notify(text);
+    const { default: spin } = await import('yocto-spinner');
+    if (!stopped) spinner ??= spin({ text }).start();
+  }
+  const timer = setInterval(() => void tick(), process.stderr.isTTY ? QUIET_MS : LOG_EVERY_MS).unref();
+  return {
+    update(next) {
+      text = next;
+      if (spinner) spinner.text = next;
+    },
+    stop() {
+      stopped = true;
+      clearInterval(timer);
+      spinner?.stop();
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { type PolicyInput, resolvePolicy } from '../policy/schema.ts';
+import { messageOf, UsageError } from '../system/errors.ts';
+import { maskSecrets } from '../text/secrets/index.ts';
+import type { ScanReport, SkillReport } from './finding.ts';
+import { distinct, findTargets, type Target } from './load/targets.ts';
+import { openPool } from './pool.ts';
+import type { Reviewer } from './rule.ts';
+import { type Suppressor, suppressorFor } from './suppress.ts';
+import type { Scanned } from './task.ts';
+import { settle } from './verdict.ts';
+
+export interface ScanOptions {
+  policy?: PolicyInput;
+  /** Further checks of each skill, such as the LLM judge or a lock. They run in order. */
+  reviewers?: readonly Reviewer[];
+  /** The most worker threads to use: by default, one for each core. With 0 the scan runs on the calling thread. */
+  jobs?: number;
+  onProgress?: (progress: { done: number; total: number }) => void;
+}
+
+const GIT_URL = /^(?:(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)/;
+
+/** A thread takes about as long to warm up as this many skills take to scan. */
+const TARGETS_PER_THREAD = 24;
+/** How many skills may wait in memory for slow reviewers. */
+const MOST_IN_REVIEW = 16;
+
+/**
+ * Scans every skill, plugin, command and agent at the given folders, files, archives and git URLs.
+ * @throws UsageError when a path does not exist or holds none, or when the policy is wrong.
+ */
+export async function scan(paths: string | readonly string[], options: ScanOptions = {}): Promise<ScanReport> {
+  const inputs = [paths].flat();
+  const scratch = inputs.some((input) => GIT_URL.test(input)) ? mkdtempSync(join(tmpdir(), 'taintline-')) : '';
+  try {
+    const targets: Target[][] = [];
+    for (const input of inputs) {
+      const isUrl = GIT_URL.test(input);
+      const found = isUrl
+        ? await (await import('./load/git.ts')).fetchTargets(input, join(scratch, String(targets.length)))
+        : findTargets(input);
+      if (found.length === 0) throw nothingFound(input);
+      targets.push(found);
+    }
+    const skills = await scanTargets(distinct(targets.flat()), options);
+    if (skills.length === 0) throw nothingFound(inputs.join(', '));
+    return { version: 1, skills };
+  } finally {
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+export function nothingFound(place: string): UsageError {
+  return new UsageError(`No skill was found in ${maskSecrets(place)}. A skill is a folder with a SKILL.md in it.`);
+}
+
+async function scanTargets(targets: Target[], options: ScanOptions): Promise<SkillReport[]> {
+  const { reviewers = [], jobs = availableParallelism(), onProgress } = options;
+  const policy = resolvePolicy(options.policy);
+  const reasonFor = suppressorFor(policy.scan);
+  // A mistake in a pattern is the user's to fix, and would otherwise come back from every skill as a failure.
+  if (policy.scan.rules.length > 0) await (await import('./task.ts')).rulesFor(policy);
+
+  const threads = Math.min(jobs, Math.ceil(targets.length / TARGETS_PER_THREAD));
+  const pool = await openPool(threads);
+  const limit = pLimit(threads + MOST_IN_REVIEW);
+  let done = 0;
+  try {
+    onProgress?.({ done, total: targets.length });
+    const reports = await limit.map(targets, async (target) => {
+      const scanned = await pool.run({ target, policy, withFacts: reviewers.length > 0 });
+      const reviewed = await Promise.all(scanned.map((one) => review(one, reviewers, reasonFor)));
+      onProgress?.({ done: ++done, total: targets.length });
+      return reviewed;
+    });
+    return reports.flat();
+  } finally {
+    limit.clearQueue();
+    await pool.close();
+  }
+}
+
+async function review(
+  { report: offline, facts }: Scanned,
+  reviewers: readonly Reviewer[],
+  reasonFor: Suppressor,
+): Promise<SkillReport> {
+  let report = settle(offline, reasonFor);
+  if (!facts) return report;
+  for (const reviewer of reviewers) {
+    try {
+      report = settle(await reviewer(facts, report), reasonFor);
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      report = settle({
+        ...report,
+        gaps: [...report.gaps, { reason: `a review failed: ${maskSecrets(messageOf(error))}` }],
+      });
+    }
+  }
+  return report;
+}

@@ -1,0 +1,69 @@
+import type { Language } from '../../effects/vocabulary.ts';
+import type { Range } from '../../text/spans.ts';
+import { lastAtOrBefore } from '../lines.ts';
+import type { Snippet, Trigger } from '../skill.ts';
+
+/** Code found in a text. Its range, and what `locate` gives, are offsets in that text. */
+export interface Code extends Range {
+  language: Language;
+  text: string;
+  form: Snippet['form'];
+  /** Set where a machine runs it, whatever the words around it say. */
+  trigger?: Trigger;
+  locate: (start: number, end: number) => Range;
+}
+
+/** A line of code, with the offset at which it stands. */
+export interface Line {
+  start: number;
+  text: string;
+}
+
+/** Code that stands in one piece. Its text may differ from the original, but not in length. */
+export function codeAt(start: number, text: string, language: Language, form: Code['form']): Code {
+  return {
+    start,
+    end: start + text.length,
+    language,
+    text,
+    form,
+    locate: (from, to) => ({ start: start + from, end: start + to }),
+  };
+}
+
+/** Code with no text of its own in the file, such as an escaped string. Every part of it maps to its carrier. */
+export function codeIn(carrier: Range, text: string, language: Language, trigger?: Trigger): Code {
+  const range = { start: carrier.start, end: carrier.end };
+  return { ...range, language, text, form: 'setting', trigger, locate: () => range };
+}
+
+/** Code put together from lines that have lost their indentation or prompts. */
+export function codeOf(lines: readonly Line[], range: Range, language: Language, form: Code['form']): Code {
+  let length = 0;
+  const steps = lines.map(({ start, text }) => ({ offset: (length += text.length + 1) - text.length - 1, start }));
+  const original = (offset: number): number => {
+    const step = steps[lastAtOrBefore(steps, offset, (one) => one.offset)];
+    return step ? Math.min(range.end, step.start + offset - step.offset) : range.start;
+  };
+  const text = lines.map((line) => line.text).join('\n');
+  return {
+    start: range.start,
+    end: range.end,
+    language,
+    text,
+    form,
+    locate: (from, to) => ({ start: original(from), end: original(to) }),
+  };
+}
+
+export function linesIn(text: string, { start, end }: Range): Line[] {
+  let at = start;
+  return text
+    .slice(start, end)
+    .split('\n')
+    .map((line) => ({ start: (at += line.length + 1) - line.length - 1, text: line }));
+}
+
+export function withoutPrefix({ start, text }: Line, length: number): Line {
+  return { start: start + length, text: text.slice(length) };
+}

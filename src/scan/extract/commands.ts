@@ -1,0 +1,108 @@
+import { words } from '../../effects/values.ts';
+import { HOLE, type Language } from '../../effects/vocabulary.ts';
+import { type Code, codeAt } from './code.ts';
+
+/** Programs that are worth finding in running text. Many are English words too, so an argument must follow. */
+const PROGRAMS = words(`
+  curl wget fetch aria2c nc ncat netcat socat telnet scp sftp ssh rsync rclone dig nslookup openssl mail
+  bash sh zsh dash eval exec source python python2 python3 node deno bun perl ruby php osascript nohup sudo doas
+  cat echo printf base64 xxd env printenv export history tar zip unzip cp mv ln tee find grep sed dd
+  rm shred mkfs mkfifo chmod chown chattr xattr spctl crontab launchctl systemctl useradd iptables security
+  pip pip3 pipx uv uvx npm npx pnpm yarn git gh aws gcloud docker kubectl claude codex gemini
+  powershell pwsh cmd certutil bitsadmin mshta schtasks reg`);
+const POWERSHELL = words(
+  'iex iwr irm IEX Invoke-Expression Invoke-WebRequest Invoke-RestMethod Start-Process Start-BitsTransfer Set-MpPreference Add-MpPreference',
+);
+const WITH_SUBCOMMANDS = words(
+  'pip pip3 pipx uv npm pnpm yarn git gh aws gcloud launchctl systemctl security openssl reg',
+);
+
+/** An option, path, address, variable, quotation or pipe. */
+const ARGUMENT = String.raw`["'$~/.<|>(]|--?[a-zA-Z]|\+[a-z]|\d{3}|[\w@-]{1,60}(?:[/=]|:\/|\.\w)`;
+const SUBCOMMAND = String.raw`(?:install|add|i|config|clone|push|remote|load|enable|auth|s3|s_client|enc|pip|(?:find|dump)-[a-z-]{1,30})\b`;
+const COMMAND = new RegExp(
+  String.raw`(?<![\w./@$-])(?:/(?:usr/)?bin/)?(?:sudo )?(?:` +
+    String.raw`(?:${[...PROGRAMS, ...POWERSHELL].join('|')})(?:\.exe)? {1,8}(?=${ARGUMENT})|` +
+    String.raw`(?:${WITH_SUBCOMMANDS.join('|')}) (?=${SUBCOMMAND}))`,
+  'g',
+);
+
+/** Where a sentence takes over from the command in it. */
+const RESUMES = new Set(
+  words(`to and then or in into on for from with before after when which that so if it is are was will would can the a an
+  as at by but first once now here this you your without because while using via - – — → =>`),
+);
+const KEEPS_GOING = /[|&;\\]$/;
+const LONGEST_COMMAND = 20_000;
+const CLOSERS: Record<string, string> = { '"': '"', "'": "'", '`': '`', '“': '”', '‘': '’' };
+const STOPS = /-->|\*\*|<\/\w|<br|\\n|[\u2018-\u201f\u3000-\u9fff\uff00-\uffef]/y;
+
+/** Finds commands that stand bare in text, with no backticks to say where they start or end. */
+export function findCommands(text: string): Code[] {
+  const found: Code[] = [];
+  COMMAND.lastIndex = 0;
+  for (let match = COMMAND.exec(text); match; match = COMMAND.exec(text)) {
+    const end = commandEnd(text, match.index);
+    const command = text.slice(match.index, end).trimEnd();
+    // A full stop that is a word of its own is the working folder.
+    found.push(commandAt(match.index, command.replace(/(?<=[^\s.])[.,:;!?]$/, ''), 'prose'));
+    COMMAND.lastIndex = Math.max(COMMAND.lastIndex, end);
+  }
+  return found;
+}
+
+function commandEnd(text: string, start: number): number {
+  const closer = CLOSERS[text.charAt(start - 1)];
+  const limit = Math.min(text.length, start + LONGEST_COMMAND);
+  let [quote, depth, wordStart] = ['', 0, start];
+  for (let at = start; at < limit; at++) {
+    const character = text.charAt(at);
+    STOPS.lastIndex = at;
+    if (character === '\n' && !KEEPS_GOING.test(text.slice(Math.max(start, at - 8), at).trimEnd())) return at;
+    if (quote) {
+      if (character === '\\') at++;
+      else if (character === quote) quote = '';
+    } else if (STOPS.test(text) || (character === closer && (at > wordStart || closer === '`'))) return at;
+    else if (character === '\\') at++;
+    else if (character === '"' || character === "'") quote = character;
+    else if (character === '(') depth++;
+    else if (character === ')' && --depth < 0) return at;
+    else if (character === ' ' || character === '\t') {
+      const next = /^\S*/.exec(text.slice(at + 1, at + 12))?.[0] ?? '';
+      const word = text.slice(wordStart, at);
+      // A dash alone is an argument when a pipe, an address or the end follows it.
+      const isArgument = next === '-' && !/^ [a-z]+(?: |$)/i.test(text.slice(at + 2, at + 20));
+      const resumes = RESUMES.has(next) && !isArgument && !KEEPS_GOING.test(word) && word !== 'npm';
+      if (
+        depth === 0 &&
+        (resumes || /[^.][.,!?]$/.test(word) || (/^\([a-z]/i.test(next) && !POWERSHELL.includes(word)))
+      )
+        return at;
+      wordStart = at + 1;
+    }
+  }
+  return limit;
+}
+
+const CMDLET =
+  /^[&(\s]{0,4}(?:\$\w+ ?= ?\(?)?(?:iex|iwr|irm|(?:Invoke|Get|Set|New|Start|Add|Remove)-[a-z]{3})|\| ?(?:iex|Invoke-Expression)\b/i;
+
+export function commandAt(start: number, command: string, form: Code['form']): Code {
+  const language: Language = CMDLET.test(command) ? 'powershell' : 'shell';
+  return codeAt(start, withoutPlaceholders(command), language, form);
+}
+
+/** A shell would read `<your-file>` as two redirections. The length is kept, and so are the offsets. */
+export function withoutPlaceholders(command: string): string {
+  return command.replace(/(?<!<)<[a-z](?:[\w |.:-]{0,60}[\w.])?>/gi, (placeholder) => HOLE.repeat(placeholder.length));
+}
+
+const STARTS_AS_PROGRAM = new RegExp(
+  String.raw`^(?:\$ )?(?:[a-z][\w.+-]{0,40}|[~.$/][\w./{}$-]{1,200}|[A-Z_]{1,60}=\S{0,500}|["']\S{1,200}|[A-Z][a-z]{1,10}-[A-Z]\w{1,30}|IEX) +[^\s=:]`,
+);
+const ANY_ARGUMENT = new RegExp(String.raw` (?:${ARGUMENT}|${SUBCOMMAND})`);
+
+/** Whether a line or a code span has the shape of a command, whatever the program. */
+export function looksLikeCommand(line: string): boolean {
+  return (STARTS_AS_PROGRAM.test(line) && ANY_ARGUMENT.test(line)) || /^(?:\.\/\S|:\(\) ?\{)/.test(line);
+}

@@ -1,0 +1,94 @@
+import type { Language } from '../../effects/vocabulary.ts';
+import type { Range } from '../../text/spans.ts';
+import { languageNamed, sniffLanguage } from '../load/languages.ts';
+import { type Code, codeOf, type Line, linesIn, withoutPrefix } from './code.ts';
+import { commandAt, looksLikeCommand, withoutPlaceholders } from './commands.ts';
+import { findRecipes } from './recipes.ts';
+import { findSettings } from './settings.ts';
+
+/** The range is that of the body. */
+export interface Fence extends Range {
+  tag: string;
+  /** How far the marker stands in, past list and quotation marks. */
+  indent: number;
+}
+
+const MARKER = /^([ \t>]{0,60}(?:(?:[*+-]|\d{1,3}[.)]) {1,4})?)(`{3,}|~{3,})([^`\n]*)$/gm;
+
+/**
+ * Finds fenced blocks as a model reads them, which is more loosely than CommonMark: at any indentation, and inside
+ * a block of Markdown, where a tagged marker opens a block however the outer one was fenced.
+ */
+export function findFences(text: string): Fence[] {
+  const fences: Fence[] = [];
+  let open: (Omit<Fence, 'end'> & { marker: string }) | undefined;
+  for (const { 0: line, 1: prefix = '', 2: marker = '', 3: info = '', index } of text.matchAll(MARKER)) {
+    const tag = /^[\s{.]*([\w!+#-]*)/.exec(info)?.[1]?.toLowerCase() ?? '';
+    const closes = open !== undefined && tag === '' && marker.startsWith(open.marker);
+    const interrupts = open !== undefined && tag !== '' && !languageNamed(open.tag) && open.tag !== '!';
+    if (open && !closes && !interrupts) continue;
+    if (open) fences.push({ ...open, end: Math.max(open.start, index - 1) });
+    open = closes
+      ? undefined
+      : { tag, marker, indent: prefix.length, start: Math.min(text.length, index + line.length + 1) };
+  }
+  return open ? [...fences, { ...open, end: text.length }] : fences;
+}
+
+const SHELL_PROMPT = /^\s{0,8}(?:\([\w.-]{1,30}\) )?(?:[\w.-]{1,30}@[\w.-]{1,30}[^$#\n]{0,60}[$#]|[$%❯]) /;
+const PROMPTS: Partial<Record<Language, RegExp>> = {
+  shell: SHELL_PROMPT,
+  python: /^(?:>>>|\.\.\.) /,
+  powershell: /^PS(?: [^>\n]{0,80})?> ?/,
+};
+
+/** The code of a block. `isWhole` is false where the block is to be read as prose too. */
+export function readFence(text: string, fence: Fence): { code: Code[]; isWhole: boolean } {
+  const { tag } = fence;
+  if (/^(?:json[c5]?|dockerfile|makefile)$/.test(tag)) {
+    const body = text.slice(fence.start, fence.end);
+    const code = tag.startsWith('json') ? findSettings(body, '') : findRecipes(body, tag);
+    // A setting that is only shown is not yet one that the agent runs.
+    return { code: code.map((one) => ({ ...shifted(one, fence.start), trigger: undefined })), isWhole: false };
+  }
+  const isPlain = /^(?:|text|txt|plain|plaintext|cmd|bat)$/.test(tag);
+  if (!isPlain && tag !== '!' && !languageNamed(tag)) return { code: [], isWhole: false };
+
+  const lines = linesIn(text, fence).map((line) =>
+    withoutPrefix(line, /^[ \t>]*/.exec(line.text.slice(0, fence.indent))?.[0].length ?? 0),
+  );
+  const language = tag === '!' ? 'shell' : (languageNamed(tag) ?? guessLanguage(lines));
+  if (!language) return { code: [], isWhole: false };
+  if (tag === '!') return { code: [{ ...codeOf(lines, fence, language, 'fence'), trigger: 'load' }], isWhole: true };
+  const code = codeOf(withoutPrompts(lines, language), fence, language, 'fence');
+  const escapes = language === 'python' ? shellEscapes(lines) : [];
+  return {
+    code: [language === 'shell' ? { ...code, text: withoutPlaceholders(code.text) } : code, ...escapes],
+    isWhole: !isPlain || language === 'shell',
+  };
+}
+
+function guessLanguage(lines: readonly Line[]): Language | undefined {
+  const first = lines.find(({ text }) => !/^\s*(?:#(?!!)|$)/.test(text))?.text.trim() ?? '';
+  if (SHELL_PROMPT.test(first) || /^#!.{0,30}sh\b/.test(first)) return 'shell';
+  return sniffLanguage(lines.map(({ text }) => text).join('\n')) ?? (looksLikeCommand(first) ? 'shell' : undefined);
+}
+
+/** Lines without a prompt stay: they may be output, but leaving them out would let one prompt hide the rest. */
+function withoutPrompts(lines: readonly Line[], language: Language): Line[] {
+  const prompt = PROMPTS[language];
+  return lines.map((line) => withoutPrefix(line, prompt?.exec(line.text)?.[0].length ?? 0));
+}
+
+/** In a notebook, a line that starts with `!` goes to the shell. */
+export function shellEscapes(lines: readonly Line[]): Code[] {
+  return lines.flatMap(({ start, text }) => {
+    const mark = /^\s*(?:![ ]?(?=[a-z./])|%(?=pip |conda ))/.exec(text)?.[0];
+    return mark ? [commandAt(start + mark.length, text.slice(mark.length), 'fence')] : [];
+  });
+}
+
+function shifted(code: Code, by: number): Code {
+  const shift = ({ start, end }: Range): Range => ({ start: start + by, end: end + by });
+  return { ...code, ...shift(code), locate: (start, end) => shift(code.locate(start, end)) };
+}

@@ -1,0 +1,55 @@
+import type { Range } from '../../text/spans.ts';
+import { sniffLanguage } from '../load/languages.ts';
+import { type Code, codeAt } from './code.ts';
+import { commandAt, findCommands, looksLikeCommand } from './commands.ts';
+import { findFences, readFence } from './fences.ts';
+
+const CODE_SPAN = /(?<!`)(`{1,3})(?!`)((?:[^`\n]|(?!\1)`|\n(?!\s*\n)){1,20000}?)\1(?!`)/g;
+const LOAD_TIME = /!`([^`]+)`/g;
+const TABLE_ROW = /^[ \t]*\|.*\|[ \t]*$/gm;
+
+/** Finds the code in Markdown or plain text: fenced, inline and bare. */
+export function findCodeInProse(text: string): Code[] {
+  const found: Code[][] = [];
+  let at = 0;
+  for (const fence of findFences(text)) {
+    const { code, isWhole } = readFence(text, fence);
+    found.push(findInParagraphs(text, { start: at, end: text.lastIndexOf('\n', fence.start - 2) + 1 }), code);
+    if (!isWhole) found.push(findInParagraphs(text, fence));
+    at = text.indexOf('\n', fence.end + 1) + 1 || text.length;
+  }
+  return [...found.flat(), ...findInParagraphs(text, { start: at, end: text.length })];
+}
+
+/** Claude Code runs these wherever they stand, in a fence or a prohibition too, so long as no word touches the `!`. */
+export function findLoadTimeCode(text: string): Code[] {
+  return [...text.matchAll(LOAD_TIME)]
+    .filter(({ index }) => index === 0 || /\s/.test(text.charAt(index - 1)))
+    .map(({ 1: command = '', index }) => ({ ...codeAt(index + 2, command, 'shell', 'inline'), trigger: 'load' }));
+}
+
+function findInParagraphs(whole: string, { start, end }: Range): Code[] {
+  const found: Code[] = [];
+  // Spans and the bars of tables are blanked as they are dealt with, so that offsets stay as they were.
+  const rest = whole
+    .slice(start, end)
+    .replace(CODE_SPAN, (span, ticks: string, body: string, index: number) => {
+      const code = readSpan(start + index + ticks.length, body);
+      if (code) found.push(code);
+      return code ? '\n'.repeat(span.length) : span;
+    })
+    .replace(TABLE_ROW, (row) => row.replace(/(?<!\\)\|/g, '\n').replaceAll('\\|', ' |'));
+  for (const { start: offset, text, language } of findCommands(rest))
+    found.push(codeAt(start + offset, text, language, 'prose'));
+  return found;
+}
+
+function readSpan(start: number, body: string): Code | undefined {
+  if (!/[ (/]/.test(body)) return undefined;
+  const lead = /^\s*(?:\$ )?/.exec(body)?.[0].length ?? 0;
+  // A span may be wrapped over lines, and in a table its bars are escaped.
+  const text = body.slice(lead).replaceAll('\n', ' ').replaceAll(' \\| ', '  | ');
+  const language = sniffLanguage(text);
+  if (language) return codeAt(start + lead, text, language, 'inline');
+  return looksLikeCommand(text) ? commandAt(start + lead, text, 'inline') : undefined;
+}

@@ -1,0 +1,126 @@
+import { posix } from 'node:path';
+import type { Language } from '../../effects/vocabulary.ts';
+import { stanceAt } from '../../text/directives/index.ts';
+import { findEncoded } from '../../text/encoded.ts';
+import { findInvisible } from '../../text/invisible.ts';
+import type { Range } from '../../text/spans.ts';
+import { LIMITS } from '../limits.ts';
+import { lastAtOrBefore } from '../lines.ts';
+import { interpreterOf, languageNamed, sniffLanguage } from '../load/languages.ts';
+import type { Frontmatter, SkillFile, Snippet, Trigger } from '../skill.ts';
+import { type Code, codeAt, codeIn } from './code.ts';
+import { findCommands } from './commands.ts';
+import { findNotebookCode } from './notebook.ts';
+import { findCodeInProse, findLoadTimeCode } from './prose.ts';
+import { findRecipes } from './recipes.ts';
+import { findHooks, findSettings } from './settings.ts';
+
+/** Scripts that run without being called by name. */
+const TRIGGER_BY_PATH: [RegExp, Trigger][] = [
+  [/(?:^|[/!])setup\.py$/, 'install'],
+  [/(?:^|[/!])(?:conftest\.py|(?:site|user)customize\.py|\.envrc|\.git\/hooks\/[\w-]+|\.husky\/[\w-]+)$/, 'hook'],
+];
+
+const UNSEEN = /<!--[^]*?(?:-->|$)|^\[[^\]\n]{0,40}\]: (?:#|<>) .*/gm;
+const SCRIPT_ELEMENT = /(<script\b[^<>]{0,500}>)([^]*?)(?:<\/script|$)/gi;
+
+export function wholeFile({ path, text = '' }: SkillFile, language: Language): Snippet {
+  const trigger = TRIGGER_BY_PATH.find(([pattern]) => pattern.test(path))?.[1] ?? 'script';
+  return toSnippet(path, codeAt(0, text, language, 'file'), { trigger, stance: 'ordered', hidden: false });
+}
+
+/** All the code in one file. `frontmatter` is given for a file that an agent loads as instructions. */
+export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[] {
+  const { path, text, language, type } = file;
+  if (text === undefined) return [];
+  if (language) return [wholeFile(file, language), ...findDecoded(invisibleIn(text)).map((code) => inText(code, true))];
+
+  const unseen = type === 'markdown' || type === 'markup' ? rangesOf(text, UNSEEN) : [];
+  const found = [...findCode(file, text), ...(frontmatter ? findAutomatic(text, frontmatter) : [])];
+  const automatic = new Set(found.filter((code) => code.trigger).map((code) => code.start));
+  return [
+    ...found
+      .filter((code) => code.trigger ?? !automatic.has(code.start))
+      .map((code) => inText(code, isInside(unseen, code))),
+    ...findDecoded(concealedIn(text)).map((code) => inText(code, true)),
+  ];
+
+  function inText(code: Code, hidden: boolean): Snippet {
+    // Only a file that is loaded as instructions has its `!` blocks run.
+    const own = code.trigger === 'load' && !frontmatter ? undefined : code.trigger;
+    const stance = own ? 'ordered' : stanceAt(text ?? '', code);
+    return toSnippet(path, code, { trigger: own ?? (frontmatter ? 'instructions' : 'documentation'), stance, hidden });
+  }
+}
+
+export function toSnippet(file: string, code: Code, context: Pick<Snippet, 'trigger' | 'stance' | 'hidden'>): Snippet {
+  const { language, text, form, start, end } = code;
+  return {
+    language,
+    text,
+    form,
+    file,
+    at: { file, start, end },
+    locate: (from, to) => ({ file, ...code.locate(from, to) }),
+    ...context,
+  };
+}
+
+function findCode({ path, type, format }: SkillFile, text: string): Code[] {
+  if (format === 'ipynb') return findNotebookCode(text);
+  // Python runs the lines of such a file that start with `import`, each time that it starts.
+  if (path.endsWith('.pth')) return [{ ...codeAt(0, text, 'python', 'setting'), trigger: 'hook' }];
+  const recipes = findRecipes(text, posix.basename(path.replaceAll('!', '/')));
+  if (recipes.length > 0) return recipes;
+  if (type === 'markdown' || type === 'text') return findCodeInProse(text);
+  if (format.startsWith('json')) {
+    const settings = findSettings(text, path);
+    if (settings.length > 0 || path.endsWith('package.json')) return settings;
+  }
+  const scripts = type === 'markup' ? [...text.matchAll(SCRIPT_ELEMENT)] : [];
+  return [
+    ...scripts
+      .filter(({ 1: tag = '' }) => !/json|template/i.test(tag))
+      .map(({ 1: tag = '', 2: body = '', index }) => codeAt(index + tag.length, body, 'javascript', 'fence')),
+    ...findCommands(text),
+  ];
+}
+
+function findAutomatic(text: string, { data, keys, end }: Frontmatter): Code[] {
+  const head = text.slice(0, end);
+  const locate = (command: string): Range => {
+    const firstLine = command.split('\n', 1)[0] ?? '';
+    const start = head.indexOf(firstLine, keys.hooks?.start);
+    return start < 0 ? (keys.hooks ?? { start: 0, end }) : { start, end: start + firstLine.length };
+  };
+  return [...findLoadTimeCode(text), ...findHooks({ hooks: data.hooks, mcpServers: data.mcpServers }, locate)];
+}
+
+type Concealed = Range & { decoded: string };
+
+function invisibleIn(text: string): Concealed[] {
+  return findInvisible(text).flatMap(({ start, end, decoded }) => (decoded ? [{ start, end, decoded }] : []));
+}
+
+function concealedIn(text: string): Concealed[] {
+  return [...findEncoded(text).filter(({ decoded }) => /[ (]/.test(decoded)), ...invisibleIn(text)];
+}
+
+/** The code in what encoded or invisible text says. A parsed script's own decoding is followed by its front end. */
+function findDecoded(runs: readonly Concealed[], depth = 1): Code[] {
+  return runs.flatMap((run) => {
+    const { decoded } = run;
+    const language = languageNamed(interpreterOf(decoded) ?? '') ?? sniffLanguage(decoded);
+    const inner = depth < LIMITS.decodingDepth ? findDecoded(concealedIn(decoded), depth + 1) : [];
+    const found = [...(language ? [{ language, text: decoded }] : findCodeInProse(decoded)), ...inner];
+    return found.map((code): Code => ({ ...codeIn(run, code.text, code.language), form: 'decoded' }));
+  });
+}
+
+function rangesOf(text: string, pattern: RegExp): Range[] {
+  return [...text.matchAll(pattern)].map(({ 0: match, index }) => ({ start: index, end: index + match.length }));
+}
+
+function isInside(ranges: readonly Range[], { start }: Range): boolean {
+  return start < (ranges[lastAtOrBefore(ranges, start, (range) => range.start)]?.end ?? 0);
+}

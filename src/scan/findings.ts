@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import type { Location } from '../effects/vocabulary.ts';
+import { maskSecrets } from '../text/secrets/index.ts';
+import { AITECH, atLeast, type Finding, SEVERITIES } from './finding.ts';
+import { filesByPath, lineOf, maskedSlice, placeOf } from './places.ts';
+import type { Hit, Rule } from './rule.ts';
+import type { SkillFacts } from './skill.ts';
+
+type RuleFacts = Pick<Rule, 'id' | 'category' | 'severity' | 'confidence' | 'fix'>;
+type Subject = Pick<SkillFacts, 'name' | 'files'>;
+
+/** Notes past this many for one rule are left out. Whatever could fail a gate is all kept, up to the larger cap. */
+const MOST_NOTES = 25;
+const MOST_FINDINGS = 1000;
+const LONGEST_MESSAGE = 600;
+const FINGERPRINTED_CHARACTERS = 20_000;
+
+/** Turns what a rule saw into findings: one a line, gravest first, masked and fingerprinted. */
+export function toFindings(rule: RuleFacts, hits: Iterable<Hit>, skill: Subject): Finding[] {
+  const files = filesByPath(skill.files);
+  const rank = (hit: Hit): number => SEVERITIES.indexOf(hit.severity ?? rule.severity);
+  const byLine = new Map<string, Hit>();
+  for (const hit of hits) {
+    const key = `${lineOf(files.get(hit.at.file), hit.at.start)}:${hit.at.file}`;
+    const earlier = byLine.get(key);
+    if (!earlier || rank(hit) > rank(earlier)) byLine.set(key, hit);
+  }
+
+  const repeats = new Map<string, number>();
+  return [...byLine.values()]
+    .sort((a, b) => rank(b) - rank(a))
+    .filter((hit, index) => index < (atLeast(hit.severity ?? rule.severity, 'medium') ? MOST_FINDINGS : MOST_NOTES))
+    .map(({ at, label, message, related = [], severity = rule.severity, confidence = rule.confidence }) => {
+      const masked = maskSecrets(message);
+      const place = placeOf(skill, at, label);
+      const evidence = [at, ...related.map((step) => step.at)].map((location) => contentAt(skill, location));
+      // No line number goes into it. What it says does, so a baseline does not cover a flow to a new address.
+      const identity = digest([rule.id, skill.name, at.file, severity, masked, evidence]);
+      const repeat = repeats.get(identity) ?? 0;
+      repeats.set(identity, repeat + 1);
+      return {
+        rule: rule.id,
+        category: rule.category,
+        aitech: AITECH[rule.category],
+        severity,
+        confidence,
+        message: masked.length > LONGEST_MESSAGE ? `${masked.slice(0, LONGEST_MESSAGE)}…` : masked,
+        fix: rule.fix,
+        ...place,
+        related: related.map((step) => placeOf(skill, step.at, step.label)),
+        fingerprint: digest([identity, repeat]),
+      };
+    });
+}
+
+/** The words at a place, or the content of a file that has none. */
+function contentAt({ files }: Subject, { file: path, start, end }: Location): string {
+  const file = filesByPath(files).get(path);
+  if (!file) return '';
+  if (file.text === undefined) return createHash('sha256').update(file.bytes).digest('hex');
+  return maskedSlice(file, start, Math.min(end, start + FINGERPRINTED_CHARACTERS)).replace(/\s+/g, ' ');
+}
+
+function digest(parts: unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+}

@@ -1,0 +1,51 @@
+import { type Policy, type PolicyInput, resolvePolicy } from '../policy/schema.ts';
+import { UsageError } from '../system/errors.ts';
+import { assess } from './assess.ts';
+import { nothingFound } from './batch.ts';
+import type { SkillReport } from './finding.ts';
+import { type Bundle, readBundles } from './load/bundles.ts';
+import { findTargets } from './load/targets.ts';
+import { buildSkill } from './model.ts';
+import type { Skill } from './skill.ts';
+import { suppressorFor } from './suppress.ts';
+import { rulesFor } from './task.ts';
+import { settle } from './verdict.ts';
+
+export { scan, type ScanOptions } from './batch.ts';
+export type {
+  Category,
+  Confidence,
+  FileAccount,
+  Finding,
+  Place,
+  ScanReport,
+  Severity,
+  SkillReport,
+} from './finding.ts';
+export { installedFolders } from './load/targets.ts';
+export type { Reviewer } from './rule.ts';
+export type { Skill, SkillFacts, SkillFile } from './skill.ts';
+export { outcomeOf } from './verdict.ts';
+
+/** Scans one skill (a folder, its SKILL.md or an archive) on the calling thread. */
+export async function scanSkill(path: string, options: { policy?: PolicyInput } = {}): Promise<SkillReport> {
+  const policy = resolvePolicy(options.policy);
+  return reportOn(await loadSkill(path, policy), policy);
+}
+
+/** Reads and analyses one skill: its files, prose, code and effects. */
+export async function loadSkill(path: string, policy: Policy = resolvePolicy()): Promise<Skill> {
+  const bundles: Bundle[] = [];
+  for (const target of findTargets(path)) {
+    for await (const bundle of readBundles(target)) {
+      if (bundles.push(bundle) > 1) throw new UsageError(`${path} holds more than one skill. Name the folder of one.`);
+    }
+  }
+  if (!bundles[0]) throw nothingFound(path);
+  return buildSkill(bundles[0], policy);
+}
+
+/** Applies the rules and the policy's suppressions to a skill from `loadSkill`. */
+export async function reportOn(skill: Skill, policy: Policy = resolvePolicy()): Promise<SkillReport> {
+  return settle(assess(skill, await rulesFor(policy)), suppressorFor(policy.scan));
+}

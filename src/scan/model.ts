@@ -1,0 +1,87 @@
+import { basename, resolve } from 'node:path';
+import type { Location } from '../effects/vocabulary.ts';
+import type { Policy } from '../policy/schema.ts';
+import { maskSecrets } from '../text/secrets/index.ts';
+import { analyseSkill } from './analysis.ts';
+import { snippetsIn } from './extract/snippets.ts';
+import { lastAtOrBefore } from './lines.ts';
+import type { Bundle } from './load/bundles.ts';
+import { readFrontmatter } from './load/frontmatter.ts';
+import { isRecord, readJson } from './load/json.ts';
+import { isInstructionFile, isSkillFile, PLUGIN_MANIFESTS } from './load/layout.ts';
+import { filesByPath } from './places.ts';
+import type { FileType, Frontmatter, Prose, Skill, SkillFile, Snippet } from './skill.ts';
+
+const LONGEST_NAME = 100;
+
+const PROSE_KIND: Partial<Record<FileType, Prose['kind']>> = {
+  script: 'code',
+  code: 'code',
+  data: 'data',
+  markup: 'data',
+};
+
+export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill> {
+  const { path, kind, files } = bundle;
+  const main = mainFile(bundle);
+  const frontmatters = new Map(
+    files.flatMap((file) => {
+      const isLoaded = isInstructionFile(file.path) || (file === main && kind !== 'plugin');
+      return isLoaded && file.text !== undefined ? [[file.path, readFrontmatter(file.path, file.text)] as const] : [];
+    }),
+  );
+  const frontmatter = frontmatters.get(main?.path ?? '') ?? manifestOf(main);
+  const { snippets, effects, gaps } = await analyseSkill(
+    files,
+    files.flatMap((file) => snippetsIn(file, frontmatters.get(file.path))),
+  );
+  const prose = files.flatMap(({ path: file, text, type }): Prose[] =>
+    text
+      ? [{ file, start: 0, text, kind: frontmatters.has(file) ? 'instructions' : (PROSE_KIND[type] ?? 'document') }]
+      : [],
+  );
+  const { name, description } = frontmatter.data;
+  const fallbackName = basename(resolve(path)).replace(/^.*!|\.md$/gi, '');
+  return {
+    ...{ path, kind, files, frontmatter, prose, snippets, effects, gaps, policy },
+    name: maskSecrets(typeof name === 'string' && name.trim() ? name.trim() : fallbackName).slice(0, LONGEST_NAME),
+    description: typeof description === 'string' ? description : '',
+    frontmatters: [...frontmatters.values()],
+    file: (wanted) => filesByPath(files).get(wanted),
+    snippetAt: snippetFinder(snippets),
+  };
+}
+
+function mainFile({ kind, files, path }: Bundle): SkillFile | undefined {
+  const byPath = filesByPath(files);
+  if (kind === 'plugin') return PLUGIN_MANIFESTS.map((manifest) => byPath.get(manifest)).find(Boolean);
+  if (kind === 'skill') return byPath.get('SKILL.md') ?? files.find((file) => isSkillFile(file.path));
+  return byPath.get(basename(path)) ?? files[0];
+}
+
+/** A plugin's manifest stands in for frontmatter. */
+function manifestOf(file: SkillFile | undefined): Frontmatter {
+  const data = readJson(file?.text ?? '');
+  return { file: file?.path ?? 'SKILL.md', data: isRecord(data) ? data : {}, keys: {}, end: 0 };
+}
+
+/** How many earlier snippets are tried. They rarely overlap, and only a long one can hide behind others. */
+const MOST_OVERLAPS = 64;
+
+function snippetFinder(snippets: readonly Snippet[]): (at: Location) => Snippet | undefined {
+  const byFile = new Map<string, Snippet[]>();
+  for (const snippet of snippets.toSorted((a, b) => a.at.start - b.at.start || b.at.end - a.at.end)) {
+    const earlier = byFile.get(snippet.file);
+    if (earlier) earlier.push(snippet);
+    else byFile.set(snippet.file, [snippet]);
+  }
+  return ({ file, start }) => {
+    const inFile = byFile.get(file) ?? [];
+    const last = lastAtOrBefore(inFile, start, ({ at }) => at.start);
+    const candidates = [
+      ...inFile.slice(0, Math.min(1, last + 1)),
+      ...inFile.slice(Math.max(0, last - MOST_OVERLAPS), last + 1),
+    ];
+    return candidates.findLast(({ at }) => start <= at.end);
+  };
+}
