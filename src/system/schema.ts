@@ -27,3 +27,13 @@ export function parseJson<Schema extends z.ZodMiniType>(schema: Schema, text: st
   }
   return parseWith(schema, data, place);
 }
+
+/** The value of text that may or may not be JSON. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}

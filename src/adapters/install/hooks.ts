@@ -1,0 +1,100 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { JSONPath } from 'jsonc-parser';
+import * as z from 'zod/mini';
+import { repositoryRoot } from '../../policy/load.ts';
+import { selfCommandLine } from '../../system/self.ts';
+import { type Agent, HOSTS } from '../hooks/hosts/index.ts';
+import { readSettings, type SettingsChange, withValue } from './settings.ts';
+
+export const SCOPES = ['user', 'project'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+const handlerSchema = z.looseObject({ command: z.optional(z.string()) });
+const entrySchema = z.extend(handlerSchema, { hooks: z.optional(z.array(handlerSchema)) });
+const settingsSchema = z.looseObject({
+  // Some hosts keep switches beside the events' lists.
+  hooks: z.optional(z.record(z.string(), z.union([z.array(z.union([entrySchema, z.string()])), z.boolean()]))),
+});
+type Settings = z.output<typeof settingsSchema>;
+
+export function settingsPath(agent: Agent, scope: Scope): string {
+  const { folder, userFolder, settingsFile } = HOSTS[agent];
+  if (scope === 'project') return resolve(repositoryRoot('.') ?? '.', folder, settingsFile);
+  const moved = userFolder?.();
+  return moved ? resolve(moved, settingsFile) : join(homedir(), folder, settingsFile);
+}
+
+/** Most hosts run the call when a hook fails in any way but exit code 2, as it does once Node or Taintline has moved. */
+export function hookCommand(agent: Agent, program = selfCommandLine()): string {
+  const help = `Taintline could not check this, so it is stopped. In a terminal, run: taintline doctor`;
+  return `${program} hook ${agent} || { echo '${help}' >&2; exit 2; }`;
+}
+
+export interface InstalledHook {
+  event: string;
+  command: string;
+  /** Where it stands: its whole entry, or only its handler if that shares an entry with the user's own. */
+  at: JSONPath;
+}
+
+function ourHooks(agent: Agent, { hooks = {} }: Settings): InstalledHook[] {
+  const isOurs = (command = ''): boolean => /taintline/i.test(command) && command.includes(` hook ${agent}`);
+  return Object.entries(hooks).flatMap(([event, entries]) =>
+    (Array.isArray(entries) ? entries : []).flatMap((entry, index) => {
+      const handlers = typeof entry === 'string' ? [] : (entry.hooks ?? [entry]);
+      return handlers.flatMap(({ command = '' }, position) =>
+        isOurs(command)
+          ? { event, command, at: ['hooks', event, index, ...(handlers.length > 1 ? ['hooks', position] : [])] }
+          : [],
+      );
+    }),
+  );
+}
+
+export function readHooks(agent: Agent, path: string): { text: string; settings: Settings; ours: InstalledHook[] } {
+  const { text, settings } = readSettings(path, settingsSchema);
+  return { text, settings, ours: ourHooks(agent, settings) };
+}
+
+function lengthOf({ hooks }: Settings, event: string): number {
+  const entries = hooks?.[event];
+  return Array.isArray(entries) ? entries.length : 0;
+}
+
+/** `program` is how the host should start Taintline, where this installation's own path will not do. */
+export function planInstall(agent: Agent, scope: Scope, program?: string): SettingsChange {
+  const host = HOSTS[agent];
+  const path = settingsPath(agent, scope);
+  const { text, settings, ours } = readHooks(agent, path);
+  const command = hookCommand(agent, program);
+  let after = text;
+  for (const [key, value] of Object.entries(host.requiredSettings ?? {})) {
+    if (!(key in settings)) after = withValue(after, [key], value);
+  }
+  for (const event of host.events) {
+    const { at = ['hooks', event, lengthOf(settings, event)], command: old } =
+      ours.find((hook) => hook.event === event) ?? {};
+    if (old === command) continue;
+    const sharesEntry = at.length > 3;
+    after = sharesEntry ? withValue(after, [...at, 'command'], command) : withValue(after, at, host.entry(command));
+  }
+  const notes = [
+    ...(agent === 'codex' ? ['Codex skips hooks until you trust them: start it, type /hooks and trust these.'] : []),
+    ...(scope === 'project' && !program
+      ? ["The hook names this machine's paths. To share the file, install with: --command 'npx --no taintline'"]
+      : []),
+    `Restart ${host.title}, then check with: taintline doctor`,
+  ];
+  return { path, before: text, after, notes };
+}
+
+export function planUninstall(agent: Agent, scope: Scope): SettingsChange {
+  const path = settingsPath(agent, scope);
+  const { text, settings, ours } = readHooks(agent, path);
+  const isWholeList = ({ event, at }: InstalledHook): boolean => at.length === 3 && lengthOf(settings, event) === 1;
+  const isAll = ours.length > 0 && ours.every(isWholeList) && ours.length === Object.keys(settings.hooks ?? {}).length;
+  const places = isAll ? [['hooks']] : ours.map((hook) => (isWholeList(hook) ? ['hooks', hook.event] : hook.at));
+  const after = places.reduceRight((edited, at) => withValue(edited, at, undefined), text);
+  return { path, before: text, after, notes: [] };
+}
