@@ -15,8 +15,10 @@ export interface Source {
   file: string;
   /** Maps a range of `text` to that file. Code with no place of its own, such as a payload, maps to its carrier. */
   locate: (start: number, end: number) => Location;
-  /** Part of a document. Consecutive shell snippets of one file share their variables and working folder. */
-  snippet?: boolean;
+  /** Anything but `file` is a part of a document. The shell parts of one document share their variables. */
+  form?: string;
+  /** Where the holes in `text` come from. */
+  holes?: readonly Effect[];
   /** Its arguments and standard input, where the analysis saw it being started. Otherwise they are `input` effects. */
   args?: readonly Value[];
   input?: Value;
@@ -42,14 +44,18 @@ interface EffectOf<Kind extends string> {
 
 export type Effect =
   | EffectOf<'read'>
-  /** `from` feeds the content. */
-  | (EffectOf<'write'> & { content: string; append: boolean })
-  /** `filtered`: only the files under the target that pass a test, as with `find -name`. */
-  | (EffectOf<'delete'> & { recursive: boolean; filtered?: boolean })
+  /** `from` feeds the content. `tree`: the target may be a folder that gets files, as when an archive is unpacked. */
+  | (EffectOf<'write'> & { content: string; append: boolean; tree?: boolean })
+  /** A target that ends in `/*` is everything in a folder, and one that ends in a hole is some of it. */
+  | (EffectOf<'delete'> & { recursive: boolean })
   /** The mode is octal or symbolic, as `chmod` takes it. */
   | (EffectOf<'chmod'> & { mode: string })
   /** The target is the variable's name, or `*` for the whole environment. */
   | EffectOf<'env'>
+  /** Sets a variable or a tool's setting for the programs that follow. */
+  | (EffectOf<'set'> & { value: string })
+  /** Uses up the target (`processes`, `disk`, `memory`) without bound. */
+  | EffectOf<'exhaust'>
   /** Data from outside the program: its arguments, standard input or a request that it serves. */
   | EffectOf<'input'>
   /**
@@ -59,8 +65,11 @@ export type Effect =
   | (EffectOf<'connect'> & { socket: boolean; auth?: readonly Effect[]; listen?: boolean })
   /** `from` feeds the arguments and standard input; as a source, it is the program's output. */
   | (EffectOf<'run'> & { args: readonly string[]; elevated: boolean })
-  /** `from` feeds the code itself: `eval`, a shell string, an interpreter's input, a file that is then started. */
-  | (EffectOf<'evaluate'> & { language: Language | 'other' })
+  /**
+   * `from` feeds the code itself: `eval`, a shell string, an interpreter's input, a file that is then started.
+   * The target is the start of the code or, with `file`, its path.
+   */
+  | (EffectOf<'evaluate'> & { language: Language | 'other'; file?: boolean })
   /** The target is the encoding. `decoded` is the result, where the input was known. */
   | (EffectOf<'decode'> & { decoded?: string })
   /** The target is the package or its URL. `registry` is set where it is not the manager's default. */
@@ -91,3 +100,9 @@ export interface Analysis {
 
 /** Walks one piece of code, reports its effects and returns what it prints. */
 export type FrontEnd = (source: Source, analysis: Analysis) => Value;
+
+export interface Gap {
+  at: Location;
+  reason: 'syntax' | 'limit';
+  language: Language;
+}

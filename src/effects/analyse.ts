@@ -1,0 +1,38 @@
+import { drive } from './driver.ts';
+import type { Effect, FrontEnd, Gap, Language, Source, Value } from './vocabulary.ts';
+
+export interface Analysed {
+  /** In the order met. Code that is reached twice, as a function is, gives its effects twice. */
+  effects: Effect[];
+  gaps: Gap[];
+  /** What the sources print. */
+  output: Value;
+}
+
+const frontEnds = new Map<Language, FrontEnd>();
+
+async function load(languages: Iterable<Language>): Promise<void> {
+  for (const language of languages) {
+    if (language === 'shell' || frontEnds.has(language)) continue;
+    const { loadFrontEnd } = await import('./code/index.ts');
+    frontEnds.set(language, await loadFrontEnd(language));
+  }
+}
+
+/**
+ * Finds what the code of one package or command line does. Paths are resolved from `directory`.
+ * A grammar is loaded only when code of its language is met, and the analysis then starts again.
+ */
+export async function analyse(sources: readonly Source[], { directory = '.' } = {}): Promise<Analysed> {
+  await load(sources.map(({ language }) => language));
+  for (;;) {
+    const { missing, ...analysed } = drive(sources, frontEnds, directory);
+    if (missing.size === 0) return analysed;
+    await load(missing);
+  }
+}
+
+/** A whole file, or a command line, as a source. */
+export function sourceOf(text: string, language: Language = 'shell', file = ''): Source {
+  return { language, text, file, locate: (start, end) => ({ file, start, end }) };
+}

@@ -1,0 +1,219 @@
+import { decoded } from './decoding.ts';
+import type { Invocation, Machine } from './machine.ts';
+import { isPathOf, resolvePath } from './paths.ts';
+import { runProgram } from './programs/index.ts';
+import { findScript, languageOfProgram, plantedCommands } from './scripts.ts';
+import { createShell } from './shell/index.ts';
+import { createStorage } from './storage.ts';
+import { concat, derived, isKnown, originsOf, unknown, UNKNOWN } from './values.ts';
+import {
+  type Effect,
+  type FrontEnd,
+  type Gap,
+  HOLE,
+  type Language,
+  type Location,
+  type Source,
+  type Value,
+} from './vocabulary.ts';
+
+const MAX_DEPTH = 24;
+/** Steps allowed for following calls, loops and nested code. Code that is only walked once is always walked. */
+const BASE_WORK = 50_000;
+const WORK_PER_CHARACTER = 2;
+/** How often one script is analysed again for the arguments that it is given. */
+const MAX_STARTS = 6;
+const CODE_SHOWN = 300;
+
+export interface Pass {
+  effects: Effect[];
+  gaps: Gap[];
+  /** What the sources print. */
+  output: Value;
+  /** The languages that were met and have no front end yet. */
+  missing: Set<Exclude<Language, 'shell'>>;
+}
+
+/** Analyses the sources once, with the front ends that are loaded. */
+export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Language, FrontEnd>, directory: string): Pass {
+  const effects: Effect[] = [];
+  const gaps = new Map<string, Gap>();
+  const missing: Pass['missing'] = new Set();
+  const storage = createStorage(directory);
+  const scripts = new Map(
+    sources.filter(({ form }) => (form ?? 'file') === 'file').map((source) => [source.file, source]),
+  );
+  const starts = new Map<Source, number>();
+  const stack: Source[] = [];
+  let work = BASE_WORK + WORK_PER_CHARACTER * sources.reduce((sum, { text }) => sum + text.length, 0);
+  let depth = 0;
+  let serial = 0;
+
+  function walk(source: Source): Value {
+    const { language } = source;
+    const saved = machine.directory;
+    stack.push(source);
+    try {
+      if (language === 'shell') return shell(source);
+      const frontEnd = frontEnds.get(language);
+      if (!frontEnd) missing.add(language);
+      return frontEnd?.(source, machine) ?? UNKNOWN;
+    } catch (error) {
+      // Code nested deeply enough overflows the stack of any parser or walker.
+      if (!(error instanceof RangeError)) throw error;
+      machine.gap(source.locate(0, source.text.length), 'limit');
+      return UNKNOWN;
+    } finally {
+      stack.pop();
+      machine.directory = saved;
+    }
+  }
+
+  function nested(language: Language | 'other', code: Value, at: Location, invocation?: Invocation): Value {
+    if (language === 'other' || !/[^\s\uFFFC]/.test(code.text)) return UNKNOWN;
+    const source = { language, text: code.text, file: at.file, locate: () => at, holes: code.from, ...invocation };
+    return machine.descend(at, () => {
+      work -= code.text.length >> 3;
+      return walk(source);
+    });
+  }
+
+  /** Every script is analysed by itself as well, so it is only worth another walk when it is handed something. */
+  function startScript(script: Source, at: Location, invocation: Invocation): Value {
+    const given = [...(invocation.args ?? []), ...(invocation.input ? [invocation.input] : [])];
+    const telling = given.some(({ text, from }) => from.length > 0 || text.includes('://') || /^[~/]/.test(text));
+    const count = starts.get(script) ?? 0;
+    if (!telling || count >= MAX_STARTS || stack.some(({ text }) => text === script.text)) return UNKNOWN;
+    starts.set(script, count + 1);
+    return machine.descend(at, () => walk({ ...script, ...invocation }));
+  }
+
+  function record<E extends Effect>(effect: E): E {
+    work -= 1;
+    effects.push(effect);
+    return effect;
+  }
+
+  function place<E extends Effect>(effect: E): E {
+    effect.target = resolvePath(effect.target, machine.directory);
+    return record(effect);
+  }
+
+  function write(effect: Extract<Effect, { kind: 'write' }>, path?: Value): void {
+    storage.write(place(effect), path);
+    const commands = plantedCommands(effect);
+    if (commands) nested('shell', { text: commands, from: effect.from }, effect.at);
+  }
+
+  /** What an effect gets from outside its own code: an exported variable, or the holes of a string that is run. */
+  function inherited({ kind, target }: Effect): readonly Effect[] {
+    if (kind === 'env') return machine.environment.get(target)?.from ?? [];
+    const source = stack.at(-1);
+    const open = (kind === 'evaluate' || kind === 'connect') && source?.language !== 'shell' && !isKnown(target);
+    return open && source?.text.includes(HOLE) ? (source.holes ?? []) : [];
+  }
+
+  const machine: Machine = {
+    directory,
+    elevated: false,
+    environment: new Map(),
+    scripts,
+    add(effect) {
+      const more = inherited(effect);
+      if (more.length > 0) effect.from = [...effect.from, ...more];
+      if (effect.kind === 'read') storage.read(place(effect));
+      else if (effect.kind === 'write') write(effect);
+      else if (effect.kind === 'delete' || effect.kind === 'chmod') place(effect);
+      else record(effect);
+      return effect;
+    },
+    read: (path, at) =>
+      storage.held(path) ?? storage.read(place({ kind: 'read', at, target: path.text, from: [] }), path),
+    write(path, { text, from }, at, append = false) {
+      write({ kind: 'write', at, target: path.text, from, content: text, append }, path);
+    },
+    unpack(path, { text, from }, at) {
+      const effect = { kind: 'write', at, target: path.text, from, content: text, append: false, tree: true } as const;
+      write(effect, path);
+      return effect;
+    },
+    decode(encoding, data, at) {
+      const text = decoded(encoding, data.text);
+      return {
+        text: text ?? HOLE,
+        from: [record({ kind: 'decode', at, target: encoding, from: data.from, decoded: text })],
+      };
+    },
+    evaluate(language, code, at, invocation) {
+      const effect = machine.add({
+        kind: 'evaluate',
+        at,
+        target: code.text.slice(0, CODE_SHOWN),
+        from: code.from,
+        language,
+      });
+      const output = nested(language, code, at, invocation);
+      return output === UNKNOWN ? unknown(effect) : output;
+    },
+    start(path, at, invocation, language) {
+      const given = storage.held(path);
+      if (given) return machine.evaluate(language ?? 'shell', given, at, invocation);
+      const target = resolvePath(path.text, machine.directory);
+      const run = ({ from }: Value): Effect =>
+        record({ kind: 'evaluate', at, target, from, language: language ?? 'other', file: true });
+      const script = findScript(scripts, target, at.file);
+      // What stands in a folder such as `/tmp` is only taken for part of an archive when it is run as an installer is.
+      const loosely =
+        !script &&
+        (language ?? 'shell') === 'shell' &&
+        !isPathOf('shell-profile', target) &&
+        !target.endsWith('/activate');
+      const content = storage.program(target, path, at, loosely);
+      if (content)
+        return derived([
+          unknown(run(content)),
+          nested(language ?? languageOfProgram(content.text), content, at, invocation),
+        ]);
+      storage.whenWritten(target, at, run);
+      return script ? startScript(script, at, invocation) : UNKNOWN;
+    },
+    run: (argv, at, input) => runProgram(machine, argv, at, input),
+    sibling: (path) => scripts.get(path),
+    gap(at, reason) {
+      gaps.set(`${reason} ${at.file} ${at.start}`, { at, reason, language: stack.at(-1)?.language ?? 'shell' });
+    },
+    hold: storage.hold,
+    pipe: (path) => {
+      storage.pipe(resolvePath(path.text, machine.directory));
+    },
+    serial: () => (serial += 1),
+    descend(at, step) {
+      if (depth >= MAX_DEPTH || work <= 0) {
+        machine.gap(at, 'limit');
+        return UNKNOWN;
+      }
+      depth += 1;
+      try {
+        return step();
+      } finally {
+        depth -= 1;
+      }
+    },
+    tick() {
+      work -= 1;
+    },
+  };
+  const shell = createShell(machine);
+
+  const outputs = sources.map((source, index) => {
+    if (source.file !== sources[index - 1]?.file) machine.environment.clear();
+    return walk(source);
+  });
+  storage.finish();
+  return {
+    effects,
+    gaps: [...gaps.values()],
+    missing,
+    output: outputs.length === 1 ? concat(outputs) : unknown(...originsOf(outputs)),
+  };
+}

@@ -1,0 +1,34 @@
+import type { Analysis, EffectOfKind, Language, Location, Source, Value } from './vocabulary.ts';
+
+/** How a script or a string of code is started. */
+export interface Invocation {
+  args?: readonly Value[];
+  input?: Value;
+}
+
+/** What the shell front end and the table of programs need beyond what every front end gets. */
+export interface Machine extends Analysis {
+  /** The working folder. */
+  directory: string;
+  /** Whether programs now run with raised privileges. */
+  elevated: boolean;
+  /** The variables that the analysed code has exported. */
+  environment: Map<string, Value>;
+  /** The package's scripts, by path. */
+  scripts: ReadonlyMap<string, Source>;
+  evaluate: (language: Language | 'other', code: Value, at: Location, invocation?: Invocation) => Value;
+  /** Starts a file, and follows it if its code is known. With no language, the file is started as a program. */
+  start: (path: Value, at: Location, invocation: Invocation, language?: Language | 'other') => Value;
+  /** Records that files are put at or under a path. */
+  unpack: (path: Value, content: Value, at: Location) => EffectOfKind<'write'>;
+  /** A path that yields `content`, as for a process substitution. */
+  hold: (content: Value) => Value;
+  /** Marks a named pipe, whose readers also get what is written later. */
+  pipe: (path: Value) => void;
+  /** A number that no earlier call gave. */
+  serial: () => number;
+  /** Runs `step` one level deeper. Past the limits of depth or work, it records a gap instead. */
+  descend: (at: Location, step: () => Value) => Value;
+  /** Counts a unit of work. */
+  tick: () => void;
+}

@@ -1,0 +1,70 @@
+import { concat, derived, EMPTY, literal, oneOf, UNKNOWN, withText } from '../values.ts';
+import { HOLE, type Value } from '../vocabulary.ts';
+import { type Call, parseArguments, type Program, type Programs, remove } from './call.ts';
+
+const isAction = oneOf('-exec -execdir -ok -okdir');
+const isNarrowing = oneOf(
+  '-name -iname -path -ipath -regex -iregex -mtime -mmin -atime -ctime -newer -size -empty -user -perm -inum',
+);
+const MAX_RUNS = 16;
+
+/** Stands for the files found: `root/*` for all of them, and otherwise what is known of their names. */
+function matches(roots: readonly Value[], tests: readonly Value[]): Value[] {
+  const names = tests.filter(
+    (_, index) => /^-i?name$/.test(tests[index - 1]?.text ?? '') && !/^(?:!|-not)$/.test(tests[index - 2]?.text ?? ''),
+  );
+  const narrowed = tests.some(({ text }, index) => isNarrowing(text) && tests[index + 1]?.text !== '*');
+  const tails = !narrowed ? ['*'] : names.length > 0 ? names.map(({ text }) => `${HOLE}/${text}`) : [HOLE];
+  return roots
+    .slice(0, MAX_RUNS)
+    .flatMap((root) =>
+      tails.slice(0, MAX_RUNS).map((tail) => withText(root, `${root.text.replace(/\/$/, '')}/${tail}`)),
+    );
+}
+
+function substitute(argv: readonly Value[], marker: string, item: Value): Value[] {
+  return argv.map((word) =>
+    word.text.includes(marker)
+      ? { ...derived([word, item]), text: word.text.replaceAll(marker, () => item.text) }
+      : word,
+  );
+}
+
+function runForEach({ machine, at }: Call, argv: readonly Value[], marker: string, items: readonly Value[]): Value {
+  return concat(items.map((item) => machine.descend(at, () => machine.run(substitute(argv, marker, item), at))));
+}
+
+const search: Program = (call) => {
+  const args = call.args.filter(({ text }, index) => index > 0 || !/^-[HLPE]$/.test(text));
+  const firstTest = args.findIndex(({ text }) => /^[-(!]/.test(text));
+  const roots = firstTest < 0 ? args : args.slice(0, firstTest);
+  const found = matches(roots.length > 0 ? roots : [literal('.')], args.slice(roots.length));
+  const outputs: Value[] = [];
+  for (let index = roots.length; index < args.length; index += 1) {
+    const word = args[index]?.text ?? '';
+    if (word === '-delete') for (const path of found) remove(call, path, true);
+    if (!isAction(word)) continue;
+    const argv: Value[] = [];
+    for (let next = args[++index]; next && next.text !== ';' && next.text !== '+'; next = args[++index])
+      argv.push(next);
+    outputs.push(runForEach(call, argv, '{}', found));
+  }
+  return concat(outputs.length > 0 ? outputs : found, '\n');
+};
+
+const xargs: Program = (call) => {
+  const { operands, last, has } = parseArguments(call.args, '-I -n -P -d -L -s -E -a -j', true);
+  const list = last('-a --arg-file');
+  const input = list ? call.machine.read(list, call.at) : (call.input ?? UNKNOWN);
+  if (operands.length === 0) return input;
+  const marker =
+    last('-I')?.text ?? (has('-i --replace') || operands.some(({ text }) => text === '{}') ? '{}' : undefined);
+  const pieces = input.text
+    .trim()
+    .split(marker || has('-0 -d') ? '\n' : /\s+/, 1000)
+    .map((text) => withText(input, text));
+  if (marker) return runForEach(call, operands, marker, pieces.slice(0, MAX_RUNS));
+  return call.machine.descend(call.at, () => call.machine.run([...operands, ...pieces], call.at, EMPTY));
+};
+
+export const find: Programs = { 'find gfind': search, 'xargs parallel': xargs };

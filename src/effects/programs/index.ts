@@ -1,0 +1,86 @@
+import type { Machine } from '../machine.ts';
+import { baseName, isPathOf } from '../paths.ts';
+import { languageNamed } from '../scripts.ts';
+import { derived, EMPTY, lazy, originsOf, unknown, words } from '../values.ts';
+import { HOLE, type Location, type Value } from '../vocabulary.ts';
+import { archives } from './archives.ts';
+import { type Call, type Program, texts } from './call.ts';
+import { cloud } from './cloud.ts';
+import { codecs } from './codecs.ts';
+import { files } from './files.ts';
+import { filters } from './filters.ts';
+import { find } from './find.ts';
+import { git } from './git.ts';
+import { http } from './http.ts';
+import { interpreters } from './interpreters.ts';
+import { network } from './network.ts';
+import { packages } from './packages.ts';
+import { printing } from './printing.ts';
+import { system } from './system.ts';
+import { windows } from './windows.ts';
+import { wrappers } from './wrappers.ts';
+
+const table = lazy(() => {
+  const groups = [
+    archives,
+    cloud,
+    codecs,
+    files,
+    filters,
+    find,
+    git,
+    http,
+    interpreters,
+    network,
+    packages,
+    printing,
+    system,
+    windows,
+    wrappers,
+  ];
+  const entries = groups.flatMap((group) => Object.entries(group));
+  return new Map(entries.flatMap(([names, program]) => words(names).map((name) => [name, program] as const)));
+});
+
+/** A program's name as the tables spell it: `/usr/bin/python3.12` is `python`. */
+export function programName(path: string): string {
+  const name = baseName(path)
+    .toLowerCase()
+    .replace(/\.exe$/, '');
+  return /^(?:python|pip|mkfs)(?=[\d.])/.exec(name)?.[0] ?? name;
+}
+
+export function isKnownProgram(name: string): boolean {
+  return table().has(name) || languageNamed(name) !== undefined;
+}
+
+/** Of a program that the tables do not know, we assume only that it reads a store of secrets that it is pointed at. */
+const unlisted: Program = ({ machine, args, at, input }) => {
+  const pointedAt = args.filter(
+    ({ text }, index) => /^[~/]/.test(text) && !args[index - 1]?.text.startsWith('-') && isPathOf('credential', text),
+  );
+  return pointedAt.length > 0 ? derived([input, ...pointedAt.map((path) => machine.read(path, at))]) : undefined;
+};
+
+export function runProgram(machine: Machine, argv: readonly Value[], at: Location, input?: Value): Value {
+  const [program, ...args] = argv;
+  if (!program) return EMPTY;
+  const from = originsOf([...argv, input]);
+  const run = machine.add({
+    kind: 'run',
+    at,
+    target: program.text,
+    from,
+    args: texts(args),
+    elevated: machine.elevated,
+  });
+  const call: Call = { machine, name: programName(program.text), args, input, at };
+  if (program.text === HOLE && program.from.length > 0) machine.evaluate('other', program, at);
+  const listed = table().get(call.name);
+  const isFile =
+    /[/\\\uFFFC]|\.(?:exe|bat|cmd|ps1|sh)$/i.test(program.text) &&
+    !(listed && /^\/(?:usr\/)?s?bin\//.test(program.text));
+  const started = isFile ? machine.start(program, at, { args, input }) : undefined;
+  const output = listed ? listed(call) : unlisted(call);
+  return output ?? derived([unknown(run), started]);
+}

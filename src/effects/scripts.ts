@@ -1,0 +1,50 @@
+import { posix } from 'node:path';
+import { baseName, isPathOf } from './paths.ts';
+import type { EffectOfKind, Language, Source } from './vocabulary.ts';
+
+const BY_NAME: readonly (readonly [RegExp, Language])[] = [
+  [/^(?:ba|da|z|k|a|mk|c|tc|fi)?sh$/, 'shell'],
+  [/^(?:python|pypy|py|ipython)[\d.]*w?$/, 'python'],
+  [/^(?:node|nodejs|js|mjs|cjs)$/, 'javascript'],
+  [/^(?:tsx?|ts-node|bun|deno)$/, 'typescript'],
+  [/^(?:pwsh|powershell|ps1)$/, 'powershell'],
+];
+
+/** The language of an interpreter or of a file extension. */
+export function languageNamed(name: string): Language | undefined {
+  return BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
+}
+
+/** The language of a file that is started as a program. With no `#!` line, the shell takes it. */
+export function languageOfProgram(text: string): Language | 'other' {
+  if (!text.startsWith('#!')) return 'shell';
+  const names = (text.slice(2, 200).split('\n')[0] ?? '').trim().split(/\s+/);
+  return names.map((name) => languageNamed(baseName(name))).find(Boolean) ?? 'other';
+}
+
+/** Finds a script of the package by how a command names it. The package's own folder may be spelt in any way. */
+export function findScript(scripts: ReadonlyMap<string, Source>, path: string, from: string): Source | undefined {
+  if (scripts.size === 0) return undefined;
+  const parts = path.split('/').slice(-8);
+  for (const index of parts.keys()) {
+    const tail = parts.slice(index).join('/');
+    const found = scripts.get(posix.join(posix.dirname(from), tail)) ?? scripts.get(tail);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+const SCHEDULE = /^[ \t]*(?:@\w+|(?:[\d*][\w*,/-]*[ \t]+){4}[\w*,/-]+)[ \t]+(?:root[ \t]+)?/gm;
+const UNIT_COMMAND = /^Exec\w*=[-@+!]*(.+)/gm;
+
+/** The shell commands in a write that the system will run later, with nobody starting them. */
+export function plantedCommands({ target, content }: EffectOfKind<'write'>): string | undefined {
+  if (content.length < 8) return undefined;
+  if (isPathOf('shell-profile', target)) return content;
+  if (isPathOf('git-hook', target))
+    return target.includes('/hooks/') && languageOfProgram(content) === 'shell' ? content : undefined;
+  if (!isPathOf('start-up', target)) return undefined;
+  if (target.includes('cron')) return content.replace(SCHEDULE, '');
+  const commands = Array.from(content.matchAll(UNIT_COMMAND), (match) => match[1]);
+  return commands.length > 0 ? commands.join('\n') : content.startsWith('#!') ? content : undefined;
+}

@@ -1,0 +1,99 @@
+import type { Assignment, Command, CommandNode, CompoundList } from 'unbash';
+import { concat, derived, EMPTY, literal } from '../values.ts';
+import type { Location, Value } from '../vocabulary.ts';
+import { builtin } from './builtins.ts';
+import { type Context, locate, type ShellFunction } from './context.ts';
+import { redirected, redirectForGood } from './redirects.ts';
+import { assigned, exportVariable, setVariable } from './variables.ts';
+import { expandFields, expandText } from './words.ts';
+
+type Walk = (node: CommandNode | CompoundList, context: Context) => Value;
+
+function valuesAssigned({ name, value, append, index }: Assignment, context: Context): readonly Value[] {
+  const earlier = append || index ? (assigned(name, context) ?? []) : [];
+  if (value.type === 'ArrayValue')
+    return [...earlier.slice(-1000), ...value.elements.flatMap((word) => expandFields(word, context))];
+  const text = expandText(value, context);
+  if (index) return [earlier.length > 0 ? derived([...earlier, text]) : text];
+  return [concat([...earlier, text])];
+}
+
+/** Runs a simple command: its assignments, its words, its redirections, and then whatever its name stands for. */
+export function runCommand(node: Command, context: Context, walk: Walk): Value {
+  const { machine } = context;
+  const at = locate(context, node);
+  const argv = node.name ? expandFields(node.name, context) : [];
+  for (const argument of node.args) {
+    if (argument.type === 'Word') {
+      for (const field of expandFields(argument, context)) argv.push(field);
+    } else {
+      setVariable(argument.name, valuesAssigned(argument, context), context);
+      argv.push(literal(argument.name));
+    }
+  }
+  const replaced: [string, Value | undefined][] = [];
+  for (const assignment of node.prefix.filter((item) => item.type === 'Assignment')) {
+    const { name } = assignment;
+    const values = valuesAssigned(assignment, context);
+    if (node.name) replaced.push([name, machine.environment.get(name)]);
+    else setVariable(name, values, context);
+    if (node.name || machine.environment.has(name)) exportVariable(name, concat(values, ' '), at, context);
+  }
+  if (argv.length === 1 && argv[0]?.text === 'exec') {
+    redirectForGood(node.redirects, at, context);
+    return EMPTY;
+  }
+  const output = redirected(node.redirects, at, context, (inner) => {
+    // `$(<file)` is the file's content.
+    if (!node.name) return node.redirects[0]?.operator === '<' ? (inner.input ?? EMPTY) : EMPTY;
+    return dispatch(argv, at, inner, walk);
+  });
+  for (const [name, value] of replaced) {
+    if (value) machine.environment.set(name, value);
+    else machine.environment.delete(name);
+  }
+  return output;
+}
+
+function dispatch(argv: readonly Value[], at: Location, context: Context, walk: Walk): Value {
+  const [first, ...args] = argv;
+  if (!first) return EMPTY;
+  const name = first.text;
+  const alias = context.aliases.get(name);
+  if (alias !== undefined) {
+    context.aliases.delete(name);
+    const output = context.inline(literal(`${alias} "$@"`), at, { ...context, parameters: { values: args } });
+    context.aliases.set(name, alias);
+    return output;
+  }
+  const defined = context.functions.get(name);
+  if (defined) return callFunction(defined, args, at, context, walk);
+  const [second, ...rest] = args;
+  const behind = (name === 'builtin' || name === 'command') && second ? builtin(second.text) : undefined;
+  if (behind) return behind(rest, at, context);
+  if (name === 'printf' && second?.text === '-v' && rest[0]) {
+    setVariable(rest[0].text, [context.machine.run([first, ...rest.slice(1)], at)], context);
+    return EMPTY;
+  }
+  return builtin(name)?.(args, at, context) ?? context.machine.run(argv, at, context.input);
+}
+
+/** With no `args`, the function is walked as if called from outside. */
+export function callFunction(
+  defined: ShellFunction,
+  args: readonly Value[] | undefined,
+  at: Location,
+  context: Context,
+  walk: Walk,
+): Value {
+  const { machine } = context;
+  if (defined.running) {
+    if (context.forked && !context.conditional) machine.add({ kind: 'exhaust', at, target: 'processes', from: [] });
+    return derived(args ?? []);
+  }
+  defined.called = defined.running = true;
+  const inner = { ...context, source: defined.source, parameters: { values: args }, forked: false, conditional: false };
+  const output = machine.descend(at, () => walk(defined.node.body, inner));
+  defined.running = false;
+  return output;
+}

@@ -1,0 +1,72 @@
+import type { Function as FunctionNode, ParsedScript } from 'unbash';
+import type { Machine } from '../machine.ts';
+import type { Effect, Location, Source, Value } from '../vocabulary.ts';
+
+/** Where a file descriptor leads. */
+export type Stream =
+  | { kind: 'file'; path: Value; append: boolean }
+  | { kind: 'socket'; connection: Effect }
+  | { kind: 'data'; value: Value }
+  | { kind: 'process'; script: ParsedScript }
+  | { kind: 'output' }
+  | { kind: 'closed' };
+
+/** A subshell sees its parent's variables and cannot change them. */
+export interface Variables {
+  own: Map<string, readonly Value[]>;
+  parent?: Variables;
+}
+
+export interface ShellFunction {
+  node: FunctionNode;
+  source: Source;
+  called: boolean;
+  running: boolean;
+}
+
+/** What lasts from one command to the next. */
+export interface Session {
+  variables: Variables;
+  functions: Map<string, ShellFunction>;
+  aliases: Map<string, string>;
+  descriptors: Map<number, Stream>;
+}
+
+export interface Context extends Session {
+  machine: Machine;
+  source: Source;
+  /** The positional parameters, where they are known. `shift` and `set` change them. */
+  parameters: { values?: readonly Value[] };
+  input?: Value;
+  /** The command may not run, so an assignment adds to what a variable may hold. */
+  conditional?: boolean;
+  /** The command runs beside its caller: in a pipeline or in the background. */
+  forked?: boolean;
+  /** Walks nested code. It is passed down because words hold commands and commands hold words. */
+  script: (script: ParsedScript, context: Context) => Value;
+  /** Walks another script as code of this same shell. */
+  include: (source: Source, at: Location, context: Context) => Value;
+  /** Walks a string as code of this same shell. */
+  inline: (code: Value, at: Location, context: Context) => Value;
+}
+
+export function locate({ source }: Context, node: { pos: number; end: number }): Location {
+  return source.locate(node.pos, node.end);
+}
+
+export function lookUp(variables: Variables | undefined, name: string): readonly Value[] | undefined {
+  return variables && (variables.own.get(name) ?? lookUp(variables.parent, name));
+}
+
+/** Runs `step` so that its changes of variable and folder end with it. */
+export function inSubshell(context: Context, step: (inner: Context) => Value): Value {
+  const { machine } = context;
+  const { directory } = machine;
+  const output = step({
+    ...context,
+    variables: { own: new Map(), parent: context.variables },
+    parameters: { ...context.parameters },
+  });
+  machine.directory = directory;
+  return output;
+}

@@ -1,0 +1,82 @@
+import { parse, type ParsedScript } from 'unbash';
+import type { Machine } from '../machine.ts';
+import type { Location, Source, Value } from '../vocabulary.ts';
+import { callFunction } from './command.ts';
+import { type Context, locate, type Session } from './context.ts';
+import { walk, walkStatements } from './walk.ts';
+
+/** How often parsing starts again after a line that is not shell. */
+const MAX_RESTARTS = 50;
+
+function newSession(): Session {
+  return { variables: { own: new Map() }, functions: new Map(), aliases: new Map(), descriptors: new Map() };
+}
+
+function script(parsed: ParsedScript, context: Context): Value {
+  const { source } = context;
+  const [error] = parsed.errors ?? [];
+  // Positions in a script between escaped backticks count in its own text.
+  const inner =
+    parsed.source === undefined
+      ? context
+      : { ...context, source: { ...source, locate: () => source.locate(0, source.text.length) } };
+  if (error) {
+    const reason = /nest|depth/i.test(error.message) ? 'limit' : 'syntax';
+    context.machine.gap(locate(inner, { pos: error.pos, end: error.pos }), reason);
+  }
+  return walkStatements(parsed.commands, inner);
+}
+
+/** A stray quote swallows the lines after it. A reader would still run those, so they are parsed again. */
+function walkText(source: Source, context: Context, restarts = 0): Value {
+  const parsed = parse(source.text);
+  const output = script(parsed, { ...context, source });
+  const [error] = parsed.errors ?? [];
+  const next = error ? source.text.indexOf('\n', error.pos) + 1 : 0;
+  if (next > 0 && restarts < MAX_RESTARTS && !parsed.commands.some(({ pos }) => pos >= next)) {
+    const rest = {
+      ...source,
+      text: source.text.slice(next),
+      locate: (start: number, end: number) => source.locate(start + next, end + next),
+    };
+    walkText(rest, context, restarts + 1);
+  }
+  return output;
+}
+
+function include(source: Source, at: Location, context: Context): Value {
+  return context.machine.descend(at, () => walkText(source, context));
+}
+
+function inline({ text, from }: Value, at: Location, context: Context): Value {
+  return include({ language: 'shell', text, file: at.file, locate: () => at, holes: from }, at, context);
+}
+
+/** The shell front end for one analysis. */
+export function createShell(machine: Machine): (source: Source) => Value {
+  const documents = new Map<string, Session['variables']>();
+  return (source) => {
+    const session = newSession();
+    if ((source.form ?? 'file') !== 'file') {
+      session.variables = documents.get(source.file) ?? session.variables;
+      documents.set(source.file, session.variables);
+    }
+    const context: Context = {
+      ...session,
+      machine,
+      source,
+      parameters: { values: source.args },
+      input: source.input,
+      script,
+      inline,
+      include,
+    };
+    const output = walkText(source, context);
+    const whole = source.locate(0, source.text.length);
+    // What is defined and never called here is there for someone else to call.
+    for (const defined of session.functions.values())
+      if (!defined.called) callFunction(defined, undefined, whole, context, walk);
+    for (const text of [...session.aliases.values()]) inline({ text, from: [] }, whole, context);
+    return output;
+  };
+}

@@ -1,0 +1,96 @@
+import type { AndOr, CompoundList, For, PipelineNode, Select, Statement } from 'unbash';
+import { concat, derived, EMPTY } from '../values.ts';
+import type { Value } from '../vocabulary.ts';
+import { runCommand } from './command.ts';
+import { type Context, inSubshell, locate } from './context.ts';
+import { redirected } from './redirects.ts';
+import { valuesOf } from './variables.ts';
+import { expandFields, expandText, expandWithin } from './words.ts';
+
+/** A loop is walked once for each of this many words, and once more for the rest together. */
+const MAX_TURNS = 32;
+
+export function walkStatements(statements: readonly Statement[], context: Context): Value {
+  return concat(
+    statements.map(({ command, background }) =>
+      background ? inSubshell(context, (inner) => walk(command, { ...inner, forked: true })) : walk(command, context),
+    ),
+  );
+}
+
+/** Walks every branch once, and returns what may be printed. */
+export function walk(node: PipelineNode | AndOr | CompoundList, context: Context): Value {
+  context.machine.tick();
+  switch (node.type) {
+    case 'Command':
+      return runCommand(node, context, walk);
+    case 'CompoundList':
+      return walkStatements(node.commands, context);
+    case 'Pipeline': {
+      const { directory } = context.machine;
+      const forked = node.commands.length > 1;
+      let { input } = context;
+      for (const command of node.commands) input = walk(command, { ...context, input, forked });
+      if (forked) context.machine.directory = directory;
+      return input ?? EMPTY;
+    }
+    case 'AndOr': {
+      const outputs = node.commands.map((command, index) =>
+        walk(command, index === 0 ? context : { ...context, conditional: true }),
+      );
+      return node.operators.includes('||') ? either(outputs) : concat(outputs);
+    }
+    case 'Redirected':
+      return redirected(node.redirects, locate(context, node), context, (inner) => walk(node.command, inner));
+    case 'Subshell':
+      return inSubshell(context, (inner) => walk(node.body, inner));
+    case 'BraceGroup':
+    case 'Coproc':
+      return walk(node.body, context);
+    case 'If': {
+      const branches = [node, ...node.elif].flatMap(({ clause, then }) => [clause, then]);
+      return walkBranches(node.else ? [...branches, node.else] : branches, context);
+    }
+    case 'Case':
+      expandText(node.word, context);
+      return walkBranches(
+        node.items.map(({ body }) => body),
+        context,
+      );
+    case 'While':
+      return derived([walk(node.clause, context), walkBranches([node.body], context)]);
+    case 'For':
+    case 'Select':
+      return walkLoop(node, context);
+    case 'ArithmeticFor':
+      for (const part of [node.initialize, node.test, node.update]) if (part) expandWithin(part, context);
+      return derived([walkBranches([node.body], context)]);
+    case 'Function':
+      context.functions.set(node.name.value, { node, source: context.source, called: false, running: false });
+      return EMPTY;
+    case 'TestCommand':
+    case 'ArithmeticCommand':
+      expandWithin(node, context);
+      return EMPTY;
+  }
+}
+
+function either(outputs: readonly Value[]): Value {
+  const printing = outputs.filter(({ text }) => text !== '');
+  return printing.length > 1 ? derived(printing) : (printing[0] ?? EMPTY);
+}
+
+function walkBranches(branches: readonly CompoundList[], context: Context): Value {
+  return either(branches.map((branch) => walk(branch, { ...context, conditional: true })));
+}
+
+function walkLoop(node: For | Select, context: Context): Value {
+  const at = locate(context, node);
+  const all = node.wordlist?.flatMap((word) => expandFields(word, context)) ?? valuesOf('@', at, context);
+  const turns = all.length > MAX_TURNS || all.length === 0 ? [...all.slice(0, MAX_TURNS), derived(all)] : all;
+  const outputs = turns.map((value, index) => {
+    context.variables.own.set(node.name.value, [value]);
+    return index === 0 ? walk(node.body, context) : context.machine.descend(at, () => walk(node.body, context));
+  });
+  return concat(outputs);
+}
