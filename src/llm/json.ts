@@ -11,6 +11,8 @@ export function readJsonReply<Schema extends z.ZodMiniType>(
 ): z.output<Schema> {
   if (finish === 'content-filter') throw new ModelError('reply', 'The model refused to answer.');
   if (finish === 'length') throw new ModelError('reply', 'The reply was cut off. Raise llm.maxOutputTokens.');
+  // Some clients drop the field that holds a refusal.
+  if (!text.trim()) throw new ModelError('reply', 'The reply is empty, so the model may have refused.');
   // With no schema mode, models think aloud first and put a fence or a sentence around the object.
   const answer = text.replace(/^\s*<think>[\s\S]*?<\/think>/, '');
   const object = answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1);

@@ -1,4 +1,4 @@
-import type { Severity } from '../finding.ts';
+import type { Place, Severity } from '../finding.ts';
 
 /** `CONTEXTUAL_RISK`: the capability is there, but the intent, target or path is not. */
 export type JudgeRuling = 'TRUE_POSITIVE' | 'CONTEXTUAL_RISK';
@@ -12,6 +12,8 @@ export interface JudgeOpinion {
   failedRuns: number;
   /** The `SRC:` and `DET:` ids that it cited. */
   evidence: string[];
+  /** The other places that were reported under the same rule and category. */
+  alsoAt?: Place[];
   /** Only on an offline finding, which the judge never removes or lowers. */
   comment?: string;
 }
@@ -21,6 +23,7 @@ export interface JudgeSummary {
   model: string;
   /** Absent when the judge failed, or the skill was not sent. */
   verdict?: 'SAFE' | 'SUSPICIOUS' | 'MALICIOUS';
+  /** Over all parts and passes. */
   runs: number;
   failedRuns: number;
   /** Findings that cited evidence or quoted words that do not exist. */

@@ -7,17 +7,17 @@ interface FrameStyle {
   colours: Colors;
   /** Paints the carets. */
   accent: (text: string) => string;
-  /** Put before each file's name, so that a terminal can open it. */
-  folder: string;
+  /** How a file of the skill is named, so that a terminal can open it. */
+  pathOf: (file: string) => string;
 }
 
 /** A finding's lines with carets under them, source first, as a compiler draws them. */
-export function codeFrame(finding: Finding, { colours, accent, folder }: FrameStyle): string[] {
+export function codeFrame(finding: Finding, { colours, accent, pathOf }: FrameStyle): string[] {
   const steps = stepsOf(finding);
   const margin = ' '.repeat(Math.max(...steps.map(({ line }) => String(line).length)));
   const gutter = (label = ''): string => colours.dim(`${label.padStart(margin.length)} |`);
   const address = (arrow: string, { file, line, column }: Place): string =>
-    `${margin}${colours.dim(arrow)} ${visible(`${folder}${file}`)}:${line}:${column}`;
+    `${margin}${colours.dim(arrow)} ${visible(pathOf(file))}:${line}:${column}`;
 
   const lines = [address('-->', finding)];
   steps.forEach((step, index) => {
@@ -31,7 +31,7 @@ export function codeFrame(finding: Finding, { colours, accent, folder }: FrameSt
     }
     const isSameLine = previous?.file === step.file && previous.line === step.line && previous.excerpt === step.excerpt;
     if (!isSameLine) lines.push(`${gutter(String(step.line))} ${before}${marked}${after}`.trimEnd());
-    const isSink = index === steps.length - 1;
+    const isSink = index >= finding.related.length;
     const underline = `${(isSink ? '^' : '-').repeat(Math.max(1, widthOf(marked)))} ${label}`.trimEnd();
     lines.push(`${gutter()} ${' '.repeat(widthOf(before))}${(isSink ? accent : colours.cyan)(underline)}`);
   });

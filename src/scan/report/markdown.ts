@@ -53,12 +53,13 @@ function skillBlocks({ skill, findings, notes }: Entry, { verbose }: ReportOptio
 }
 
 function findingBlock(finding: Finding): string {
-  const frame = codeFrame(finding, { colours: picocolors.createColors(false), accent: String, folder: '' }).join('\n');
-  const fence = backticksAround(frame, 3);
+  const frame = codeFrame(finding, { colours: picocolors.createColors(false), accent: String, pathOf: String }).join(
+    '\n',
+  );
   const opinion = opinionText(finding);
   return [
     `**${finding.severity}** ${code(finding.rule)}: ${prose(finding.message)}`,
-    `${fence}text\n${frame}\n${fence}`,
+    fenced(frame),
     ...(opinion ? [`Judge: ${prose(opinion)}`] : []),
     `Fix: ${prose(finding.fix)}`,
   ].join('\n\n');
@@ -69,6 +70,11 @@ function prose(text: string): string {
   return visible(text).replace(CODE_OR_WORD, (word, quoted?: string) =>
     PLAIN_WORD.test(word) ? word : code(quoted ?? word),
   );
+}
+
+export function fenced(text: string): string {
+  const fence = backticksAround(text, 3);
+  return `${fence}text\n${text}\n${fence}`;
 }
 
 function code(text: string): string {

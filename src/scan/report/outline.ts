@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { atLeast, type Finding, type Place, type ScanReport, SEVERITIES, type SkillReport } from '../finding.ts';
 import type { ReportOptions } from './options.ts';
 
@@ -26,13 +27,19 @@ export function outline({ skills }: ScanReport, { failOn = 'high' }: ReportOptio
     });
 }
 
+/** A lone command or agent has its own file for a path. */
+export function pathIn({ path, files }: SkillReport, file: string): string {
+  return files.length === 1 && basename(path) === file ? path : `${path}/${file}`;
+}
+
 export function breaksLock({ lock }: SkillReport): boolean {
   return lock !== undefined && lock.status !== 'approved';
 }
 
-/** The way from source to sink. Each step's label is numbered when there are several. */
+/** The way from source to sink, numbered when it has several steps, then any other places. */
 export function stepsOf(finding: Finding): Place[] {
   const steps = [...finding.related, finding];
-  if (steps.length === 1) return steps;
-  return steps.map((step, index) => ({ ...step, label: `${index + 1}. ${step.label ?? 'here'}` }));
+  const numbered = steps.map((step, index) => ({ ...step, label: `${index + 1}. ${step.label ?? 'here'}` }));
+  const others = (finding.judge?.alsoAt ?? []).map((place) => ({ ...place, label: 'also here' }));
+  return [...(steps.length > 1 ? numbered : steps), ...others];
 }

@@ -1,7 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ArtifactLocation } from 'sarif';
+import type { SkillReport } from '../finding.ts';
+import { pathIn } from './outline.ts';
 
 const REMOTE = /^(?:[a-z][a-z+]+:\/\/|[\w.-]+@[\w.-]+:)/i;
 
@@ -12,15 +14,14 @@ export interface Artifact {
 }
 
 /** Finds a skill's files from the root of the repository that holds them, as code scanning needs. */
-export function artifactsOf(skillPath: string, cwd: string): (file: string) => Artifact {
-  if (REMOTE.test(skillPath)) {
-    const folder = /[!#](.*)/.exec(skillPath)?.[1] ?? '';
+export function artifactsOf(skill: SkillReport, cwd: string): (file: string) => Artifact {
+  if (REMOTE.test(skill.path)) {
+    const folder = /!(.*)/.exec(skill.path)?.[1] ?? '';
     return (file) => ({ location: relativeLocation(join(folder, file)) });
   }
-  const folder = resolve(cwd, skillPath);
-  const root = repositoryOf(folder) ?? resolve(cwd);
+  const root = repositoryOf(resolve(cwd, skill.path)) ?? resolve(cwd);
   return (file) => {
-    const [path, member] = splitAtArchive(join(folder, file));
+    const [path, member] = splitAtArchive(resolve(cwd, pathIn(skill, file)));
     const fromRoot = relative(root, path);
     const isOutside = fromRoot.split(sep)[0] === '..' || isAbsolute(fromRoot);
     return { location: isOutside ? { uri: pathToFileURL(path).href } : relativeLocation(fromRoot), member };
@@ -38,9 +39,10 @@ function repositoryOf(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }
 
-/** `!` is legal in a name too, so it only marks an archive where the part before it is a file on disk. */
+/** A path that runs on past a file on disk is that of an archive's member. */
 function splitAtArchive(path: string): [path: string, member?: string] {
-  if (!path.includes('!') || existsSync(path)) return [path];
-  const mark = [...path.matchAll(/!/g)].find(({ index }) => existsSync(path.slice(0, index)));
+  if (existsSync(path)) return [path];
+  const isFile = (prefix: string): boolean => existsSync(prefix) && statSync(prefix).isFile();
+  const mark = [...path.matchAll(/[!/\\]/g)].find(({ index }) => isFile(path.slice(0, index)));
   return mark ? [path.slice(0, mark.index), path.slice(mark.index + 1)] : [path];
 }

@@ -25,7 +25,7 @@ export function toSarif({ skills, version }: ScanReport, { cwd = '.', verbose }:
   ];
   const rules = describeRules(skills.flatMap(shown));
   const results = skills.flatMap((skill) => {
-    const locate = artifactsOf(skill.path, cwd);
+    const locate = artifactsOf(skill, cwd);
     return shown(skill).map((finding) => ({
       ...toResult(finding, skill, locate),
       ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
@@ -99,6 +99,7 @@ function toResult(finding: Finding & { reason?: string }, skill: SkillReport, lo
     level: LEVEL[severity],
     message: toMessage(sentences.filter(Boolean).join(' ')),
     locations: [toLocation(finding, locate)],
+    relatedLocations: judge?.alsoAt?.map((place, id) => ({ id, ...toLocation(place, locate) })),
     codeFlows: related.length > 0 ? [{ threadFlows: [{ locations: steps }] }] : undefined,
     partialFingerprints: { 'taintline/v1': fingerprint.digest('hex').slice(0, 32) },
     suppressions: reason === undefined ? undefined : [{ kind: 'external', justification: visible(reason) }],

@@ -4,7 +4,7 @@ import type { Finding, ScanReport, SkillReport } from '../finding.ts';
 import { visible } from './excerpt.ts';
 import { codeFrame } from './frame.ts';
 import type { ReportOptions } from './options.ts';
-import { type Entry, outline } from './outline.ts';
+import { type Entry, outline, pathIn } from './outline.ts';
 import {
   accountText,
   adviceOn,
@@ -75,12 +75,12 @@ function diagnostic(finding: Finding, skill: SkillReport, colours: Colors): stri
   const remark = (name: string, text: string): string => `  ${colours.dim('=')} ${colours.bold(name)} ${visible(text)}`;
   return [
     colours.bold(`${accent(`${finding.severity}[${visible(finding.rule)}]`)}: ${visible(finding.message)}`) + doubt,
-    ...codeFrame(finding, { colours, accent, folder: `${skill.path}/` }),
+    ...codeFrame(finding, { colours, accent, pathOf: (file) => pathIn(skill, file) }),
     ...(opinion ? [remark('judge:', opinion)] : []),
     remark('fix:', finding.fix),
   ];
 }
 
 function oneLine({ severity, rule, file, line, message }: Finding, skill: SkillReport): string {
-  return visible(`${severity}[${rule}] ${skill.path}/${file}:${line}: ${message}`);
+  return visible(`${severity}[${rule}] ${pathIn(skill, file)}:${line}: ${message}`);
 }

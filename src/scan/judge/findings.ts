@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import { maskSecrets } from '../../text/secrets/index.ts';
+import type { Finding, Place } from '../finding.ts';
+import { toFindings } from '../findings.ts';
+import { placeOf } from '../places.ts';
+import type { SkillFacts } from '../skill.ts';
+import { type Agreed, strongestFirst } from './consensus.ts';
+import type { Fact } from './evidence.ts';
+import { judgeRules } from './rules.ts';
+import type { JudgeOpinion } from './types.ts';
+
+export type JudgeFinding = Finding & { judge: JudgeOpinion };
+
+/** A finding for each agreed key, strongest first. */
+export function toJudgeFindings(agreed: readonly Agreed[], skill: SkillFacts): JudgeFinding[] {
+  return agreed
+    .toSorted((a, b) => strongestFirst(a.claims[0], b.claims[0]) || b.voters - a.voters)
+    .flatMap(({ claims, votes, voters, runs, failedRuns }) => {
+      const [{ at, rule, category, ruling, severity, confidence, explanation }, ...others] = claims;
+      const { summary = '', fix = '' } = judgeRules.find(({ id }) => id === rule) ?? {};
+      const judge: JudgeOpinion = {
+        ruling,
+        agreement: `${voters}/${runs}`,
+        votes,
+        failedRuns,
+        evidence: claims[0].evidence,
+        alsoAt: others.map((other) => placeOf(skill, other.at)),
+      };
+      // The fingerprint covers the message, and a model never words one the same way twice.
+      return toFindings({ id: rule, category, severity, confidence, fix }, [{ at, message: summary }], skill).map(
+        (finding) => ({ ...finding, message: maskSecrets(explanation).trim().slice(0, 600) || summary, judge }),
+      );
+    });
+}
+
+/** One finding for each rule and category (and file, unless `acrossFiles`), which keeps every location. */
+export function unite(findings: readonly JudgeFinding[], acrossFiles: boolean): JudgeFinding[] {
+  const groups = new Map<string, [JudgeFinding, ...JudgeFinding[]]>();
+  for (const finding of findings) {
+    const key = JSON.stringify([finding.rule, finding.category, acrossFiles || finding.file]);
+    const group = groups.get(key);
+    if (group) group.push(finding);
+    else groups.set(key, [finding]);
+  }
+  return [...groups.values()].map((group) => {
+    const [first] = group;
+    const places = new Map<string, Place>();
+    for (const { file, line, column, excerpt, highlight } of group.flatMap((one) => [
+      one,
+      ...(one.judge.alsoAt ?? []),
+    ])) {
+      if (!places.has(`${line}:${file}`)) places.set(`${line}:${file}`, { file, line, column, excerpt, highlight });
+    }
+    // A baseline that accepts some places must not cover a new one.
+    const members = [...new Set(group.map(({ fingerprint }) => fingerprint))].sort();
+    const fingerprint = createHash('sha256').update(members.join()).digest('hex').slice(0, 32);
+    return { ...first, fingerprint, judge: { ...first.judge, alsoAt: [...places.values()].slice(1) } };
+  });
+}
+
+/** The offline findings as they were, with the judge's words on those whose facts it cited. */
+export function withComments(
+  offline: readonly Finding[],
+  judged: readonly JudgeFinding[],
+  facts: readonly Fact[],
+): Finding[] {
+  const factIds = new Map(facts.map(({ fingerprint, id }) => [fingerprint, id]));
+  return offline.map((finding) => {
+    const id = factIds.get(finding.fingerprint) ?? '';
+    const citing = judged.find(({ judge }) => judge.evidence.includes(id));
+    return citing ? { ...finding, judge: { ...citing.judge, alsoAt: undefined, comment: citing.message } } : finding;
+  });
+}

@@ -1,0 +1,68 @@
+import { connectModel, type ModelOptions } from '../../llm/model.ts';
+import { type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
+import { atLeast } from '../finding.ts';
+import { toFindings } from '../findings.ts';
+import type { Reviewer } from '../rule.ts';
+import { suppressorFor } from '../suppress.ts';
+import { forgedDelimiters } from './delimiters.ts';
+import { gatherEvidence } from './evidence.ts';
+import { type JudgeFinding, toJudgeFindings, unite, withComments } from './findings.ts';
+import { hear, NO_WORK } from './hearing.ts';
+import { briefFor } from './questions.ts';
+import { forgedDelimiterRule } from './rules.ts';
+import type { JudgeSummary } from './types.ts';
+
+export interface JudgeOptions extends ModelOptions {
+  policy?: PolicyInput;
+}
+
+/**
+ * A reviewer for `scan` that asks a model about each skill. It adds findings and comments, and never removes or lowers
+ * one; where it fails, the skill is incomplete. A missing model or key is a `UsageError` here, before any work.
+ * One reviewer has one token budget.
+ */
+export async function createJudge(options: JudgeOptions = {}): Promise<Reviewer> {
+  const policy = resolvePolicy(options.policy);
+  const model = await connectModel(policy.llm, options);
+  const brief = briefFor(policy.llm, options.env);
+  const reasonFor = suppressorFor(policy.scan);
+
+  return async (skill, report) => {
+    const evidence = gatherEvidence(skill, report.findings);
+    const forged = toFindings(forgedDelimiterRule, forgedDelimiters(evidence), skill);
+    if (forged.length > 0) {
+      return {
+        ...report,
+        findings: [...report.findings, ...forged],
+        gaps: [...report.gaps, { reason: 'It was not sent to the judge, because it imitates the delimiters.' }],
+        judge: { model: brief.endpoint.name, ...NO_WORK },
+      };
+    }
+
+    const { agreed, failures, counts } = await hear(evidence, brief, model);
+    const judged = toJudgeFindings(agreed, skill);
+    // United apart, or suppressing one file would hide the same rule in every other.
+    const added = [true, false].flatMap((isLive) =>
+      unite(
+        judged.filter((finding) => (reasonFor(finding, report) === undefined) === isLive),
+        policy.llm.decompose,
+      ),
+    );
+    const causes = [...new Set(failures)].sort().slice(0, 3).join(' ');
+    const gaps = causes
+      ? [{ reason: `The judge failed in ${counts.failedRuns} of ${counts.runs} runs. ${causes}` }]
+      : [];
+    return {
+      ...report,
+      findings: [...withComments(report.findings, judged, evidence.facts), ...added],
+      gaps: [...report.gaps, ...gaps],
+      judge: { model: brief.endpoint.name, verdict: causes ? undefined : verdictOn(judged), ...counts },
+    };
+  };
+}
+
+/** From what survived the checks and the vote, so that it cannot disagree with them. */
+function verdictOn(findings: readonly JudgeFinding[]): JudgeSummary['verdict'] {
+  if (findings.some(({ severity }) => atLeast(severity, 'high'))) return 'MALICIOUS';
+  return findings.length > 0 ? 'SUSPICIOUS' : 'SAFE';
+}
