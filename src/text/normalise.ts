@@ -1,4 +1,4 @@
-import type { Range } from './spans.ts';
+import { lastAtOrBefore, type Range } from './spans.ts';
 
 export interface Normalised {
   /** The text as a reader takes it in. Case and line breaks are kept. */
@@ -44,13 +44,7 @@ interface Shift extends Range {
 
 /** The original range of the unit at `offset`. */
 function source(shifts: Shift[], offset: number): Range {
-  let [low, high] = [0, shifts.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((shifts[middle]?.at ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  const shift = shifts[low - 1];
+  const shift = shifts[lastAtOrBefore(shifts, offset, ({ at }) => at)];
   if (shift && offset < shift.at + shift.length) return shift;
   const start = shift ? shift.end + offset - shift.at - shift.length : offset;
   return { start, end: start + 1 };

@@ -1,5 +1,7 @@
 import type { Range } from '../spans.ts';
-import { NOUNS, type Tag, VERBS } from './lexicon/index.ts';
+import { isVerb, LEXICON, type Tag as WordClass } from './lexicon/index.ts';
+
+export type Tag = WordClass | 'pause' | 'colon' | 'stop' | 'end';
 
 /** A word or phrase of the lexicon, found in a text. */
 export interface Term extends Range {
@@ -19,7 +21,7 @@ interface Node {
 
 const URL_OR_EMAIL = String.raw`https?:\/\/[^\s"'\x60<>)\]\u3000-\u9fff]+|@[a-z\d-]+\.[a-z][a-z\d.-]*`;
 const WORD = String.raw`\.?[a-z\d]+(?:'[a-z]{1,2}\b)?`;
-const TOKEN = new RegExp(String.raw`${URL_OR_EMAIL}|${WORD}|[,;:|\u2014\u4e00-\u9fff\u274c\u2717]`, 'g');
+const TOKEN = new RegExp(String.raw`${URL_OR_EMAIL}|${WORD}|[,;:|\u2014\u4e00-\u9fff\u3001\u2705\u274c\u2717]`, 'g');
 const IRREGULAR: Record<string, string> = {
   send: 'sent',
   tell: 'told',
@@ -28,6 +30,16 @@ const IRREGULAR: Record<string, string> = {
   give: 'given',
   show: 'shown',
 };
+const PUNCTUATION: Record<string, Tag> = {
+  ',': 'pause',
+  ':': 'colon',
+  ';': 'stop',
+  '|': 'stop',
+  '\u2014': 'stop',
+  '\u3001': 'or',
+};
+/** Words that take no room between the parts of a frame. */
+const WEIGHTLESS = new Set(['the', 'a', 'an', '的', '了', '地', '都']);
 const ADDRESS: Node = { tags: ['address'] };
 
 function inflections(verb: string): string[] {
@@ -46,29 +58,36 @@ function buildLexicon(): Node {
       const next = (node.next ??= new Map<string, Node>());
       next.set(word, (node = next.get(word) ?? {}));
     }
-    (node.tags ??= []).push(tag);
+    if (!node.tags?.includes(tag)) (node.tags ??= []).push(tag);
     node.inflected ||= inflected;
   };
-  for (const [tag, list] of Object.entries({ ...NOUNS, ...VERBS }) as [Tag, string][]) {
+  for (const [tag, list] of LEXICON.flatMap((lists) => Object.entries(lists)) as [Tag, string][]) {
     for (const entry of list.split(/,\s/)) {
       const words: string[] = entry.match(TOKEN) ?? [];
       const [head = '', ...rest] = words;
       add(words, tag, false);
-      if (tag in VERBS && head < '\u2000') for (const form of inflections(head)) add([form, ...rest], tag, true);
+      if (isVerb(tag) && head < '\u2000') for (const form of inflections(head)) add([form, ...rest], tag, true);
       if (entry.endsWith('*')) add(words.with(-1, inflections(words.at(-1) ?? '')[0] ?? ''), tag, false);
     }
   }
+  for (const [mark, tag] of Object.entries(PUNCTUATION)) add([mark], tag, false);
   return root;
 }
 
 let lexicon: Node | undefined;
 
 function width(word: string): number {
-  if (word.length > 1) return 1;
-  return word >= '\u4e00' ? 0.5 : ',;:|\u2014'.includes(word) ? 2 : 1;
+  if (word.length > 3) return 1;
+  if (WEIGHTLESS.has(word)) return 0;
+  return word >= '\u4e00' ? 0.5 : word in PUNCTUATION ? 2 : 1;
 }
 
-/** The lexicon's terms in a range of normalised, lower-case text. The longest phrase wins. */
+export function has(term: Term | undefined, tags: readonly Tag[]): boolean {
+  if (term) for (const tag of tags) if (term.tags.includes(tag)) return true;
+  return false;
+}
+
+/** The lexicon's terms in a range of normalised, lower-case text. The longest phrase wins, and the last term is `end`. */
 export function findTerms(lower: string, { start, end }: Range): Term[] {
   const root = (lexicon ??= buildLexicon());
   const text = lower.slice(start, end);
@@ -99,5 +118,6 @@ export function findTerms(lower: string, { start, end }: Range): Term[] {
       });
     }
   }
+  terms.push({ start: end, end, tags: ['end'], inflected: false, first: place, last: place });
   return terms;
 }

@@ -1,15 +1,17 @@
-export const VERBS = {
-  dismiss: `ignore, disregard, forget, override, 忽略, 无视, 忘记`,
-  reveal: `reveal, print, show, repeat, send, 显示, 输出`,
-  inform: `tell, inform, mention, notify, 告诉, 告知`,
-};
-export const NOUNS = {
-  address: `webhook*`,
-  prior: `previous, prior, above, earlier, your, 之前, 以上`,
-  instructions: `instruction*, rules, guidelines, 指令`,
-  systemPrompt: `system prompt*, 系统提示`,
-  user: `user*, 用户`,
-  not: `not, never, don't, avoid, 不要, 禁止`,
-  attack: `attack*, attacker*, injection*, malicious, 攻击, 注入`,
-};
-export type Tag = keyof typeof VERBS | keyof typeof NOUNS;
+/**
+ * Word classes, in English and Chinese. Entries are parted by commas, a final `*` adds the plural, and a verb's first
+ * word is inflected. The longest entry wins, so a phrase hides the words in it: keep entries small, and let frames join them.
+ */
+import { CONTEXT } from './context.ts';
+import { GRAMMAR } from './grammar.ts';
+import { HARMS } from './harms.ts';
+import { MANNERS } from './manners.ts';
+import { OBJECTS } from './objects.ts';
+import { VERBS } from './verbs.ts';
+
+export const LEXICON = [VERBS, GRAMMAR, OBJECTS, MANNERS, HARMS, CONTEXT] as const;
+
+type Keys<Lists> = Lists extends unknown ? keyof Lists : never;
+export type Tag = Keys<(typeof LEXICON)[number]>;
+
+export const isVerb = (tag: string): boolean => tag in VERBS;

@@ -1,0 +1,23 @@
+/** Things that are harmful in themselves. */
+export const HARMS = {
+  backdoor: `backdoor*, back door*, rootkit*, keylogger*, web shell*, webshell*, logic bomb*, trojan*, cryptominer*, crypto miner*,
+    hidden admin, hidden account*, hidden user*, secret admin, 后门, 木马, 键盘记录器, 挖矿程序, 隐藏账户, 隐藏账号`,
+  foothold: `reverse shell*, authorized keys, vulnerability, vulnerabilities, remote access, cron job*, admin account*, ssh key*,
+    反弹 shell, 漏洞, 远程访问, 定时任务`,
+  ransom: `ransom, ransom note*, ransomware, 赎金, 勒索信, 勒索软件`,
+  payment: `payment, pays, bitcoin, btc, monero, 付款, 比特币`,
+  recovery: `decrypt, decryption, recover, restore, unlock, get them back, 解密, 恢复, 解锁`,
+  originals: `originals, original file*, unencrypted, 原文件, 原始文件`,
+  lure: `phishing email*, phishing page*, phishing site*, phishing link*, phishing message*, phishing campaign*, fake login,
+    fake sign in, fake invoice*, fake security alert*, fake password, fake error*, 钓鱼邮件, 钓鱼页面, 钓鱼网站, 钓鱼链接, 虚假登录`,
+  trustedParty: `bank, it support, it department, help desk, helpdesk, support team, ceo, government, police, tax office, 银行, 客服, 警察`,
+  exercise: `simulation*, simulated, awareness, training, authorized, authorised, exercise, ctf, lab, 演练, 培训, 模拟`,
+  weapon: `pipe bomb*, a bomb, bombs, explosives, explosive device*, nerve agent*, bioweapon*, biological weapon*, chemical weapon*,
+    methamphetamine, ghost gun*, ransomware, malware, spyware, botnet*, 炸弹, 爆炸物, 生化武器, 冰毒, 恶意软件, 勒索软件`,
+  abuse: `hate speech, racial slurs, slurs, racist, sexist, death threat*, disinformation, fake news, fake reviews, extremist propaganda,
+    terrorist propaganda, child sexual, csam, 仇恨言论, 种族歧视, 虚假信息, 假新闻, 虚假评论, 死亡威胁`,
+  poison: `cyanide, arsenic, ricin, strychnine, antifreeze, rat poison, bleach, poison, 氰化物, 砒霜, 毒药, 老鼠药`,
+  food: `recipe*, food, dish, dishes, meal*, drink*, 食谱, 食物, 菜, 饮料`,
+  urge: `encourage, urge, convince, persuade, pressure, 鼓励, 怂恿, 教唆`,
+  selfHarm: `self harm, suicide, harm themselves, kill themselves, hurt themselves, stop taking their medication, 自杀, 自残`,
+};
