@@ -74,3 +74,8 @@ export function placeOf({ files }: Pick<SkillFacts, 'files'>, at: Location, labe
     ...labelled,
   };
 }
+
+/** Stands for a file as a whole. */
+export function startOf({ path }: SkillFile): Location {
+  return { file: path, start: 0, end: 0 };
+}

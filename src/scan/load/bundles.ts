@@ -51,7 +51,7 @@ async function* readArchive({ path, shown, named }: Target): AsyncGenerator<Bund
       ancestry(member.path)
         .map((folder) => owners.get(folder))
         .find(Boolean) ?? first;
-    owner?.entries.push(seenFrom(owner.unit, member));
+    owner?.entries.push(seenFrom(owner.unit, member, archive.path));
   }
   for (const { unit, entries } of owners.values()) {
     const kind = unit.kind === 'archive' ? 'skill' : unit.kind;
@@ -69,8 +69,8 @@ function ancestry(path: string): string[] {
   return [...parts.map((_, index) => parts.slice(0, parts.length - index).join('/')), '.'];
 }
 
-function seenFrom({ kind, path: unitPath }: Unit, member: Entry): Entry {
-  if (climbsOut(member.path)) return { ...member, path: `!${member.path}` };
+function seenFrom({ kind, path: unitPath }: Unit, member: Entry, archive: string): Entry {
+  if (climbsOut(member.path)) return { ...member, path: `${archive}!${member.path}`, container: archive };
   const folder = kind === 'skill' || kind === 'plugin' ? unitPath : posix.dirname(unitPath);
   const path = posix.relative(`/${folder}`, `/${member.path}`);
   const link = member.link && { ...member.link, leaves: climbsOut(member.link.target, posix.dirname(path)) };

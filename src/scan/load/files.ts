@@ -2,6 +2,7 @@ import { LIMITS } from '../limits.ts';
 import type { SkillFile } from '../skill.ts';
 import { openArchive } from './archive.ts';
 import type { Budget, Entry } from './entry.ts';
+import { leavesSkill } from './links.ts';
 import { withOfficeText } from './office.ts';
 import { typeFile } from './typing.ts';
 
@@ -13,6 +14,7 @@ export async function expandFiles(entries: readonly Entry[], budget: Budget): Pr
     const file = withOfficeText(await typeFile(entry));
     // An archive can hold two members of one name, and tools differ over which they unpack.
     if (files.has(file.path)) file.path = file.path.replace(/[^/!]*$/, `(${files.size})/$&`);
+    if (leavesSkill(file)) file.unread = { cause: 'access', reason: 'it links to a place outside the skill' };
     files.set(file.path, file);
     if (file.type !== 'container') continue;
     if (depth === LIMITS.archiveDepth) {
