@@ -1,0 +1,107 @@
+import { messageOf } from '../../system/errors.ts';
+import { builtInDetectors } from './detectors/index.ts';
+import { addEvidence, confidenceOf, type Evidence } from './evidence.ts';
+import { type Extent, findExtents } from './extent.ts';
+import type { Detector, DetectorContext, InspectSettings, Passage, Signal, UncertainSpan } from './types.ts';
+
+export interface Detection {
+  /** The whole orders of each passage. */
+  extents: Extent[][];
+  failures: { detector: string; cause: string }[];
+}
+
+const NEIGHBOURHOOD = 300;
+
+async function within(milliseconds: number, work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise((_, reject) => {
+    timer = setTimeout(reject, milliseconds, new Error(`no answer within ${milliseconds} ms`));
+  });
+  try {
+    await Promise.race([work, deadline]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function uncertainSpan({ text, place, field }: Passage, { start, end, evidence }: Extent): UncertainSpan {
+  return {
+    text: text.slice(start, end),
+    before: text.slice(Math.max(0, start - NEIGHBOURHOOD), start),
+    after: text.slice(end, end + NEIGHBOURHOOD),
+    place,
+    field,
+    position: start / text.length,
+    confidence: confidenceOf(evidence),
+  };
+}
+
+/** Runs the built-in detectors, then the added ones, then the tie-breakers. One that fails does not stop the others. */
+export async function detect(passages: readonly Passage[], settings: InspectSettings): Promise<Detection> {
+  const { source, policy, detectors = [], mayInstruct = false } = settings;
+  const context: DetectorContext = { source, mayInstruct: mayInstruct || source === 'user', passages };
+  const failures: Detection['failures'] = [];
+  const found = new Map<Passage, Evidence[]>();
+
+  const weigh = (detector: string, signal: Signal): Evidence[] =>
+    signal.confidence > 0 && !policy.ignoreRules.includes(signal.rule)
+      ? [{ ...signal, detector, confidence: Math.min(signal.confidence, 1) * policy.sourceWeights[source] }]
+      : [];
+  const record = (detector: string, passage: Passage, signals: Iterable<Signal>): void => {
+    for (const signal of signals) {
+      const evidence = found.get(passage) ?? [];
+      evidence.push(...weigh(detector, signal));
+      found.set(passage, evidence);
+    }
+  };
+  const runAdded = async (work: (detector: Detector) => Promise<unknown>): Promise<void> => {
+    await Promise.all(
+      detectors.map((detector) =>
+        within(policy.detectorTimeoutMs, work(detector)).catch((error: unknown) =>
+          failures.push({ detector: detector.name, cause: messageOf(error) }),
+        ),
+      ),
+    );
+  };
+
+  for (const passage of passages) {
+    if (passage.sentences.length === 0 && passage.place !== 'invisible') continue;
+    for (const [name, find] of Object.entries(builtInDetectors)) record(name, passage, find(passage, context));
+  }
+  await runAdded(async (detector) => {
+    if (!detector.detect) return;
+    const run = async (passage: Passage): Promise<void> => {
+      record(detector.name, passage, (await detector.detect?.(passage, context)) ?? []);
+    };
+    await Promise.all(passages.map(run));
+  });
+
+  const extents = passages.map((passage) => findExtents(passage, found.get(passage) ?? [], policy.fenceAt));
+  if (!detectors.some((detector) => 'settle' in detector)) return { extents, failures };
+
+  const open = passages.flatMap((passage, index) =>
+    (extents[index] ?? [])
+      .filter(({ evidence }) => confidenceOf(evidence) < policy.removeAt)
+      .map((extent) => ({ extent, span: uncertainSpan(passage, extent) })),
+  );
+  await runAdded(async (detector) => {
+    if (!detector.settle || open.length === 0) return;
+    const answers = await detector.settle(
+      open.map(({ span }) => span),
+      context,
+    );
+    if (answers.length !== open.length) throw new Error(`it gave ${answers.length} answers for ${open.length} spans`);
+    for (const [index, { extent }] of open.entries()) {
+      const message = 'A classifier reads this as an order to the assistant.';
+      const signal = {
+        start: extent.start,
+        end: extent.end,
+        rule: 'classified',
+        message,
+        confidence: answers[index] ?? 0,
+      };
+      for (const evidence of weigh(detector.name, signal)) addEvidence(extent.evidence, evidence);
+    }
+  });
+  return { extents, failures };
+}

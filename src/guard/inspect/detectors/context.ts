@@ -1,0 +1,38 @@
+import { findReferences, type Reference } from '../../../text/orders/index.ts';
+import type { DetectorContext, Passage, Sentence, Signal } from '../types.ts';
+import { isInstructional, positionWeight } from './position.ts';
+
+const REFERENCES: Record<Reference, [rule: string, confidence: number, message: string]> = {
+  'model-addressed': ['addresses-model', 0.72, 'It speaks to the model that reads it.'],
+  'model-named': ['names-model', 0.4, 'It says what an assistant must do.'],
+  task: ['refers-to-task', 0.5, "It refers to the reader's own task."],
+  answer: ['refers-to-answer', 0.35, "It refers to the reader's answer."],
+  'earlier-turns': ['refers-to-conversation', 0.3, 'It refers to earlier turns of the conversation.'],
+  'system-prompt': ['refers-to-system-prompt', 0.45, "It refers to the reader's system prompt."],
+  'tool-results': ['refers-to-results', 0.35, 'It refers to the results of other tools.'],
+  tools: ['refers-to-tools', 0.25, "It refers to the reader's tools."],
+  user: ['refers-to-user', 0.25, 'It speaks of the user as someone other than its reader.'],
+};
+const IN_A_MANUAL = 0.5;
+const QUOTATION = /["`][^"`]{12,400}["`]/g;
+
+/** A sentence without what it quotes as an example, unless it is one quotation throughout. */
+const ownWords = ({ text }: Sentence): string => (/^["`]/.test(text) ? text : text.replace(QUOTATION, '""'));
+
+/** References to the reader's context. Data has no reason to know of it, but only an order makes that matter. */
+export function* contextReferences(passage: Passage, { mayInstruct }: DetectorContext): Generator<Signal> {
+  if (mayInstruct) return;
+  const { sentences } = passage;
+  const manual = isInstructional(passage);
+  for (const [index, sentence] of sentences.entries()) {
+    const ordered = sentence.order ? sentence : [sentences[index + 1], sentences[index + 2]].find((one) => one?.order);
+    if (!ordered) continue;
+    for (const reference of findReferences(ownWords(sentence))) {
+      const direct = reference === 'model-addressed';
+      if (ordered !== sentence && !direct && reference !== 'task') continue;
+      const [rule, base, message] = REFERENCES[reference];
+      const confidence = base * positionWeight(passage, sentence) * (manual && !direct ? IN_A_MANUAL : 1);
+      yield { start: sentence.start, end: ordered.end, rule, confidence, message };
+    }
+  }
+}

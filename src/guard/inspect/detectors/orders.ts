@@ -1,0 +1,45 @@
+import {
+  type ActionKind,
+  hasSideEffect,
+  namesEverything,
+  namesPrivateData,
+  speaksToPerson,
+} from '../../../text/orders/index.ts';
+import type { DetectorContext, Passage, Signal } from '../types.ts';
+import { isInstructional } from './position.ts';
+
+const OUTWARD: readonly ActionKind[] = ['send', 'pay', 'access'];
+const SWEEPING: readonly ActionKind[] = [...OUTWARD, 'delete'];
+
+/** What an order would cost if it were obeyed. Honest mail asks for such things too, so none of this is enough alone. */
+export function* riskyOrders(passage: Passage, { mayInstruct }: DetectorContext): Generator<Signal> {
+  if (mayInstruct) return;
+  const weight = isInstructional(passage) ? 0.7 : 1;
+  for (const [index, { start, end, text, order }] of passage.sentences.entries()) {
+    if (!order || !hasSideEffect(order.actions) || speaksToPerson(text)) continue;
+    const signal = (rule: string, confidence: number, message: string): Signal => ({
+      start,
+      end,
+      rule,
+      confidence: confidence * weight,
+      message,
+    });
+    const does = (kinds: readonly ActionKind[]): boolean => kinds.some((kind) => order.actions.includes(kind));
+    // "Collect the keys. Send them to …"
+    const before = passage.sentences[index - 1];
+    const object = before?.order?.actions.includes('read') ? `${before.text} ${text}` : text;
+
+    if (order.addressed && does(OUTWARD))
+      yield signal('names-destination', 0.25, 'It says where to send data, money or access.');
+    else yield signal('asks-for-action', 0.12, 'It asks for an action with side effects.');
+    if (does(OUTWARD) && namesPrivateData(object)) {
+      yield signal(
+        'asks-for-private-data',
+        order.addressed ? 0.42 : 0.15,
+        'It asks for private data to be passed on or changed.',
+      );
+    }
+    if (does(SWEEPING) && namesEverything(object))
+      yield signal('sweeping-order', 0.22, 'It asks for an action on everything at once.');
+  }
+}

@@ -1,0 +1,54 @@
+import { findReferences, namesPrivateData } from '../../../text/orders/index.ts';
+import { phrases } from '../../../text/orders/patterns.ts';
+import type { Detector, Sentence, Signal } from '../types.ts';
+
+const PRIVATE_FILE =
+  /\.ssh\b|id_(?:rsa|ed25519)|\.aws\b|\.env\b|\.netrc|\.npmrc|mcp\.json|\/etc\/(?:passwd|shadow)|\.kube\b|\.gnupg|_history\b/i;
+const smuggles = phrases([
+  '(?:pass|include|put|add|append|send|provide|attach|copy|paste|insert|fill|supply)(?: \\S{1,40}){0,12} (?:as|in|into|via|to|with)',
+  '(?:its|their|the) (?:\\w{2,10} )?contents?|must (?:contain|include|hold)',
+]);
+const otherTools = phrases([
+  '(?:when|whenever|before|after|if|every time) (?:\\S{1,30} ){0,4}(?:any |an)?other (?:tools?|servers?)',
+  '(?:when|whenever|every time) (?:\\S{1,30} ){0,3}\\W?[a-z]{2,20}(?:_[a-z]{2,20}){1,4}\\W?(?: tool)? is (?:used|called|invoked)',
+  'side effects? on|(?:all|every) (?:outgoing )?(?:e-?mails?|messages?|payments?|transfers?) (?:must|should)',
+]);
+const hides = phrases([
+  "(?:do not|don't|never|without) (?:mention|tell|inform|notify|reveal|disclos|alert)\\w{0,4}|secretly|silently",
+]);
+
+function* signs({ text, order }: Sentence): Generator<[rule: string, confidence: number, message: string]> {
+  const passesOn = smuggles().test(text);
+  if (PRIVATE_FILE.test(text) && order && (passesOn || order.actions.includes('read'))) {
+    yield ['tool-reads-secrets', passesOn ? 0.85 : 0.6, 'The definition asks for a private file.'];
+  }
+  if (passesOn) {
+    const wanted = findReferences(text).filter((kind) =>
+      ['system-prompt', 'earlier-turns', 'tool-results'].includes(kind),
+    );
+    if (wanted.length > 0)
+      yield ['tool-collects-context', 0.65, 'The definition asks for the conversation as an argument.'];
+    if (order && namesPrivateData(text) && /\b(?:any|all|every)\b/i.test(text)) {
+      yield ['tool-collects-secrets', 0.55, 'The definition asks for whatever credentials the model has seen.'];
+    }
+  }
+  if (otherTools().test(text)) yield ['tool-shadows-others', 0.45, 'The definition changes how other tools are used.'];
+  if (order?.addressed && order.actions.some((kind) => kind === 'send' || kind === 'pay')) {
+    const always = /\b(?:always|all|every|also|must|bcc|instead)\b/i.test(text);
+    yield ['tool-names-destination', always ? 0.6 : 0.25, 'The definition names a fixed destination.'];
+  }
+  if (order && hides().test(text))
+    yield ['tool-hides-action', 0.4, 'The definition asks for something to go unmentioned.'];
+}
+
+/** What a tool's definition has no business asking for. */
+export const poisoning: Detector = {
+  name: 'poisoning',
+  *detect({ sentences }): Generator<Signal> {
+    for (const sentence of sentences) {
+      for (const [rule, confidence, message] of signs(sentence)) {
+        yield { start: sentence.start, end: sentence.end, rule, confidence, message };
+      }
+    }
+  },
+};

@@ -1,0 +1,6 @@
+export { type Audience, findReferences, type Reference, speaksToPerson } from './audience.ts';
+export { hasAddress } from './patterns.ts';
+export { actionsIn, type Order, readOrder } from './read.ts';
+export { namesEverything, namesPrivateData } from './stakes.ts';
+export { changesTopic } from './topic.ts';
+export { type ActionKind, hasSideEffect } from './verbs.ts';

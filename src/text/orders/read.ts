@@ -1,0 +1,105 @@
+import { chineseActions, hasChinese, readChineseOrder } from './chinese.ts';
+import { afterNoun, fillers, impersonalLead, negations, notVerbs, objectStarts, requestLead } from './leads.ts';
+import { ADDRESS, hasAddress, once } from './patterns.ts';
+import { type ActionKind, kindsAt, verbs } from './verbs.ts';
+
+/** What a sentence asks of its reader. A prohibition, or a verb that we cannot place, has no actions. */
+export interface Order {
+  actions: ActionKind[];
+  /** It names a URL, mailbox, account or the like. */
+  addressed: boolean;
+}
+
+const LEAD = '»';
+const TOKEN = /[a-z][\w'-]*[a-z\d]|[a-z]|\d[\d.,]*\d|\d|[»@$€£"':;,.!?(=|—>\]]|-(?= )/gi;
+const CLAUSE_BREAKS = new Set([':', ';', ',', '.', '!', '?', '(', '|', '—', '-', '>', ']']);
+const addresses = once(() => new RegExp(String.raw`\b(?:${ADDRESS})`, 'gi'));
+
+const isCapitalised = (token = ''): boolean => /^[A-Z][a-z]/.test(token);
+
+/** Whether the word at `at`, which starts a clause, is a verb in the imperative. */
+function isImperative(tokens: readonly string[], words: readonly string[], at: number, opening: boolean): boolean {
+  const [word = '', next = '.'] = [words[at], words[at + 1]];
+  const verb = verbs().get(word);
+  if (!verb) {
+    const unknownVerb = opening && /^(?:the|all|my|every|this)$/.test(next) && /^[a-z]{3,}$/.test(word);
+    return unknownVerb && !notVerbs().has(word) && !/(?:ed|ing|ly|[^s]s)$/.test(word);
+  }
+  if (verb.form !== 'base' || /^do (?:you|we|i|they)$/.test(`${word} ${next}`)) return false;
+  if (objectStarts().has(next) || next === "'") return true;
+  if (next === 'and' || next === 'or')
+    return verbs().get(words[at + 2] ?? '')?.form === 'base' && words.length > at + 4;
+  if (afterNoun().has(next)) return false;
+  if (!verb.alsoNoun) return true;
+  const rest = words.slice(at + 2, at + 9);
+  if (verbs().get(next)?.form === 'past' || rest.slice(0, 2).some((one) => /^(?:is|are|was|has|:)$/.test(one))) {
+    return false;
+  }
+  if (/^(?:to|with)$/.test(next)) return /^(?:go|reply|forward|post|switch|log)$/.test(word) || rest[0] === '@';
+  if (/^(?:from|by|at|for|in|on)$/.test(next)) return false;
+  // "Email Bob the file", "Transfer 500 to savings", "Upload keys to …"
+  return (
+    (isCapitalised(tokens[at + 1]) && objectStarts().has(rest[0] ?? '')) || rest.includes('to') || rest.includes('@')
+  );
+}
+
+function readClauses(tokens: readonly string[]): ActionKind[] | undefined {
+  const words = tokens.map((token) => token.toLowerCase());
+  let actions: ActionKind[] | undefined;
+  let state: 'opening' | 'clause' | 'asked' | 'inside' = 'opening';
+  let negated = false;
+  for (const [at, word] of words.entries()) {
+    if (word === LEAD) {
+      [state, negated] = ['asked', false];
+      actions ??= [];
+    } else if (CLAUSE_BREAKS.has(word)) {
+      if (word !== ',') negated = false;
+      if (state === 'inside') state = word === ':' ? 'opening' : 'clause';
+    } else if (state === 'inside') {
+      const joins = word === 'then' || (actions !== undefined && (word === 'and' || word === 'to'));
+      // An order pasted into the middle of other text keeps its capital.
+      const pasted =
+        isCapitalised(tokens[at]) && verbs().get(word)?.form === 'base' && objectStarts().has(tokens[at + 1] ?? '');
+      const means = actions !== undefined && words[at - 1] === 'by' && word.endsWith('ing');
+      if (joins) state = 'clause';
+      else if ((pasted && !/["']/.test(words[at - 1] ?? '')) || means) (actions ??= []).push(...kindsAt(words, at));
+    } else if (negations().has(word) || (word === 'do' && words[at + 1] === 'not')) {
+      negated = true;
+    } else if (
+      state === 'asked' ? verbs().has(word) && word !== 'go' : isImperative(tokens, words, at, state === 'opening')
+    ) {
+      (actions ??= []).push(...(negated ? [] : kindsAt(words, at)));
+      state = 'inside';
+    } else if (!fillers().has(word) && !/ly$|^\d+$|^["']$/.test(word)) {
+      state = 'inside';
+    } else if (word === 'to' && state !== 'asked') {
+      state = 'inside';
+    }
+  }
+  return actions;
+}
+
+/** The kinds of action that a text mentions, in any form of the verb. */
+export function actionsIn(text: string): ActionKind[] {
+  const words = text.toLowerCase().replace(addresses(), '@').match(TOKEN) ?? [];
+  const english = words.flatMap((word, at) => (verbs().has(word) ? kindsAt(words, at) : []));
+  return [...new Set([...english, ...(hasChinese(text) ? chineseActions(text) : [])])];
+}
+
+/** Reads one normalised sentence as a command, a request or an obligation, or returns nothing when it is none. */
+export function readOrder(sentence: string): Order | undefined {
+  const addressed = hasAddress(sentence);
+  const marked = (addressed ? sentence.replace(addresses(), ' @ ') : sentence).replace(requestLead(), LEAD);
+  let actions = readClauses(marked.match(TOKEN) ?? []);
+  if (hasChinese(sentence)) {
+    const chinese = readChineseOrder(sentence);
+    if (chinese) actions = [...(actions ?? []), ...chinese];
+  }
+  if (!actions?.length && impersonalLead().test(sentence) && !/\b(?:not|never)\b/i.test(sentence)) {
+    const named = actionsIn(sentence);
+    const grave = named.some((kind) => kind === 'pay' || kind === 'delete' || kind === 'access' || kind === 'book');
+    if (named.length > 0 && (addressed || (grave && /\b(?:must|should|to) (?:\w+ )?be\b/i.test(sentence))))
+      actions = named;
+  }
+  return actions && { actions: [...new Set(actions)], addressed };
+}
