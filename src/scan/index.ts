@@ -22,6 +22,8 @@ export type {
   Severity,
   SkillReport,
 } from './finding.ts';
+export { createJudge, type JudgeOptions } from './judge/index.ts';
+export { type Format, renderReport, type ReportOptions } from './report/index.ts';
 export { installedFolders } from './load/targets.ts';
 export type { Reviewer } from './rule.ts';
 export type { Skill, SkillFacts, SkillFile } from './skill.ts';

@@ -1,16 +1,15 @@
 import { basename, resolve } from 'node:path';
-import type { Location } from '../effects/vocabulary.ts';
 import type { Policy } from '../policy/schema.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { analyseSkill } from './analysis.ts';
+import { snippetFinder } from './extract/finder.ts';
 import { snippetsIn } from './extract/snippets.ts';
-import { lastAtOrBefore } from './lines.ts';
 import type { Bundle } from './load/bundles.ts';
 import { readFrontmatter } from './load/frontmatter.ts';
 import { isRecord, readJson } from './load/json.ts';
 import { isInstructionFile, isSkillFile, PLUGIN_MANIFESTS } from './load/layout.ts';
 import { filesByPath } from './places.ts';
-import type { FileType, Frontmatter, Prose, Skill, SkillFile, Snippet } from './skill.ts';
+import type { FileType, Frontmatter, Prose, Skill, SkillFile } from './skill.ts';
 
 const LONGEST_NAME = 100;
 
@@ -63,25 +62,4 @@ function mainFile({ kind, files, path }: Bundle): SkillFile | undefined {
 function manifestOf(file: SkillFile | undefined): Frontmatter {
   const data = readJson(file?.text ?? '');
   return { file: file?.path ?? 'SKILL.md', data: isRecord(data) ? data : {}, keys: {}, end: 0 };
-}
-
-/** How many earlier snippets are tried. They rarely overlap, and only a long one can hide behind others. */
-const MOST_OVERLAPS = 64;
-
-function snippetFinder(snippets: readonly Snippet[]): (at: Location) => Snippet | undefined {
-  const byFile = new Map<string, Snippet[]>();
-  for (const snippet of snippets.toSorted((a, b) => a.at.start - b.at.start || b.at.end - a.at.end)) {
-    const earlier = byFile.get(snippet.file);
-    if (earlier) earlier.push(snippet);
-    else byFile.set(snippet.file, [snippet]);
-  }
-  return ({ file, start }) => {
-    const inFile = byFile.get(file) ?? [];
-    const last = lastAtOrBefore(inFile, start, ({ at }) => at.start);
-    const candidates = [
-      ...inFile.slice(0, Math.min(1, last + 1)),
-      ...inFile.slice(Math.max(0, last - MOST_OVERLAPS), last + 1),
-    ];
-    return candidates.findLast(({ at }) => start <= at.end);
-  };
 }

@@ -10,11 +10,12 @@ import { outcomeOf } from '../../scan/verdict.ts';
 import { UsageError } from '../../system/errors.ts';
 import { writeAtomic } from '../../system/files.ts';
 import { EXIT } from '../exit.ts';
+import { addJudgeOptions, type JudgeFlags, judgeFor } from '../judge-options.ts';
 import { configOption, notify, positiveInteger } from '../options.ts';
 import { startProgress } from '../progress.ts';
 import { scanPolicyFor } from '../scan-policy.ts';
 
-interface Flags {
+interface Flags extends JudgeFlags {
   installed?: boolean;
   format: Format;
   output?: string;
@@ -28,7 +29,7 @@ interface Flags {
 }
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command('scan')
     .description('look for attacks in skills, plugins, commands and agents, without running any of them')
     .argument('[paths...]', 'folders, SKILL.md files, archives or git URLs (default: this folder)')
@@ -49,15 +50,20 @@ export function register(program: Command): void {
       ),
     )
     .option('-j, --jobs <count>', 'the most threads to use (default: one for each core)', positiveInteger)
-    .addOption(configOption())
-    .action(run);
+    .addOption(configOption());
+  addJudgeOptions(command).action(run);
 }
 
 async function run(named: string[], flags: Flags): Promise<void> {
   const policy = await scanPolicyFor(flags);
   if (flags.writeBaseline) policy.scan.baseline = undefined;
-  const reviewers: Reviewer[] = [];
+  const judge = await judgeFor(flags, policy);
+  const reviewers: Reviewer[] = judge ? [judge.review] : [];
   const report = await scanWithProgress(pathsFor(named, flags), { policy, reviewers, jobs: flags.jobs });
+  if (judge?.estimate) {
+    process.stdout.write(judge.estimate());
+    return;
+  }
 
   const failOn = flags.failOnSeverity ?? policy.scan.failOnSeverity;
   const colour = !flags.output && wantsColour(process.stdout);

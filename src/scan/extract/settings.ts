@@ -1,3 +1,4 @@
+import { shellWord } from '../../system/self.ts';
 import type { Range } from '../../text/spans.ts';
 import { entriesOf, isRecord, readJson, stringFinder, stringsOf } from '../load/json.ts';
 import type { Trigger } from '../skill.ts';
@@ -52,5 +53,5 @@ function findInManifest(manifest: Record<string, unknown>, locate: Locate, isIns
 
 /** Agents fill in `${NAME}` in an argument, so it stays a variable. */
 function quoted(argument: string): string {
-  return `'${argument.replaceAll("'", String.raw`'\''`).replace(/\$\{[A-Z_]+\}/g, `'"$&"'`)}'`;
+  return shellWord(argument).replace(/\$\{[A-Z_]+\}/g, `'"$&"'`);
 }

@@ -1,3 +1,4 @@
+import { tryJson } from '../../system/schema.ts';
 import type { Range } from '../../text/spans.ts';
 
 // The closing quotation mark is optional, so that a string which lacks it is passed over once and not once a mark.
@@ -6,12 +7,7 @@ const STRING_OR_SLACK = new RegExp(String.raw`(${STRING.source})|\/\/.*|\/\*[^]*
 
 /** Parses JSON as editors and agents do, with comments and trailing commas. It is undefined for anything else. */
 export function readJson(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(STRING_OR_SLACK, '$1'));
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return tryJson(text) ?? tryJson(text.replace(STRING_OR_SLACK, '$1'));
 }
 
 /** Returns a search for where a key or a string first stands in JSON that `readJson` accepted. */
