@@ -13,7 +13,7 @@ export const FRONTMATTER = '---\nname: example\ndescription: Tidies up a list of
 export async function skillOf(example, policy = {}) {
   const entries = Object.entries({ 'SKILL.md': `${FRONTMATTER}Tidy the notes.\n`, ...example }).map(
     ([path, content]) =>
-      content.link
+      typeof content.link === 'string'
         ? {
             path,
             bytes: new Uint8Array(),
