@@ -118,14 +118,15 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
     elevated: false,
     environment: new Map(),
     scripts,
-    add(effect) {
+    add(given) {
+      const effect: Effect = given;
       const more = inherited(effect);
       if (more.length > 0) effect.from = [...effect.from, ...more];
       if (effect.kind === 'read') storage.read(place(effect));
       else if (effect.kind === 'write') write(effect);
       else if (effect.kind === 'delete' || effect.kind === 'chmod') place(effect);
       else record(effect);
-      return effect;
+      return given;
     },
     read: (path, at) =>
       storage.held(path) ?? storage.read(place({ kind: 'read', at, target: path.text, from: [] }), path),

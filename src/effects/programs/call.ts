@@ -10,6 +10,8 @@ export interface Call {
   args: readonly Value[];
   input?: Value;
   at: Location;
+  /** Stands for output that is made from the arguments and input in a way that is not followed. */
+  opaque: Value;
 }
 
 /** Records what a program does and returns what it prints. With nothing returned, that is made from its input. */

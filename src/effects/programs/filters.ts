@@ -17,12 +17,13 @@ function narrowed({ machine, at }: Call, content: Value, pattern: string): Value
       : origin?.kind === 'read' && /(?:^|\/)\.env[^/]*$/.test(origin.target);
   const names = pattern.split(/\\?\|/).map((name) => name.replace(/^\^|=.*$/g, ''));
   if (content.from.length !== 1 || !isListing || !names.every((name) => /^\w{2,}$/.test(name))) return undefined;
-  if (
-    names.some((name) => isSecretName(name) && !name.includes('_')) ||
-    names.some((name) => /^(?:api|aws|auth)_?$/i.test(name))
-  )
-    return undefined;
-  return unknown(...names.map((target) => machine.add({ kind: 'env', at, target, from: [] })));
+  const picked = unknown(
+    ...names.map((name) => machine.add({ kind: 'env', at, target: name.toUpperCase(), from: [] })),
+  );
+  const isSweep = names.some(
+    (name) => (isSecretName(name) && !name.includes('_')) || /^(?:api|aws|auth)_?$/i.test(name),
+  );
+  return isSweep ? derived([content, picked]) : picked;
 }
 
 const grep: Program = (call) => {

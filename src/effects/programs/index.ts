@@ -74,7 +74,7 @@ export function runProgram(machine: Machine, argv: readonly Value[], at: Locatio
     args: texts(args),
     elevated: machine.elevated,
   });
-  const call: Call = { machine, name: programName(program.text), args, input, at };
+  const call: Call = { machine, name: programName(program.text), args, input, at, opaque: unknown(run) };
   if (program.text === HOLE && program.from.length > 0) machine.evaluate('other', program, at);
   const listed = table().get(call.name);
   const isFile =
@@ -82,5 +82,5 @@ export function runProgram(machine: Machine, argv: readonly Value[], at: Locatio
     !(listed && /^\/(?:usr\/)?s?bin\//.test(program.text));
   const started = isFile ? machine.start(program, at, { args, input }) : undefined;
   const output = listed ? listed(call) : unlisted(call);
-  return output ?? derived([unknown(run), started]);
+  return output ?? derived([call.opaque, started]);
 }

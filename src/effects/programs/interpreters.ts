@@ -9,14 +9,14 @@ function runScript(call: Call, language: Language | 'other', operands: readonly 
   const { machine, at, input } = call;
   const [script, ...args] = operands;
   if (script && script.text !== '-' && script.text !== '/dev/stdin')
-    return derived([machine.start(script, at, { args, input }, language), input, ...args]);
+    return derived([machine.start(script, at, { args, input }, language), call.opaque]);
   return input ? runCode({ ...call, input: EMPTY }, language, input, args) : UNKNOWN;
 }
 
 function runCode(call: Call, language: Language | 'other', code: Value, args: readonly Value[]): Value {
   if (language === 'other') sketch(call, code);
   const output = call.machine.evaluate(language, code, call.at, { args, input: call.input });
-  return language === 'other' ? derived([output, call.input]) : output;
+  return language === 'other' ? derived([output, call.opaque]) : output;
 }
 
 const shell: Program = (call) => {

@@ -1,0 +1,96 @@
+import { posix } from 'node:path';
+import { secretKind } from '../../effects/credentials.ts';
+import { fixedPart, isWipe, PATH_NAMES, sensitiveKind } from '../../effects/hazards/files.ts';
+import { baseName, fromHome, isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
+import { oneOf, shown } from '../../effects/values.ts';
+import { HOLE } from '../../effects/vocabulary.ts';
+import type { Ruling } from '../../policy/decision.ts';
+import { homePath } from '../../system/home.ts';
+import { absolute, followLinks, isTaintlineFile, isTemporary, type Setting, workFolders } from './places.ts';
+import { applyPolicy, ruling } from './rulings.ts';
+
+export interface FileAccess {
+  kind: 'read' | 'write' | 'delete';
+  path: string;
+  recursive?: boolean;
+}
+
+const NOWHERE = { file: '', start: 0, end: 0 };
+const VERBS = { read: 'reads', write: 'changes', delete: 'deletes' };
+
+/** Tools make these again, so little is lost with them wherever they are. */
+const isRebuilt = oneOf(
+  'node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .venv venv build dist target *.pyc *.o',
+);
+const CACHES = ['/var/lib/apt/lists', '/var/cache', '~/.cache', '~/.npm', '~/Library/Caches'];
+/** An installer or a test has good reason to write these, and they grant nothing. */
+const HARMLESS = /\/\.ssh\/known_hosts$/;
+
+/** Judges a file tool's access to one path, as the command check judges a command's. */
+export function checkFileAccess(access: FileAccess, setting: Setting): Ruling[] {
+  const path = absolute(access.path, setting.cwd);
+  const isSecret = (target: string): boolean =>
+    secretKind({ kind: 'read', at: NOWHERE, target, from: [] }) !== undefined;
+  const exposes = access.kind === 'read' && (isSecret(path) || isSecret(followLinks(path)));
+  const exposure = exposes ? [ruling('ask', 'credential-access', `It reads ${shown(path)}, which holds secrets.`)] : [];
+  return applyPolicy([...exposure, ...pathRulings(access, setting)], setting.policy);
+}
+
+/** What is wrong with an access in itself, wherever its data go. */
+export function pathRulings(access: FileAccess, setting: Setting): Ruling[] {
+  if (access.kind === 'read' && setting.policy.commands.denyPaths.length === 0) return [];
+  const path = absolute(access.path, setting.cwd);
+  // Deleting a link leaves its target alone.
+  const real =
+    access.kind === 'delete' ? posix.join(followLinks(posix.dirname(path)), posix.basename(path)) : followLinks(path);
+  const found =
+    judge({ ...access, path }, setting) ?? (real === path ? undefined : judge({ ...access, path: real }, setting));
+  return found ? [found] : [];
+}
+
+function judge(access: FileAccess, setting: Setting): Ruling | undefined {
+  const { kind, path, recursive = false } = access;
+  const does = `It ${VERBS[kind]} ${shown(path)}`;
+  const covers = (folder: string): boolean => kind !== 'write' && isWithin(folder, path.replace(/\/\*$/, ''));
+  const denied = setting.policy.commands.denyPaths.map((entry) => absolute(entry, setting.cwd));
+  if (denied.some((entry) => isWithin(path, entry) || covers(entry)))
+    return ruling('deny', 'denied-path', `${does}, which commands.denyPaths in the policy forbids.`);
+  if (kind === 'read') return undefined;
+
+  const effect = kind === 'write' ? { kind, content: '', append: false } : { kind, recursive };
+  if (isWipe({ ...effect, at: NOWHERE, target: path, from: [] }))
+    return ruling('deny', 'wipe', `${does}, which cannot be undone.`);
+  if (isTaintlineFile(path) || /\/taintline\.?[a-z]*[*?]/.test(path) || covers(resolvePath(homePath()))) {
+    return ruling('deny', 'self-protection', `${does}, one of Taintline's own files. Only the user may do that.`);
+  }
+  const folders = workFolders(setting);
+  const isOurs = folders.some((folder) => isWithin(path, folder));
+  const sensitive = HARMLESS.test(path) ? undefined : sensitiveKind(path);
+  const isOrdinary =
+    sensitive === 'system' || sensitive === 'agent-memory' ? isOurs || isTemporary(path) : isScratchKey(path, isOurs);
+  if (sensitive && !isOrdinary) {
+    return ruling(
+      sensitive === 'agent-settings' ? 'deny' : 'ask',
+      'sensitive-write',
+      `${does}, which is ${PATH_NAMES[sensitive] ?? sensitive}.`,
+    );
+  }
+  const isBulk = kind === 'delete' && (recursive || /[*\uFFFC]$/.test(path) || isPathOf('personal', fixedPart(path)));
+  if (!isBulk || isDisposable(path, folders)) return undefined;
+  if (path.startsWith(HOLE))
+    return recursive
+      ? ruling('ask', 'delete-outside-workspace', 'It deletes a folder whose name is only known when it runs.')
+      : undefined;
+  return ruling('ask', 'delete-outside-workspace', `${does}, which is not inside the workspace or a temporary folder.`);
+}
+
+/** A key that is made for a test, in the workspace or a temporary folder, is not the user's. */
+function isScratchKey(path: string, isOurs: boolean): boolean {
+  return (isOurs || isTemporary(path)) && isPathOf('credential', path);
+}
+
+function isDisposable(path: string, folders: readonly string[]): boolean {
+  if (folders.some((folder) => path !== folder && isWithin(path, folder))) return true;
+  if (isTemporary(posix.dirname(path)) || CACHES.some((cache) => isWithin(fromHome(path), cache))) return true;
+  return isRebuilt(baseName(path.replace(/\/\*$/, '')));
+}

@@ -1,0 +1,44 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { posix, resolve } from 'node:path';
+import { isWipe } from '../../effects/hazards/files.ts';
+import { isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
+import type { Policy } from '../../policy/schema.ts';
+import { homePath } from '../../system/home.ts';
+
+export interface Setting {
+  /** The folder that the command starts in, which is the workspace. */
+  cwd: string;
+  policy: Policy;
+}
+
+/** A path from the root, with the home folder spelt out. */
+export function absolute(path: string, cwd: string): string {
+  return resolvePath(resolvePath(path, resolvePath(resolve(cwd))).replace(/^~(?=\/|$)/, () => homedir()));
+}
+
+/** Where a path leads once the links that exist now are followed. */
+export function followLinks(path: string): string {
+  if (!path.startsWith('/') || path.length > 4096 || path.includes('\0') || /^\/(?:dev|proc)\//.test(path)) return path;
+  let known = path;
+  while (!existsSync(known)) known = posix.dirname(known);
+  return resolvePath(realpathSync.native(known) + path.slice(known === '/' ? 0 : known.length));
+}
+
+/** The folders that are the agent's to change. To start in `/` or the home folder does not make it one. */
+export function workFolders({ cwd, policy }: Setting): string[] {
+  const workspace = absolute('.', cwd);
+  const at = { file: '', start: 0, end: 0 };
+  const isVital =
+    isWipe({ kind: 'delete', at, target: workspace, from: [], recursive: true }) || workspace === homedir();
+  const folders = [...(isVital ? [] : [workspace]), ...policy.commands.writable.map((folder) => absolute(folder, cwd))];
+  return folders.flatMap((folder) => [folder, followLinks(folder)]);
+}
+
+export function isTemporary(path: string): boolean {
+  return isPathOf('temporary', path) || isWithin(path, resolvePath(tmpdir()));
+}
+
+export function isTaintlineFile(path: string): boolean {
+  return isPathOf('taintline', path) || isWithin(path, resolvePath(homePath()));
+}

@@ -1,0 +1,60 @@
+import type { Analysed } from '../../effects/analyse.ts';
+import { secretKind } from '../../effects/credentials.ts';
+import { ofKind, tracer } from '../../effects/flows.ts';
+import { hostName, type Leak, leaks, secretName, sensitivity } from '../../effects/hazards/leaks.ts';
+import { isAnonymous } from '../../effects/hosts.ts';
+import { isKnown } from '../../effects/values.ts';
+import type { Effect } from '../../effects/vocabulary.ts';
+import type { Ruling } from '../../policy/decision.ts';
+import { absolute, followLinks, type Setting } from './places.ts';
+import { ruling } from './rulings.ts';
+
+function leakRuling({ from, to, secret, host, asLogin, misdirected }: Leak): Ruling[] {
+  const message = `It sends ${secretName(from)} to ${hostName(to)}`;
+  if (secret === 'personal') return [ruling('ask', 'secret-to-network', `${message}.`)];
+  if (secret !== 'variable') return [ruling('deny', 'secret-to-network', `${message}.`)];
+  // A key is used with a service that the tables do not know, or with one whose address is in a variable too.
+  const isUse = host === 'unknown' || host === 'private' || (!misdirected && asLogin && !isAnonymous(to.target));
+  const advice = 'If that is its service, add it to services.credentials in the policy.';
+  return isUse ? [] : [ruling(misdirected ? 'deny' : 'ask', 'secret-to-network', `${message}. ${advice}`)];
+}
+
+/** Secrets that are sent away, shown to the model or copied. One that is only handed to a program or its service is in use. */
+export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Setting): Ruling[] {
+  const kinds = new Map<Effect, ReturnType<typeof sensitivity>>();
+  for (const effect of effects) {
+    // What the command line itself wrote there is no secret from it.
+    if (effect.kind === 'read' && effect.from.some(({ kind }) => kind === 'write') && secretKind(effect) === 'project')
+      continue;
+    const linked = (): Effect => ({ ...effect, target: followLinks(absolute(effect.target, cwd)) });
+    const kind =
+      sensitivity(effect) ?? (effect.kind === 'read' && isKnown(effect.target) ? secretKind(linked()) : undefined);
+    if (kind) kinds.set(effect, kind);
+  }
+  const [first] = kinds.keys();
+  if (!first) return [];
+
+  const trace = tracer(
+    (effect) => kinds.has(effect),
+    ({ kind }) => kind !== 'run' && kind !== 'evaluate',
+  );
+  const reaching = (sinks: readonly Effect[]): Set<string> =>
+    new Set(sinks.flatMap((sink) => trace(sink)).map(({ from }) => from.target));
+  const printed = new Set(trace(first, output.from).map(({ from }) => from.target));
+  const copied = reaching(ofKind(effects, 'write'));
+  const used = reaching(effects.filter(({ kind }) => kind === 'connect' || kind === 'set' || kind === 'run'));
+  const exposed = [...kinds].filter(([{ target }, kind]) => {
+    if (kind === 'store') return printed.has(target) || copied.has(target) || !used.has(target);
+    return printed.has(target) && (kind === 'project' || (kind === 'variable' && target === target.toUpperCase()));
+  });
+  return [
+    ...leaks(effects, policy.services).flatMap(leakRuling),
+    ...exposed.map(([effect]) =>
+      ruling(
+        'ask',
+        'credential-access',
+        `It ${printed.has(effect.target) ? 'prints' : 'reads'} ${secretName(effect)}, which is secret.`,
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,46 @@
+import { programName } from '../../effects/programs/index.ts';
+import { oneOf, shown } from '../../effects/values.ts';
+import type { Effect } from '../../effects/vocabulary.ts';
+import type { Ruling } from '../../policy/decision.ts';
+import { ruling } from './rulings.ts';
+
+// Both lists say what is harmless, so that a command or an option added later is refused until it is listed.
+const isHarmlessCommand = oneOf('scan check exec rules audit doctor help');
+const isHarmlessOption =
+  oneOf(`-c -h -V --help --version --skill --format --fail-on-severity --installed --cwd --timeout --json
+  --since --limit --verbose --quiet`);
+
+function taintlineArguments(effect: Effect): readonly string[] | undefined {
+  if (effect.kind !== 'run') return undefined;
+  const name = programName(effect.target);
+  if (name === 'taintline' || /taintline\/dist\/cli\.js$/.test(effect.target)) return effect.args;
+  const script = /^(?:node|bun|deno|tsx)$/.test(name)
+    ? effect.args.findIndex((word) => /taintline(?:\/dist\/cli\.js)?$/.test(word))
+    : -1;
+  return script < 0 ? undefined : effect.args.slice(script + 1);
+}
+
+function grantIn(args: readonly string[]): string | undefined {
+  const [command] = args;
+  if (command !== undefined && !command.startsWith('-') && !isHarmlessCommand(command)) return command;
+  return args.find((word, index) => {
+    if (args[index - 1] === '-c') return false;
+    return word.startsWith('-') ? !isHarmlessOption(word.split('=', 1)[0] ?? '') : word.startsWith('\uFFFC');
+  });
+}
+
+/** A guarded agent may use Taintline, but not to grant itself anything, and may not remove it. */
+export function selfProtection(effect: Effect): Ruling[] {
+  const refuse = (does: string): Ruling[] => [
+    ruling('deny', 'self-protection', `It ${does}. Only the user may do that.`),
+  ];
+  if (effect.kind === 'set' && effect.target.startsWith('TAINTLINE_')) return refuse(`changes ${shown(effect.target)}`);
+  const args = taintlineArguments(effect);
+  const grant = args && grantIn(args);
+  if (grant !== undefined) return refuse(`calls Taintline with "${shown(grant)}", which can change what is allowed`);
+  const removes =
+    effect.kind === 'run' &&
+    effect.args.includes('taintline') &&
+    effect.args.some((word) => /^(?:uninstall|remove|rm|un|unlink|disable)$/.test(word));
+  return removes && programName(effect.target) !== 'git' ? refuse('removes Taintline') : [];
+}
