@@ -51,6 +51,8 @@ const DOES: Record<Effect['kind'], string> = {
   evaluate: 'evaluates',
   decode: 'decodes',
   install: 'installs',
+  set: 'sets the variable',
+  exhaust: 'uses without limit',
 };
 
 export function gatherEvidence(skill: SkillFacts, findings: readonly Finding[]): Evidence {
