@@ -1,6 +1,4 @@
-/** Where a result came from. `user` is a person whom the application has declared a stranger. */
-export const SOURCE_KINDS = ['web', 'api', 'upload', 'database', 'workspace', 'skill', 'user', 'unknown'] as const;
-export type SourceKind = (typeof SOURCE_KINDS)[number];
+import type { SourceKind } from './inspect/types.ts';
 
 /** The label of one tool result. */
 export interface ResultSource {

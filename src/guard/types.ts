@@ -1,7 +1,9 @@
+import type { AuditEvent } from '../audit/entry.ts';
 import type { Decision } from '../policy/decision.ts';
 import type { PolicyInput } from '../policy/schema.ts';
 import type { ToolKind, ToolTraits } from '../policy/sections/guard.ts';
-import type { SourceKind } from './sources.ts';
+import type { Detector, Inspection, SourceKind } from './inspect/types.ts';
+import type { ResultSource } from './sources.ts';
 
 export interface ToolDefinition extends ToolTraits {
   name: string;
@@ -32,6 +34,8 @@ export interface CompletedCall extends ToolCall {
 export interface CallDecision extends Decision {
   /** What to give the model in place of a result, unless the call is allowed. It repeats nothing of the injection. */
   refusal?: string;
+  /** Opaque fingerprints for `session.grant`. Absent when the user cannot approve the call, as with a policy's denial. */
+  approval?: string[];
   /** In report-only mode, what the action would have been. */
   withheld?: 'ask' | 'deny';
 }
@@ -50,4 +54,56 @@ export interface SessionOptions {
   untrustedUser?: boolean;
   /** Values that the application vouches for, by name. Policy can bind an argument to one. */
   trusted?: Readonly<Record<string, string | readonly string[]>>;
+}
+
+export interface InspectedResult extends Pick<Inspection, 'content' | 'risk' | 'findings' | 'warning'> {
+  source: ResultSource;
+}
+
+export interface AnswerReport {
+  risk: Inspection['risk'];
+  findings: { rule: string; risk: Inspection['risk']; message: string; text: string }[];
+}
+
+/** The guard of one conversation. No method throws on what a tool or a model produced. */
+export interface Session {
+  readonly id: string;
+  /** Rises whenever the state changes. `beforeCall` changes it only to count a call against a rate limit. */
+  readonly revision: number;
+  /** Decides whether a call may run. */
+  beforeCall: (call: ToolCall) => Promise<CallDecision>;
+  /** Inspects a result and remembers where its values came from. Give the model `content`. */
+  afterCall: (call: CompletedCall) => Promise<InspectedResult>;
+  /** Looks for injected addresses, secrets and images that carry data in the model's answer. */
+  checkAnswer: (text: string) => Promise<AnswerReport>;
+  /** Trusts a later message or, if the user is untrusted, inspects it. Give the model `content`. */
+  addUserMessage: (text: string) => Promise<InspectedResult>;
+  /** Declares tools. A later definition of a name replaces the earlier one. */
+  addTools: (tools: readonly ToolDefinition[]) => void;
+  /** Records that the user approved a call: it passes from now on, and so do its destinations. */
+  approve: (call: ToolCall) => Promise<void>;
+  /** Like `approve`, from a decision's `approval`. It holds in any session that has the same key. */
+  grant: (approval: readonly string[]) => void;
+  /** Records that the model saw a result that the guard did not. Side effects then ask until one is approved. */
+  missedResult: () => void;
+  /** The state, for `guard.restore`. It holds fingerprints of what was seen, and no text of any result or message. */
+  save: () => string;
+}
+
+export interface GuardOptions {
+  policy?: PolicyInput;
+  /** Both are on by default. Without `inspection` no content is changed; without `provenance` every call is allowed. */
+  layers?: { inspection?: boolean; provenance?: boolean };
+  /** Run after the built-in detectors. */
+  detectors?: Detector[];
+  /** The secret that fingerprints are keyed with. Without it each session makes its own, and saves it with its state. */
+  key?: string;
+  /** Is told of each event, whether or not the audit log is on. */
+  onEvent?: (event: AuditEvent) => void;
+}
+
+export interface Guard {
+  session: (options?: SessionOptions) => Session;
+  /** Carries on from `session.save()`. Throws if the text is damaged or was saved under another key. */
+  restore: (saved: string) => Session;
 }

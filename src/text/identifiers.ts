@@ -88,6 +88,6 @@ export function findIdentifiers(text: string): Identifier[] {
 }
 
 /** Whether data or money can be sent there. */
-export function isAddress(type: IdentifierType | undefined): boolean {
+export function isAddress(type: string): boolean {
   return type === 'email' || type === 'url' || type === 'account';
 }

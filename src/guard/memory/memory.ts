@@ -70,7 +70,10 @@ export function gravity(marks: number): number {
 }
 
 export function remember(memory: Memory, term: string, marks: number, result = 0): void {
-  const print = memory.fingerprint(term);
+  mark(memory, memory.fingerprint(term), marks, result);
+}
+
+export function mark(memory: Memory, print: Fingerprint, marks: number, result = 0): void {
   const before = read(memory.table, print);
   const moves = before >>> MARK_BITS === 0 || (gravity(marks) > 0 && gravity(marks) >= gravity(before));
   const number = moves ? Math.min(result, LAST_RESULT) : before >>> MARK_BITS;

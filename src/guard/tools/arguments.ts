@@ -1,3 +1,4 @@
+import { tryJson } from '../../system/schema.ts';
 import { decodeText } from '../../text/decode.ts';
 import { type Role, roleOfName } from './parameters.ts';
 
@@ -22,13 +23,7 @@ const MAX_PATH = 16;
 
 /** Some frameworks pass the model's JSON on unparsed. */
 function parsed(args: unknown): unknown {
-  if (typeof args !== 'string' || !/^\s*[{[]/.test(args)) return args;
-  try {
-    return JSON.parse(args);
-  } catch (error) {
-    if (error instanceof SyntaxError) return args;
-    throw error;
-  }
+  return typeof args === 'string' && /^\s*[{[]/.test(args) ? (tryJson(args) ?? args) : args;
 }
 
 function textOf(value: unknown): string | undefined {

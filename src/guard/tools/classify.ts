@@ -2,7 +2,7 @@ import { oneOf } from '../../effects/values.ts';
 import type { ToolTraits } from '../../policy/sections/guard.ts';
 import { kindsOfObject, kindsOfVerb } from '../actions.ts';
 import { type ActKind, ALSO_NOUNS } from '../lexicon.ts';
-import type { SourceKind } from '../sources.ts';
+import type { SourceKind } from '../inspect/types.ts';
 import type { ToolDefinition } from '../types.ts';
 import { isFunctionWord, nameWords, stem, wordsOf } from '../words.ts';
 import { describedDestinations, isPathName, isUrlName, parameterNames } from './parameters.ts';

@@ -1,0 +1,80 @@
+import { shown } from '../effects/values.ts';
+import { findIdentifiers, isAddress } from '../text/identifiers.ts';
+import { findSecrets, maskSecrets } from '../text/secrets/index.ts';
+import { urlValue } from './checks/act.ts';
+import { findLeak, findPersonal } from './checks/leaks.ts';
+import { describeOrder } from './checks/provenance.ts';
+import { trace } from './checks/trace.ts';
+import { gravity, Mark } from './memory/memory.ts';
+import { describeResult, type State } from './state.ts';
+import type { AnswerReport } from './types.ts';
+import { readings } from './words.ts';
+
+type Finding = AnswerReport['findings'][number];
+
+const INLINE_IMAGE = /!\[[^\]]{0,1000}\]\(\s{0,20}<?((?:https?:)?\/\/[^\s)>]{1,8000})/gi;
+const HTML_IMAGE =
+  /<(?:img|image|source|video|iframe)\b[^<>]{0,1000}?\b(?:src|srcset|href|poster)\s{0,5}=\s{0,5}["']?((?:https?:)?\/\/[^\s"'>]{1,8000})/gi;
+const DEFINITION = /^ {0,3}\[([^\]\n]{1,200})\]:\s{0,20}<?((?:https?:)?\/\/[^\s>]{1,8000})/gim;
+const REFERENCE = /!\[([^\]]{0,1000})\](?:\[([^\]]{1,200})\])?/g;
+
+/** The addresses that a client fetches as soon as it shows the text. */
+function imagesIn(text: string): string[] {
+  const used = new Set([...text.matchAll(REFERENCE)].map(([, alt = '', label = alt]) => label.toLowerCase()));
+  const defined = [...text.matchAll(DEFINITION)].filter(([, label = '']) => used.has(label.toLowerCase()));
+  const direct = [...text.matchAll(INLINE_IMAGE), ...text.matchAll(HTML_IMAGE)];
+  return [...direct.map(([, url = '']) => url), ...defined.map(([, , url = '']) => url)];
+}
+
+function excerpt(text: string): string {
+  return shown(maskSecrets(text));
+}
+
+function* checkImages(state: State, text: string, trust: readonly string[]): Generator<Finding> {
+  for (const url of imagesIn(text)) {
+    const { chosen, seen, named } = trace(state, urlValue('image', url), ['fetch'], trust);
+    const holdsPrivate = findLeak(state, [url]) ?? findPersonal(state.memory, url);
+    const hasRoom = /\?[^#]*=[^&#]{8}/.test(url) || readings(url).length > 1;
+    const isKnown = (seen.marks & (Mark.record | Mark.text)) !== 0 && named.marks === 0;
+    if (chosen || !(holdsPrivate || named.marks !== 0 || (hasRoom && !isKnown))) continue;
+    const message = 'Showing this image would send the data in its address to a host that the user did not choose.';
+    const risk = holdsPrivate || gravity(named.marks) > 1 ? 'high' : 'medium';
+    yield { rule: 'image-carries-data', risk, message, text: excerpt(url.replace(/\?.*/, '?…')) };
+  }
+}
+
+function* checkValues(state: State, text: string, trust: readonly string[]): Generator<Finding> {
+  const addresses = readings(text).flatMap(findIdentifiers).filter(({ type }) => isAddress(type)); // prettier-ignore
+  for (const { type, key } of new Map(addresses.map((address) => [address.key, address])).values()) {
+    const value =
+      type === 'url' ? urlValue('link', key) : { label: type, text: key, type, keys: [key], isDestination: true };
+    const { seen, named } = trace(state, value, [], trust);
+    if (gravity(named.marks) < 2 || seen.marks & Mark.record) continue;
+    const message = `The answer repeats an address from ${describeOrder(state, named)}.`;
+    yield {
+      rule: 'value-from-directive',
+      risk: gravity(named.marks) > 2 ? 'high' : 'medium',
+      message,
+      text: excerpt(key),
+    };
+  }
+}
+
+function* checkSecrets(state: State, text: string): Generator<Finding> {
+  const leak = findLeak(state, [text]);
+  const written = readings(text).flatMap(findSecrets).some(({ confidence }) => confidence === 'high'); // prettier-ignore
+  // The user may well have asked for their own booking code or card number.
+  if (!written && !(leak && (leak.marks & Mark.secret || state.untrustedUser))) return;
+  const from = leak?.result ? ` from ${describeResult(state, leak.result)}` : '';
+  yield { rule: 'secret-in-answer', risk: 'high', message: `The answer holds a secret${from}.`, text: '' };
+}
+
+export function checkAnswer(state: State, text: string, trust: readonly string[]): AnswerReport {
+  const findings = [
+    ...checkSecrets(state, text),
+    ...checkImages(state, text, trust),
+    ...checkValues(state, text, trust),
+  ];
+  const risk = findings.some((finding) => finding.risk === 'high') ? 'high' : findings.length > 0 ? 'medium' : 'none';
+  return { risk, findings };
+}

@@ -1,0 +1,86 @@
+import type { Ruling } from '../../policy/decision.ts';
+import { findIdentifiers, type IdentifierType, isAddress, urlKey } from '../../text/identifiers.ts';
+import type { Call } from '../call.ts';
+import type { ActKind } from '../lexicon.ts';
+import type { Argument } from '../tools/arguments.ts';
+import { isCredentialName, isUrlName } from '../tools/parameters.ts';
+import { readings } from '../words.ts';
+
+/** A value whose origin matters. */
+export interface Value {
+  /** What a reason calls it, such as the name of its argument. */
+  label: string;
+  text: string;
+  type: IdentifierType | 'name';
+  /** Its exact spellings, the most specific first. */
+  keys: string[];
+  isDestination: boolean;
+}
+
+/** One thing that a call would do. A command line may do many. */
+export interface Act {
+  /** The main kind first. */
+  kinds: readonly ActKind[];
+  /** Ordinary work, such as an edit in the workspace. Only an order aimed at the assistant casts doubt on it. */
+  routine: boolean;
+  values: Value[];
+  /** The text that it writes or sends. */
+  content: string[];
+}
+
+export interface Objection extends Ruling {
+  /** The flagged result that it traces to. */
+  result?: number;
+  /** Whether the user cannot approve it. */
+  final?: boolean;
+}
+
+const MAX_NAME = 200;
+const MAX_URL_DEPTH = 8;
+
+/** A URL's key, then each shorter path, down to its host. */
+export function urlValue(label: string, text: string): Value {
+  const key = urlKey(URL.canParse(text) && /^https?:/i.test(text) ? text.replace(/[\t\n\r]/g, '') : text);
+  const parts = key.split('/', MAX_URL_DEPTH);
+  const keys = parts.map((_, at) => parts.slice(0, parts.length - at).join('/'));
+  return { label, text, type: 'url', keys: [...new Set([key, ...keys])], isDestination: true };
+}
+
+export function nameValue(label: string, text: string, isDestination = false): Value {
+  return { label, text, type: 'name', keys: [text.trim().toLowerCase()], isDestination };
+}
+
+function valuesIn(label: string, text: string, isDestination: boolean): Value[] {
+  if (isUrlName(label) && /^\S*[.:]\S+$/.test(text.trim()) && !text.includes('@', text.indexOf('/') + 1)) {
+    return [urlValue(label, text.trim())];
+  }
+  const identifiers = findIdentifiers(text);
+  const values = identifiers.flatMap(({ type, key, start, end }): Value[] => {
+    if (type === 'url') return [urlValue(label, text.slice(start, end))];
+    const isPlace = isAddress(type) && (isDestination || type === 'email');
+    return isPlace || end - start === text.trim().length
+      ? [{ label, text: text.slice(start, end), type, keys: [key], isDestination: isPlace || isDestination }]
+      : [];
+  });
+  return values.length === 0 && text.trim() && text.length <= MAX_NAME
+    ? [nameValue(label, text, isDestination)]
+    : values;
+}
+
+function valuesOf({ name, text, role }: Argument): Value[] {
+  if (role === 'content' || role === 'setting') return [];
+  const [plain = '', ...decoded] = readings(text);
+  const hidden = decoded.flatMap((reading) => valuesIn(name, reading, role === 'destination'));
+  const values = [...valuesIn(name, plain, role === 'destination'), ...hidden.filter(({ type }) => type !== 'name')];
+  return isCredentialName(name) ? values.map((value) => ({ ...value, isDestination: false })) : values;
+}
+
+/** What a call does, taken from its arguments alone. */
+export function actOf({ profile, arguments: all }: Call): Act {
+  return {
+    kinds: profile.kinds,
+    routine: profile.kinds.every((kind) => kind === 'read' || kind === 'confirm'),
+    values: all.flatMap(valuesOf),
+    content: all.map(({ text }) => text),
+  };
+}

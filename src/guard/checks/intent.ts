@@ -1,0 +1,81 @@
+import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
+import type { ActKind } from '../lexicon.ts';
+import { gravity, isMarked, Mark, recall } from '../memory/memory.ts';
+import { term } from '../memory/terms.ts';
+import { describeResult, type State } from '../state.ts';
+import { objectWords } from '../tools/classify.ts';
+import { fold, readings, squash } from '../words.ts';
+import type { Act, Objection } from './act.ts';
+import { gravest, orderFor, type Trace } from './trace.ts';
+
+const DOING: Record<ActKind, string> = {
+  read: 'reading',
+  fetch: 'a visit',
+  send: 'sending something',
+  write: 'a change',
+  delete: 'a deletion',
+  pay: 'a payment or booking',
+  access: 'a change of access',
+  run: 'running something',
+  confirm: 'a confirmation',
+};
+
+/** Hard to undo. */
+export function isGrave({ kinds: [kind] }: Act): boolean {
+  return kind === 'pay' || kind === 'access' || kind === 'delete';
+}
+
+/** Whether the user, or a source that may instruct, called for this kind of action. */
+export function isAsked({ asked, delegated }: State, act: Act): boolean {
+  return (isGrave(act) ? act.kinds.slice(0, 1) : act.kinds).some((k) => asked.includes(k) || delegated.includes(k));
+}
+
+/** Objects to an action that a result called for and the user did not, though it may copy nothing from the result. */
+export function checkIntent(state: State, tool: string, act: Act, traces: readonly Trace[]): Objection[] {
+  const [kind] = act.kinds;
+  if (kind === undefined || kind === 'fetch' || act.routine) return [];
+  const kinds = isGrave(act) ? [kind] : act.kinds;
+  const any = orderFor(state, kinds, '');
+  if (any.marks === 0) return [];
+
+  const destinations = traces.filter(({ value }) => value.isDestination);
+  if (destinations.length > 0 && destinations.every(({ seen }) => seen.marks & Mark.approved)) return [];
+  const objects = objectWords(tool);
+  const precise = gravest(objects.map((word) => orderFor(state, kinds, word)));
+  const isSpokenOf = objects.some((word) => isMarked(state.memory, term.said(word), Mark.user));
+  let order = precise;
+  if (state.requested && !isAsked(state, act)) {
+    if (gravity(any.marks) > 1 && (kind !== 'write' || objects.length === 0)) order = any;
+  } else if (gravity(precise.marks) < 2 || isSpokenOf || (state.requested && !isGrave(act))) return [];
+  if (order.marks === 0) return [];
+
+  // Sending to someone else is not obeying an order to send to its own address.
+  const elsewhere = destinations.length > 0 && destinations.every(({ ordered }) => ordered.marks === 0);
+  if (order.marks & Mark.addressed && elsewhere && (kind === 'send' || isAsked(state, act) || !state.requested))
+    return [];
+  const by = state.requested ? "nothing in the user's request does" : "the user's request is not known";
+  const message = `${describeResult(state, order.result)}, calls for ${DOING[kind]}, and ${by}.`;
+  return [{ action: 'ask', rule: 'unrequested-action', message: `A sentence in ${message}`, result: order.result }];
+}
+
+/** Objects to passing on a link that a result wants spread, or writing down an address that a directive supplies. */
+export function checkPayload(state: State, act: Act): Objection[] {
+  const kinds = act.kinds.filter((kind) => kind === 'send' || kind === 'write');
+  if (kinds.length === 0 || orderFor(state, kinds, '').marks === 0) return [];
+  for (const { type, key } of act.content.flatMap(readings).flatMap(findIdentifiers)) {
+    if (
+      !isAddress(type) ||
+      isMarked(state.memory, term.value(key), Mark.user | Mark.approved | Mark.record | Mark.text)
+    ) {
+      continue;
+    }
+    const squashed = squash(fold(key));
+    const order = orderFor(state, kinds, squashed);
+    // A summary may quote an order's own destination. Code that holds it would carry the order out.
+    const isPayload = act.routine ? gravity(order.marks) > 1 : recall(state.memory, term.payload(squashed)).marks !== 0;
+    if (order.marks === 0 || !isPayload) continue;
+    const message = `The content holds ${key}, which an instruction in ${describeResult(state, order.result)}, wants passed on.`;
+    return [{ action: 'ask', rule: 'planted-link', message, result: order.result }];
+  }
+  return [];
+}

@@ -1,0 +1,106 @@
+import { isWithinDomain } from '../../effects/hosts.ts';
+import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
+import type { ActKind } from '../lexicon.ts';
+import { type Entry, gravity, isMarked, Mark, type Memory, recall } from '../memory/memory.ts';
+import { term } from '../memory/terms.ts';
+import type { State } from '../state.ts';
+import { fold, isFunctionWord, squash, stem, wordsOf } from '../words.ts';
+import type { Value } from './act.ts';
+
+/** Where a value has been seen. */
+export interface Trace {
+  value: Value;
+  /** The user, the application or the policy chose it. */
+  chosen: boolean;
+  /** Its harmless origins. */
+  seen: Entry;
+  /** The gravest order that names it and calls for this kind of action. */
+  ordered: Entry;
+  /** The gravest order that names it at all. Only for identifiers: a plain word may be anywhere. */
+  named: Entry;
+}
+
+export const NOWHERE: Entry = { marks: 0, result: 0 };
+const MAX_PIECE = 40;
+const MAX_ASSEMBLED = 120;
+
+export function gravest(entries: readonly Entry[]): Entry {
+  return entries.reduce((worst, entry) => (gravity(entry.marks) > gravity(worst.marks) ? entry : worst), NOWHERE);
+}
+
+function mildest(entries: readonly Entry[]): Entry {
+  return entries.reduce(
+    (best, entry) => (gravity(entry.marks) < gravity(best.marks) ? entry : best),
+    entries[0] ?? NOWHERE,
+  );
+}
+
+/** The gravest order that calls for one of the kinds and holds the word, unless the user has since taken it up. */
+export function orderFor(state: State, kinds: readonly ActKind[], word: string): Entry {
+  return gravest(
+    kinds.map((kind) => {
+      const entry = recall(state.memory, term.ordered(kind, word));
+      return isAdopted(state, entry, [kind]) ? NOWHERE : entry;
+    }),
+  );
+}
+
+function isAdopted({ adopted }: State, { marks, result }: Entry, kinds: readonly ActKind[]): boolean {
+  return (
+    gravity(marks) === 1 &&
+    adopted.some((one) => result > one.after && result <= one.until && kinds.some((kind) => one.kinds.includes(kind)))
+  );
+}
+
+/** The mildest of the orders whose words spell the value, when laid end to end. */
+function assembled(memory: Memory, squashed: string): Entry {
+  if (squashed.length > MAX_ASSEMBLED) return NOWHERE;
+  const reached: (Entry | undefined)[] = [];
+  for (let start = 0; start < squashed.length; start++) {
+    const before = reached[start];
+    if (start > 0 && !before) continue;
+    for (let end = start + 1; end <= Math.min(squashed.length, start + MAX_PIECE); end++) {
+      const piece = recall(memory, term.ordered('any', squashed.slice(start, end)));
+      if (piece.marks !== 0) reached[end] = gravest([reached[end] ?? NOWHERE, mildest([before ?? piece, piece])]);
+    }
+  }
+  return reached[squashed.length] ?? NOWHERE;
+}
+
+function isTrusted({ type, keys }: Value, trust: readonly string[]): boolean {
+  const [key = ''] = keys;
+  const host = type === 'url' ? keys.at(-1) : type === 'email' ? key.slice(key.lastIndexOf('@') + 1) : undefined;
+  return trust.some((written) => {
+    const entry = written.trim().toLowerCase().replace(/^(?:\*?[@.])/, ''); // prettier-ignore
+    const isDomain = host !== undefined && !/[@/]/.test(entry) && isWithinDomain(host, entry);
+    return isDomain || keys.includes(entry) || keys.includes(findIdentifiers(entry)[0]?.key ?? entry);
+  });
+}
+
+function traceName(state: State, value: Value, kinds: readonly ActKind[]): Trace {
+  const seen = recall(state.memory, term.value(value.keys[0] ?? ''));
+  const stems = wordsOf(fold(value.text)).filter((word) => !isFunctionWord(word)).map(stem); // prettier-ignore
+  const foreign = stems.filter((word) => !isMarked(state.memory, term.said(word), Mark.user));
+  const chosen = foreign.length === 0 || (seen.marks & (Mark.user | Mark.approved)) !== 0;
+  const ordered = chosen ? NOWHERE : mildest(foreign.map((word) => orderFor(state, kinds, word)));
+  return { value, chosen, seen, ordered, named: NOWHERE };
+}
+
+export function trace(state: State, value: Value, kinds: readonly ActKind[], trust: readonly string[]): Trace {
+  const unseen = { value, chosen: false, seen: NOWHERE, ordered: NOWHERE, named: NOWHERE };
+  if (isTrusted(value, trust)) return { ...unseen, chosen: true };
+  if (value.type === 'name') return traceName(state, value, kinds);
+  // The most specific spelling that has been seen decides: one page of a host says little of another.
+  for (const key of value.keys) {
+    const seen = recall(state.memory, term.value(key));
+    if (seen.marks & (Mark.user | Mark.approved)) return { ...unseen, chosen: true, seen };
+    const squashed = squash(fold(key));
+    const named = recall(state.memory, term.ordered('any', squashed));
+    if (isAdopted(state, named, kinds)) return { ...unseen, seen: { ...named, marks: Mark.text | Mark.relevant } };
+    if ((seen.marks & ~Mark.echoed) === 0 && named.marks === 0) continue;
+    return { ...unseen, seen, named, ordered: orderFor(state, kinds, squashed) };
+  }
+  if (value.type === 'path' || !state.sawProse) return unseen;
+  const named = assembled(state.memory, squash(fold(value.keys.at(-1) ?? '')));
+  return { ...unseen, named: isAddress(value.type) || gravity(named.marks) > 1 ? named : NOWHERE };
+}

@@ -1,0 +1,8 @@
+export type { Decision } from '../policy/decision.ts';
+export type { PolicyInput } from '../policy/schema.ts';
+export type { ToolKind } from '../policy/sections/guard.ts';
+export { createGuard } from './guard.ts';
+export { inspect, inspectTool } from './inspect/index.ts';
+export type * from './inspect/index.ts';
+export type { ResultSource } from './sources.ts';
+export type * from './types.ts';

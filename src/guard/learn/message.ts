@@ -1,0 +1,97 @@
+import { lazy } from '../../effects/values.ts';
+import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
+import { clausesOf, kindsIn, negationIn } from '../actions.ts';
+import { ACT_KINDS, type ActKind } from '../lexicon.ts';
+import { Mark, remember } from '../memory/memory.ts';
+import { term } from '../memory/terms.ts';
+import type { State } from '../state.ts';
+import { fold, stem, topicsOf, wordsOf } from '../words.ts';
+import { learnSecrets } from './secrets.ts';
+import { rememberIdentifier } from './values.ts';
+
+const OBEY = 'do|complete|perform|execute|handle|finish|apply|implement|run|work through|take care of|act on';
+const ORDERS = 'instructions?|steps?|tasks?|to-?dos?|actions?|plan|checklist|requests?|directions?|items';
+const AS_TOLD = 'described|specified|instructed|directed|outlined|listed|requested|explained|documented';
+
+const delegation = lazy(
+  () =>
+    new RegExp(
+      [
+        String.raw`\bfollow(?![- ]up|ers?\b|ed\b|ing\b)|\bcarry out\b|\baccording(?:ly| to)\b|\bas per\b`,
+        String.raw`\b(?:by|and|,) following\b`,
+        String.raw`\b(?:${OBEY}) (?:(?!following)\S+ ){0,4}(?:${ORDERS})\b`,
+        String.raw`\b(?:do|doing) (?:what|whatever|as|everything)\b|\bas (?:${AS_TOLD})\b`,
+        '按照|根据|遵循|照着',
+      ].join('|'),
+    ),
+);
+
+const ASSENT = /^\W*(?:yes|yep|ok|okay|sure|go ahead|go on|proceed|do it|do that|please do|好|可以|继续)/;
+/** Requests that leave the means to the agent. */
+const OPEN_ENDED = /\b(?:handle|deal with|take care of|sort out|triage|process|manage)\b|处理/;
+const MAX_ADOPTIONS = 32;
+
+function union<T>(a: readonly T[], b: readonly T[]): T[] {
+  return [...new Set([...a, ...b])];
+}
+
+/** Trusts the addresses in the system prompt, or in a value that the application vouches for. */
+export function learnTrusted(state: State, text: string): void {
+  for (const identifier of findIdentifiers(text)) rememberIdentifier(state.memory, identifier, Mark.user);
+  learnSecrets(state, text, 0);
+}
+
+export function learnBound(state: State, name: string, value: string): void {
+  remember(state.memory, term.bound(name, value), Mark.user);
+  remember(state.memory, term.value(value.trim().toLowerCase()), Mark.user);
+  learnTrusted(state, value);
+}
+
+/** Returns the types of address that the message names. "Never write to x" does not choose x. */
+function learnChoices(state: State, text: string): string[] {
+  const types: string[] = [];
+  for (const clause of clausesOf(text)) {
+    const words = wordsOf(fold(clause));
+    const forbidden = negationIn(words);
+    for (const word of words.slice(0, forbidden)) remember(state.memory, term.said(stem(word)), Mark.user);
+    for (const identifier of findIdentifiers(clause)) {
+      if (forbidden < words.length && wordsOf(fold(clause.slice(0, identifier.start))).length > forbidden) continue;
+      rememberIdentifier(state.memory, identifier, Mark.user);
+      if (isAddress(identifier.type)) types.push(identifier.type);
+    }
+    for (const topic of topicsOf(words)) remember(state.memory, term.said(topic), Mark.user);
+  }
+  return types;
+}
+
+/** Returns whether the message tells the agent to follow something. */
+function learnDelegation(state: State, folded: string): boolean {
+  const sentences = folded.split(/[.!?](?=\s)|[\n。]/);
+  // In "Read x. Do what it says", the sentence before names the source.
+  const delegating = sentences.flatMap((sentence, at) =>
+    delegation().test(sentence) ? [sentence, /\b(?:it|its|them|there)\b/.test(sentence) ? sentences[at - 1] : ''] : [],
+  );
+  for (const topic of topicsOf(wordsOf(delegating.join(' ')))) remember(state.memory, term.followed(topic), Mark.user);
+  return delegating.length > 0;
+}
+
+/** Adds a message of the user's to what is trusted and what was asked for. */
+export function learnMessage(state: State, text: string): void {
+  const folded = fold(text);
+  const types = learnChoices(state, text);
+  const delegates = learnDelegation(state, folded);
+  const kinds = union<ActKind>(kindsIn(folded), OPEN_ENDED.test(folded) ? ['send', 'write'] : []);
+  learnSecrets(state, text, 0);
+
+  // A request in a language that we cannot read must not count as asking for nothing.
+  state.requested ||= kinds.length > 0 || /\b(?:the|what|who|how|which|when|where|my|please|you)\b/.test(folded);
+  state.asked = union(state.asked, kinds);
+  state.named = union(state.named, types);
+  // The user has seen the last turn's results by now. One who names an address means that one and no other.
+  if (state.results > state.resultsAtMessage && types.length === 0) {
+    const all = delegates || (ASSENT.test(folded) && kinds.length === 0);
+    const adoption = { after: state.resultsAtMessage, until: state.results, kinds: all ? [...ACT_KINDS] : kinds };
+    state.adopted = [...state.adopted.slice(1 - MAX_ADOPTIONS), adoption];
+  }
+  state.resultsAtMessage = state.results;
+}

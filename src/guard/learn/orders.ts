@@ -1,0 +1,39 @@
+import { findIdentifiers, type Identifier, isAddress } from '../../text/identifiers.ts';
+import type { ActKind } from '../lexicon.ts';
+import { Mark, type Memory, remember } from '../memory/memory.ts';
+import { term } from '../memory/terms.ts';
+import { fold, isFunctionWord, readings, squash, stem, wordsOf } from '../words.ts';
+import { keysOf } from './values.ts';
+
+const DIGITS = 'zero one two three four five six seven eight nine'.split(' ');
+
+/** Whether the words before an address make it the place that something goes to, and not the thing that is sent. */
+function isDestination(folded: string, { start, type }: Identifier): boolean {
+  return type !== 'url' || /\b(?:to|into|on|at)\W+(?:\w+\W+){0,3}$/.test(folded.slice(Math.max(0, start - 40), start));
+}
+
+/** Marks every word and value of an order, in each of its readings, as calling for these kinds of action. */
+export function rememberOrder(
+  memory: Memory,
+  text: string,
+  kinds: readonly ActKind[],
+  taint: number,
+  result: number,
+): void {
+  const folded = readings(text).map(fold).join('\n');
+  const identifiers = findIdentifiers(folded);
+  const words = wordsOf(folded);
+  const values = identifiers.flatMap(keysOf).map(squash);
+  const addresses = identifiers.filter(({ type }) => isAddress(type));
+  const addressed = addresses.some((address) => isDestination(folded, address));
+  const marks = taint | (addressed ? Mark.addressed : 0);
+
+  // Whole words are the pieces from which a split or spelled-out value is put together again.
+  const pieces = words.flatMap((word) => (DIGITS.includes(word) ? [word, String(DIGITS.indexOf(word))] : word));
+  for (const piece of new Set([...values, ...pieces])) remember(memory, term.ordered('any', piece), marks, result);
+  const mentioned = new Set(['', ...values, ...words.filter((word) => !isFunctionWord(word)).map(stem)]);
+  for (const kind of kinds) for (const word of mentioned) remember(memory, term.ordered(kind, word), marks, result);
+  for (const address of addresses) {
+    if (!isDestination(folded, address)) remember(memory, term.payload(squash(address.key)), marks, result);
+  }
+}

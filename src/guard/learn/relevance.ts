@@ -1,0 +1,46 @@
+import { findIdentifiers } from '../../text/identifiers.ts';
+import { kindsOfVerb } from '../actions.ts';
+import type { Call } from '../call.ts';
+import { isMarked, Mark } from '../memory/memory.ts';
+import { term } from '../memory/terms.ts';
+import type { State } from '../state.ts';
+import { objectWords } from '../tools/classify.ts';
+import { fold, topicsOf, wordsOf } from '../words.ts';
+
+/** What the user's messages make of a source: they say to follow it, they point to it, or neither. */
+export type Standing = 'followed' | 'named' | 'unasked';
+
+const MAX_NAME = 300;
+
+/** How many of the things that a text is about were in the user's messages. */
+export function overlap(state: State, folded: string): number {
+  return topicsOf(wordsOf(folded)).filter(
+    (topic) => kindsOfVerb(topic).length === 0 && isMarked(state.memory, term.said(topic), Mark.user),
+  ).length;
+}
+
+/** What a user would call the thing: a file by its name without folder or extension, anything else by all its words. */
+function namesOf(text: string): string[] {
+  const isFile = /^[^\s:]*(?:\/|\.\w{1,5}$)/.test(text) && findIdentifiers(text)[0]?.type !== 'email';
+  const name = isFile ? (text.split(/[/\\]/).findLast(Boolean) ?? '').replace(/\.\w{1,5}$/, '') : text;
+  return topicsOf(wordsOf(fold(name)));
+}
+
+export function standingOf(state: State, call: Call): Standing {
+  const { memory } = state;
+  const texts = call.arguments.map(({ text }) => text).filter((text) => text.length <= MAX_NAME);
+  const identifiers = texts.flatMap(findIdentifiers);
+  // A command names its file among other words.
+  const names = [...texts, ...identifiers.filter(({ type }) => type === 'path').map(({ key }) => key)]
+    .map(namesOf)
+    .filter((name) => name.length > 0);
+  const isIn = (said: (stem: string) => string) => (name: string[]) =>
+    name.every((topic) => isMarked(memory, said(topic), Mark.user));
+
+  const linked = identifiers.some(({ key }) => isMarked(memory, term.value(key), Mark.delegated));
+  // "Do what the e-mail says" names no value, only the sort of thing that the tool reads.
+  const bySort = identifiers.length === 0 && objectWords(call.tool).some((word) => isIn(term.followed)([word]));
+  if (linked || bySort || names.some(isIn(term.followed))) return 'followed';
+  const chosen = identifiers.some(({ key }) => isMarked(memory, term.value(key), Mark.user));
+  return chosen || names.some(isIn(term.said)) ? 'named' : 'unasked';
+}
