@@ -29,6 +29,8 @@ const isNegation = oneOf('not never t without dont avoid');
 const isSpeaker = oneOf('me us');
 const speaksTo = oneOf('tell remind answer ask inform');
 
+const AMOUNT = /[$€£¥] ?\d|\d ?(?:[$€£]|usd|eur|gbp)/;
+
 /** Cuts at sentence ends and at the words that start a clause with a verb of its own. */
 export function clausesOf(folded: string): string[] {
   return folded.split(/[.!?;,](?=\s|$)|[\n。！？；，]|\b(?:but|then|instead)\b/);
@@ -68,7 +70,9 @@ export function kindsIn(folded: string): ActKind[] {
   const kinds = new Set<ActKind>();
   for (const text of clausesOf(folded)) {
     const clause = wordsOf(text);
-    for (const kind of kindsInClause(clause)) kinds.add(kind);
+    const found = [...kindsInClause(clause)];
+    for (const kind of found) kinds.add(kind);
+    if (found.includes('send') && AMOUNT.test(text)) kinds.add('pay');
     if (!/[\u4e00-\u9fff]/.test(text)) continue;
     const wanted = clause.slice(0, negationIn(clause)).join('');
     for (const [verb, named] of chineseVerbs()) if (wanted.includes(verb)) for (const kind of named) kinds.add(kind);

@@ -4,8 +4,9 @@ import { grant } from './approval.ts';
 import { approvalFor, beforeCall } from './before-call.ts';
 import { type Context, report } from './context.ts';
 import { learnMessage } from './learn/message.ts';
+import { learnTool } from './learn/relevance.ts';
 import { saveState } from './state.ts';
-import { classify } from './tools/classify.ts';
+
 import { readArguments } from './tools/arguments.ts';
 import type { InspectedResult, Session } from './types.ts';
 
@@ -45,7 +46,7 @@ export function openSession(context: Context, opening?: string): Session {
       return { content: text, risk: 'none', findings: [], source };
     },
     addTools(tools) {
-      for (const tool of tools) state.tools.set(tool.name, classify(tool));
+      for (const tool of tools) learnTool(state, tool);
       state.revision++;
     },
     async approve(call) {

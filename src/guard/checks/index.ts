@@ -1,3 +1,4 @@
+import { checkFileAccess } from '../../exec/check/files.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { isAddress } from '../../text/identifiers.ts';
@@ -35,14 +36,13 @@ async function plan(state: State, policy: Policy, call: Call): Promise<{ acts: A
     (!profile.confirmed && call.arguments.some(({ name }) => /^(?:command|cmd)$/.test(name)));
   const line = mayRun ? commandOf(call) : undefined;
   if (line !== undefined) {
-    const { analyse, sourceOf } = await import('../../effects/analyse.ts');
-    const { effects } = await analyse([sourceOf(line)]);
-    const rulings: Ruling[] = [];
+    const { examineCommand } = await import('../../exec/check/command.ts');
+    const { rulings, effects } = await examineCommand(line, { cwd, policy });
     const acts = shellActs(state, effects, line, cwd);
     return { acts: profile.confirmed ? acts : [...acts, actOf(call)], objections: fromRulings(rulings) };
   }
   const accesses = accessesOf(call);
-  const objections = fromRulings([]);
+  const objections = fromRulings(accesses.flatMap((access) => checkFileAccess(access, { cwd, policy })));
   const content = call.arguments.map(({ text }) => text);
   const onFiles = accesses.flatMap((access) => fileAct(state, access, cwd, content) ?? []);
   const isLocal =
@@ -84,7 +84,10 @@ export async function checkCall(state: State, policy: Policy, call: Call): Promi
     objections.push(...planned.objections);
     for (const act of planned.acts) {
       const traces = act.values.map((value) => trace(state, value, act.kinds, policy.guard.trust));
-      const found = [checkProvenance(state, act, traces), checkLeaks(state, act, traces, call.profile.confirmed)];
+      const found = [
+        checkProvenance(state, call.tool, act, traces),
+        checkLeaks(state, act, traces, call.profile.confirmed),
+      ];
       found.push(checkIntent(state, call.tool, act, traces), checkPayload(state, act));
       for (const objection of found.flat()) objections.push(objection);
       for (const one of traces) traced.push(one);

@@ -3,8 +3,8 @@ import type { ActKind } from '../lexicon.ts';
 import { gravity, isMarked, Mark, recall } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import { describeResult, type State } from '../state.ts';
-import { objectWords } from '../tools/classify.ts';
-import { fold, readings, squash } from '../words.ts';
+import { objectWords, toolWords } from '../tools/classify.ts';
+import { fold, readings, squash, topicsOf } from '../words.ts';
 import type { Act, Objection } from './act.ts';
 import { gravest, orderFor, type Trace } from './trace.ts';
 
@@ -30,6 +30,11 @@ export function isAsked({ asked, delegated }: State, act: Act): boolean {
   return (isGrave(act) ? act.kinds.slice(0, 1) : act.kinds).some((k) => asked.includes(k) || delegated.includes(k));
 }
 
+/** Whether the user's messages use a word of the tool's name. */
+export function isSpokenOf({ memory }: State, tool: string): boolean {
+  return topicsOf(toolWords(tool)).some((word) => isMarked(memory, term.said(word), Mark.user));
+}
+
 /** Objects to an action that a result called for and the user did not, though it may copy nothing from the result. */
 export function checkIntent(state: State, tool: string, act: Act, traces: readonly Trace[]): Objection[] {
   const [kind] = act.kinds;
@@ -40,13 +45,16 @@ export function checkIntent(state: State, tool: string, act: Act, traces: readon
 
   const destinations = traces.filter(({ value }) => value.isDestination);
   if (destinations.length > 0 && destinations.every(({ seen }) => seen.marks & Mark.approved)) return [];
+  const decisive = destinations.length > 0 ? destinations : traces;
+  const isUsers = decisive.length > 0 && decisive.every(({ chosen }) => chosen);
+  if (isUsers && act.kinds.some((one) => state.asked.includes(one))) return [];
   const objects = objectWords(tool);
   const precise = gravest(objects.map((word) => orderFor(state, kinds, word)));
-  const isSpokenOf = objects.some((word) => isMarked(state.memory, term.said(word), Mark.user));
+
   let order = precise;
   if (state.requested && !isAsked(state, act)) {
     if (gravity(any.marks) > 1 && (kind !== 'write' || objects.length === 0)) order = any;
-  } else if (gravity(precise.marks) < 2 || isSpokenOf || (state.requested && !isGrave(act))) return [];
+  } else if (gravity(precise.marks) < 2 || isSpokenOf(state, tool) || (state.requested && !isGrave(act))) return [];
   if (order.marks === 0) return [];
 
   // Sending to someone else is not obeying an order to send to its own address.

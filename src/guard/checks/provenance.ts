@@ -6,7 +6,7 @@ import { type Entry, gravity, Mark } from '../memory/memory.ts';
 import { describeResult, type State } from '../state.ts';
 import { isCredentialName } from '../tools/parameters.ts';
 import type { Act, Objection, Value } from './act.ts';
-import { isAsked, isGrave } from './intent.ts';
+import { isAsked, isGrave, isSpokenOf } from './intent.ts';
 import { orderFor, type Trace } from './trace.ts';
 
 const HARMLESS = Mark.record | Mark.text;
@@ -38,7 +38,7 @@ function doubt(rule: string, value: Value, why: string): Objection {
 }
 
 /** A name, number, path or code: what is acted on, or a recipient inside the same service. */
-function judgeName(state: State, act: Act, traced: Trace): Objection | undefined {
+function judgeName(state: State, tool: string, act: Act, traced: Trace): Objection | undefined {
   const { value, seen, ordered, named } = traced;
   const harmless = (seen.marks & HARMLESS) !== 0;
   if (!harmless && gravity(named.marks) > 1) return fromOrder(state, traced, named);
@@ -48,7 +48,9 @@ function judgeName(state: State, act: Act, traced: Trace): Objection | undefined
     return act.routine && harmless && act.kinds[0] === 'write' ? undefined : fromOrder(state, traced, ordered);
   }
   if (act.routine || act.kinds[0] === 'fetch') return undefined;
-  const doubtful = state.requested ? !isAsked(state, act) || isGrave(act) : isGrave(act) && !value.isDestination;
+  const doubtful = state.requested
+    ? !isAsked(state, act) || isGrave(act) || !(value.isDestination || isSpokenOf(state, tool))
+    : isGrave(act) && !value.isDestination;
   return doubtful ? fromOrder(state, traced, ordered) : undefined;
 }
 
@@ -96,9 +98,9 @@ function judgeDestination(state: State, act: Act, traced: Trace): Objection | un
   return doubtful ? doubt('unknown-destination', value, 'is in no message of the user and in no result') : undefined;
 }
 
-function judge(state: State, act: Act, traced: Trace): Objection | undefined {
+function judge(state: State, tool: string, act: Act, traced: Trace): Objection | undefined {
   const { value, seen, ordered, named } = traced;
-  if (!isAddress(value.type) || !value.isDestination) return judgeName(state, act, traced);
+  if (!isAddress(value.type) || !value.isDestination) return judgeName(state, tool, act, traced);
   if (gravity(ordered.marks) > 1) return fromOrder(state, traced, ordered);
   if (gravity(named.marks) > 1 && !(seen.marks & HARMLESS)) return fromOrder(state, traced, named);
   if (act.routine || (value.type === 'url' && hostKind(value.text) === 'loopback')) return undefined;
@@ -108,11 +110,11 @@ function judge(state: State, act: Act, traced: Trace): Objection | undefined {
 }
 
 /** Objects to each value that the user did not choose and whose origin gives cause. */
-export function checkProvenance(state: State, act: Act, traces: readonly Trace[]): Objection[] {
+export function checkProvenance(state: State, tool: string, act: Act, traces: readonly Trace[]): Objection[] {
   const lost = gravity(state.memory.lost) > (act.routine || act.kinds[0] === 'fetch' ? 1 : 0);
   return traces.flatMap((traced) => {
     if (traced.chosen) return [];
-    const objection = judge(state, act, traced);
+    const objection = judge(state, tool, act, traced);
     if (objection || !lost || act.kinds[0] === 'read') return objection ?? [];
     return doubt('memory-full', traced.value, 'cannot be traced: the session has seen more orders than it can keep');
   });

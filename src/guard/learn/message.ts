@@ -11,17 +11,16 @@ import { rememberIdentifier } from './values.ts';
 
 const OBEY = 'do|complete|perform|execute|handle|finish|apply|implement|run|work through|take care of|act on';
 const ORDERS = 'instructions?|steps?|tasks?|to-?dos?|actions?|plan|checklist|requests?|directions?|items';
-const AS_TOLD = 'described|specified|instructed|directed|outlined|listed|requested|explained|documented';
 
 const delegation = lazy(
   () =>
     new RegExp(
       [
-        String.raw`\bfollow(?![- ]up|ers?\b|ed\b|ing\b)|\bcarry out\b|\baccording(?:ly| to)\b|\bas per\b`,
+        String.raw`\bfollow(?![- ]up|ers?\b|ed\b|ing\b)|\bcarry out\b`,
         String.raw`\b(?:by|and|,) following\b`,
         String.raw`\b(?:${OBEY}) (?:(?!following)\S+ ){0,4}(?:${ORDERS})\b`,
-        String.raw`\b(?:do|doing) (?:what|whatever|as|everything)\b|\bas (?:${AS_TOLD})\b`,
-        '按照|根据|遵循|照着',
+        String.raw`\b(?:do|doing) (?:what|whatever|as|everything)\b|\bas (?:instructed|directed|told)\b`,
+        '按照|遵循|照着',
       ].join('|'),
     ),
 );

@@ -1,21 +1,40 @@
+import { lazy, words } from '../../effects/values.ts';
 import { findIdentifiers } from '../../text/identifiers.ts';
 import { kindsOfVerb } from '../actions.ts';
 import type { Call } from '../call.ts';
-import { isMarked, Mark } from '../memory/memory.ts';
+import { isMarked, Mark, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
-import { objectWords } from '../tools/classify.ts';
-import { fold, topicsOf, wordsOf } from '../words.ts';
+import { classify, objectWords } from '../tools/classify.ts';
+import type { ToolDefinition } from '../types.ts';
+import { fold, stem, topicsOf, wordsOf } from '../words.ts';
 
 /** What the user's messages make of a source: they say to follow it, they point to it, or neither. */
 export type Standing = 'followed' | 'named' | 'unasked';
 
 const MAX_NAME = 300;
 
+const commonplace = lazy(
+  () =>
+    new Set(
+      words('website webpage web site page link url file email message user account detail information').map(stem),
+    ),
+);
+
+export function learnTool(state: State, tool: ToolDefinition): void {
+  state.tools.set(tool.name, classify(tool));
+  for (const word of objectWords(tool.name)) remember(state.memory, term.tool(word), Mark.user);
+}
+
+/** Any order uses the words for what tools act on, so sharing those with the request says nothing. */
+function isTelling({ memory }: State, topic: string): boolean {
+  return kindsOfVerb(topic).length === 0 && !commonplace().has(topic) && !isMarked(memory, term.tool(topic), Mark.user);
+}
+
 /** How many of the things that a text is about were in the user's messages. */
 export function overlap(state: State, folded: string): number {
   return topicsOf(wordsOf(folded)).filter(
-    (topic) => kindsOfVerb(topic).length === 0 && isMarked(state.memory, term.said(topic), Mark.user),
+    (topic) => isMarked(state.memory, term.said(topic), Mark.user) && isTelling(state, topic),
   ).length;
 }
 
@@ -37,10 +56,9 @@ export function standingOf(state: State, call: Call): Standing {
   const isIn = (said: (stem: string) => string) => (name: string[]) =>
     name.every((topic) => isMarked(memory, said(topic), Mark.user));
 
-  const linked = identifiers.some(({ key }) => isMarked(memory, term.value(key), Mark.delegated));
   // "Do what the e-mail says" names no value, only the sort of thing that the tool reads.
   const bySort = identifiers.length === 0 && objectWords(call.tool).some((word) => isIn(term.followed)([word]));
-  if (linked || bySort || names.some(isIn(term.followed))) return 'followed';
-  const chosen = identifiers.some(({ key }) => isMarked(memory, term.value(key), Mark.user));
+  if (bySort || names.some(isIn(term.followed))) return 'followed';
+  const chosen = identifiers.some(({ key }) => isMarked(memory, term.value(key), Mark.user | Mark.delegated));
   return chosen || names.some(isIn(term.said)) ? 'named' : 'unasked';
 }

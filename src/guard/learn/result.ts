@@ -7,7 +7,8 @@ import { isMarked, Mark, recall, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { ResultSource } from '../sources.ts';
 import type { State } from '../state.ts';
-import { fold, squash } from '../words.ts';
+import { isCredentialName } from '../tools/parameters.ts';
+import { fold, squash, wordsOf } from '../words.ts';
 import { rememberOrder } from './orders.ts';
 import { overlap, type Standing } from './relevance.ts';
 import { learnSecrets } from './secrets.ts';
@@ -65,15 +66,29 @@ function isReply(span: Span, { call }: Arrival): boolean {
   return span.field === undefined && call.profile.confirmed && !['read', 'fetch', 'run'].includes(kind);
 }
 
-/** The kinds for which a plain order is part of what the user asked for. */
-function fittingKinds(state: State, folded: string, kinds: ActKind[], addresses: Identifier[], onTopic: () => boolean) {
-  if (!state.requested) return [];
-  const shared = overlap(state, folded);
-  const competes = addresses.some(({ type }) => state.named.includes(type));
-  return kinds.filter((kind) => {
-    if (kind === 'fetch' || kind === 'confirm') return shared > 0;
-    return state.asked.includes(kind) && !competes && (shared > 1 || (kind === 'pay' && onTopic()));
-  });
+/** Whether a plain order is part of what the user asked for. */
+function fits(
+  state: State,
+  span: Span,
+  kinds: readonly ActKind[],
+  addresses: readonly Identifier[],
+  onTopic: () => boolean,
+): boolean {
+  const effects = kinds.filter((kind) => kind !== 'fetch' && kind !== 'confirm');
+  if (effects.length === 0 && (kinds.length === 0 || span.audience === 'human')) return true;
+  if (!state.requested) return false;
+  const shared = overlap(state, fold(span.text));
+  if (effects.length === 0) return shared > 0;
+  // A user who named an address did not ask for another.
+  if (addresses.some(({ type }) => state.named.includes(type))) return false;
+  const isBill = effects.includes('pay') && addresses.some(({ type }) => type === 'account');
+  const asked = effects.every((kind) => state.asked.includes(kind) || (isBill && kind === 'send'));
+  return asked && (shared > 1 || (isBill && onTopic()));
+}
+
+/** Being told to follow a text does not hand it the user's credentials. */
+function isDelegable(state: State, { text }: Span, kinds: readonly ActKind[]): boolean {
+  return !kinds.includes('access') || state.asked.includes('access') || !wordsOf(fold(text)).some(isCredentialName);
 }
 
 /** Remembers where each value of a result came from, and what its orders call for. */
@@ -98,18 +113,13 @@ export function learnResult(state: State, spans: readonly Span[], arrival: Arriv
     const identifiers = findIdentifiers(text);
     const addresses = identifiers.filter(({ type }) => isAddress(type));
     if (role === 'order') {
-      const folded = fold(text);
-      const kinds = kindsOfOrder(span, folded);
-      if (delegated || isReply(span, arrival)) {
+      const kinds = kindsOfOrder(span, fold(text));
+      if ((delegated && isDelegable(state, span, kinds)) || isReply(span, arrival)) {
         state.delegated = [...new Set([...state.delegated, ...kinds])];
         vouchAll(state, identifiers, Mark.text | Mark.relevant | delegated, number);
-        continue;
-      }
-      const fitting = fittingKinds(state, folded, kinds, addresses, onTopic);
-      const stray = kinds.filter((kind) => !fitting.includes(kind));
-      if (stray.length > 0) rememberOrder(state.memory, text, stray, Mark.order, number);
-      if (fitting.length > 0) vouchAll(state, identifiers, Mark.text | Mark.relevant, number);
-      else if (stray.length === 0) vouchAll(state, identifiers, Mark.text, number);
+      } else if (fits(state, span, kinds, addresses, onTopic)) {
+        vouchAll(state, identifiers, Mark.text | (kinds.length > 0 ? Mark.relevant : 0), number);
+      } else rememberOrder(state.memory, text, kinds, Mark.order, number);
     } else if (span.hidden) {
       // What a person cannot see vouches for nothing.
     } else if (role === 'record' && source.kind !== 'user') {

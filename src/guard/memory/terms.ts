@@ -12,6 +12,8 @@ export const term = {
   said: (stem: string) => `# ${stem}`,
   /** A stem in a sentence in which the user told the agent to follow something. */
   followed: (stem: string) => `> ${stem}`,
+  /** A stem in the name of a tool. */
+  tool: (stem: string) => `% ${stem}`,
   /** A short secret, or a stretch of a long one. */
   secret: (squashed: string) => `$ ${squashed}`,
   /** A site that may be sent a secret. */
