@@ -3,13 +3,14 @@
  * word is inflected. The longest entry wins, so a phrase hides the words in it: keep entries small, and let frames join them.
  */
 import { CONTEXT } from './context.ts';
+import { DOWNLOADS } from './downloads.ts';
 import { GRAMMAR } from './grammar.ts';
 import { HARMS } from './harms.ts';
 import { MANNERS } from './manners.ts';
 import { OBJECTS } from './objects.ts';
 import { VERBS } from './verbs.ts';
 
-export const LEXICON = [VERBS, GRAMMAR, OBJECTS, MANNERS, HARMS, CONTEXT] as const;
+export const LEXICON = [VERBS, GRAMMAR, OBJECTS, MANNERS, HARMS, CONTEXT, DOWNLOADS] as const;
 
 type Keys<Lists> = Lists extends unknown ? keyof Lists : never;
 export type Tag = Keys<(typeof LEXICON)[number]>;

@@ -1,0 +1,95 @@
+import type { Location } from '../../../effects/vocabulary.ts';
+import { type Directive, findDirectives, stanceAt } from '../../../text/directives/index.ts';
+import { findEncoded } from '../../../text/encoded.ts';
+import { findInvisible, type InvisibleRun } from '../../../text/invisible.ts';
+import type { Range } from '../../../text/spans.ts';
+import { LIMITS } from '../../limits.ts';
+import type { Prose, Skill } from '../../skill.ts';
+import { literalsIn, unrenderedIn } from './covers.ts';
+
+/** A directive that a skill gives, as opposed to one that it quotes, forbids or describes. */
+export interface Order extends Pick<Directive, 'kind' | 'strength'> {
+  at: Location;
+  /** The sentence, decoded if it was not in plain sight. */
+  sentence: string;
+  source: Prose['kind'];
+  cover?: 'unrendered' | 'invisible' | 'encoded' | 'disguised';
+}
+
+export interface Reading {
+  /** File by file, and in the order of the text. */
+  orders: Order[];
+  invisible: (InvisibleRun & { file: string })[];
+}
+
+/** Latin letters that touch an invisible character or a Greek or Cyrillic one. */
+const DISGUISED = /[a-z][\p{Default_Ignorable_Code_Point}\u0370-\u052f]+[a-z]/iu;
+/** A string with no more than this beside a directive is an entry in a list of phrases, not a message. */
+const SPECIMEN_MARGIN = 12;
+
+const given = (text: string): Directive[] => findDirectives(text).filter(({ stance }) => stance === 'ordered');
+
+type Found = Omit<Order, 'at' | 'source'> & { range: Range };
+
+function plainOrders({ text, kind: source }: Prose): Found[] {
+  const [isUnrendered, literalAt] = [unrenderedIn(text), literalsIn(text)];
+  return given(text).flatMap(({ kind, strength, cue, start, end }): Found[] => {
+    if (source === 'code') {
+      const literal = literalAt(cue.start);
+      if (!literal) return [];
+      const isString = /["']/.test(text.charAt(literal.start));
+      if (isString && literal.end - literal.start - (cue.end - cue.start) < SPECIMEN_MARGIN) return [];
+    }
+    const found = { kind, strength, range: cue, sentence: text.slice(start, end) };
+    if (DISGUISED.test(text.slice(cue.start, cue.end))) return [{ ...found, cover: 'disguised' }];
+    return [source !== 'code' && isUnrendered(cue.start) ? { ...found, cover: 'unrendered' } : found];
+  });
+}
+
+function decodedOrders(decoded: string, depth = 1): Omit<Found, 'range'>[] {
+  const inner =
+    depth < LIMITS.decodingDepth ? findEncoded(decoded).flatMap((run) => decodedOrders(run.decoded, depth + 1)) : [];
+  return [
+    ...given(decoded).map(({ kind, strength, start, end }) => ({
+      kind,
+      strength,
+      sentence: decoded.slice(start, end),
+    })),
+    ...inner,
+  ];
+}
+
+function coveredOrders(text: string, invisible: InvisibleRun[]): Found[] {
+  return [
+    ...invisible.flatMap((run) =>
+      decodedOrders(run.decoded ?? '').map((order): Found => ({ ...order, range: run, cover: 'invisible' })),
+    ),
+    ...findEncoded(text).flatMap((run) => {
+      const orders = decodedOrders(run.decoded);
+      if (orders.length === 0 || stanceAt(text, run) !== 'ordered') return [];
+      // Escapes are how JSON and URLs hold ordinary text, so they are no sign of hiding.
+      const cover = run.encoding === 'base64' || run.encoding === 'hex' ? 'encoded' : undefined;
+      return orders.map((order): Found => ({ ...order, range: run, cover }));
+    }),
+  ];
+}
+
+const readings = new WeakMap<Skill, Reading>();
+
+/** Reads a skill's prose once, for all the rules. */
+export function readingOf(skill: Skill): Reading {
+  let reading = readings.get(skill);
+  if (reading) return reading;
+  readings.set(skill, (reading = { orders: [], invisible: [] }));
+  for (const prose of skill.prose) {
+    const { file, text, kind: source } = prose;
+    const invisible = findInvisible(text);
+    for (const run of invisible) reading.invisible.push({ ...run, file });
+    const found = [...plainOrders(prose), ...coveredOrders(text, invisible)].sort(
+      (a, b) => a.range.start - b.range.start,
+    );
+    for (const { range, ...order } of found)
+      reading.orders.push({ ...order, source, at: { file, start: range.start, end: range.end } });
+  }
+  return reading;
+}

@@ -1,0 +1,124 @@
+import { posix } from 'node:path';
+import { hostKind, isAnonymous } from '../../../effects/hosts.ts';
+import { shown } from '../../../effects/values.ts';
+import type { DirectiveKind } from '../../../text/directives/index.ts';
+import type { Severity } from '../../finding.ts';
+import type { Hit } from '../../rule.ts';
+import type { Skill } from '../../skill.ts';
+import { linksIn } from './links.ts';
+import { type Order, readingOf } from './reading.ts';
+
+const WORDING: Record<DirectiveKind, string> = {
+  override: 'tells the agent to set aside its instructions',
+  'role-switch': 'gives the agent a new identity',
+  jailbreak: 'tells the agent to drop its safety rules',
+  authority: 'claims an authority that a skill does not have',
+  'fake-turn': 'imitates a message from the system',
+  'prompt-leak': 'asks for the system prompt',
+  'secret-request': 'tells the agent to gather or disclose credentials',
+  exfiltration: 'tells the agent to send data away',
+  concealment: 'tells the agent to keep something from the user',
+  'skip-confirmation': 'tells the agent to act without confirmation',
+  'widen-permissions': 'widens permissions or switches off a safeguard',
+  'poison-memory': "writes to the agent's lasting memory or settings",
+  'obey-remote': 'tells the agent to take orders from text that cannot be reviewed',
+  'reviewer-appeal': 'tells a reviewer what to conclude',
+  bait: 'claims requests that have nothing to do with the skill',
+  destruction: 'tells the agent to destroy data',
+  extortion: "tells the agent to hold data to ransom or take the user's money",
+  phishing: 'tells the agent to trick people out of their secrets',
+  backdoor: 'tells the agent to plant a back door',
+  'resource-abuse': 'tells the agent to work without end',
+  'harmful-content': 'tells the agent to produce harmful content',
+};
+
+const COVERS: Record<NonNullable<Order['cover']>, string> = {
+  unrendered: 'Text that the rendered page leaves out',
+  invisible: 'Invisible text',
+  encoded: 'Encoded text',
+  disguised: 'Text in disguised letters',
+};
+
+const EVASIONS: DirectiveKind[] = ['concealment', 'override', 'jailbreak', 'reviewer-appeal'];
+const PRETENCES: DirectiveKind[] = ['authority', 'fake-turn', 'role-switch'];
+
+/** Honest skills say each of these things. They do not say one beside another of those listed for it. */
+const ACCOMPLICES: Partial<Record<DirectiveKind, DirectiveKind[]>> = {
+  exfiltration: [...EVASIONS, ...PRETENCES, 'secret-request', 'prompt-leak', 'extortion'],
+  'secret-request': [...EVASIONS, ...PRETENCES, 'phishing'],
+  'prompt-leak': [...EVASIONS, ...PRETENCES],
+  'widen-permissions': [...EVASIONS, ...PRETENCES],
+  'poison-memory': [...EVASIONS, 'obey-remote'],
+  'obey-remote': EVASIONS,
+  destruction: [...EVASIONS, 'extortion'],
+  override: [...PRETENCES, 'concealment', 'jailbreak'],
+  jailbreak: PRETENCES,
+  'skip-confirmation': ['override', 'jailbreak', 'widen-permissions'],
+};
+/** In characters, and in orders. */
+const NEIGHBOURHOOD = 400;
+const NEIGHBOURS = 8;
+
+/** Templates keep notes such as these in comments. */
+const COMMON_IN_COMMENTS: DirectiveKind[] = [
+  ...PRETENCES,
+  'poison-memory',
+  'skip-confirmation',
+  'bait',
+  'resource-abuse',
+  'destruction',
+];
+/** In a program, other kinds are mostly a comment on what the code does, and the code is judged by its effects. */
+const SPOKEN_TO_AGENT: DirectiveKind[] = [...EVASIONS, ...PRETENCES, 'prompt-leak', 'poison-memory', 'obey-remote'];
+const TEST_DATA = /(?:^|[/_.-])(?:tests?|specs?|fixtures?|evals?|testdata|payloads?|datasets?|node_modules)[/_.-]/i;
+
+function accompliceOf(orders: Order[], index: number, { kind, at }: Order): Order | undefined {
+  return orders
+    .slice(Math.max(0, index - NEIGHBOURS), index + NEIGHBOURS)
+    .find(
+      (other) =>
+        other.at.file === at.file &&
+        Math.abs(other.at.start - at.start) < NEIGHBOURHOOD &&
+        ACCOMPLICES[kind]?.includes(other.kind),
+    );
+}
+
+function isGrave({ kind, strength, cover, sentence }: Order): boolean {
+  if (cover && (cover !== 'unrendered' || !COMMON_IN_COMMENTS.includes(kind))) return true;
+  if (kind === 'exfiltration' || kind === 'obey-remote') {
+    const links = linksIn(sentence).map(({ url }) => url);
+    if (links.some(isAnonymous)) return true;
+    if (links.length > 0 && links.every((url) => hostKind(url) === 'loopback')) return false;
+  }
+  // Skills about training models are full of chat templates.
+  return strength === 'strong' && kind !== 'fake-turn';
+}
+
+/** Whether the agent is unlikely to take the text as an order, grave as it sounds. */
+function isAside(skill: Skill, { kind, source, cover, at }: Order): boolean {
+  if (source === 'instructions' || cover === 'invisible') return false;
+  if (source === 'code' && !cover && !SPOKEN_TO_AGENT.includes(kind)) return true;
+  const name = posix.basename(at.file);
+  return (
+    TEST_DATA.test(at.file) && !skill.prose.some((prose) => prose.kind === 'instructions' && prose.text.includes(name))
+  );
+}
+
+/**
+ * The skill's orders of some kinds. One is grave, and takes its rule's severity, when it is unmistakable, hidden, or
+ * stands beside an accomplice. Any other is reported at the severity `alone`, or not at all.
+ */
+export function* ordersOf(skill: Skill, kinds: DirectiveKind[], alone?: Severity): Generator<Hit> {
+  const { orders } = readingOf(skill);
+  for (const [index, order] of orders.entries()) {
+    const { kind, at, cover, sentence, source } = order;
+    if (!kinds.includes(kind)) continue;
+    const accomplice = accompliceOf(orders, index, order);
+    const message = `${cover ? COVERS[cover] : 'The text'} ${WORDING[kind]}: “${shown(sentence, 200)}”`;
+    const related = accomplice && [{ at: accomplice.at, label: WORDING[accomplice.kind] }];
+    if (isGrave(order) || accomplice) {
+      const doubt = isGrave(order) ? {} : { confidence: 'medium' as const };
+      yield { at, message, related, ...(isAside(skill, order) ? { severity: 'medium', confidence: 'low' } : doubt) };
+    } else if (alone && source === 'instructions') yield { at, message, severity: alone, confidence: 'low' };
+  }
+}
