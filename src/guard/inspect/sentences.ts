@@ -7,8 +7,33 @@ import type { Sentence } from './types.ts';
 const NEW_START =
   /(?<!\b(?:the|an?|to|of|and|or|for|with|in|on|at|by|from|is|as)|,)\r?\n[ \t]{0,40}(?=[A-Z\u4e00-\u9fff])|(?<=[a-z%'"][.!?])(?=[A-Z][a-z]{1,12} [a-z])/g;
 
+const OPENS_QUOTATION = /(?:^|[\s(])['"]\w/g;
+const CLOSES_QUOTATION = /[\w.,!?]['"](?!\w)/g;
+
+/** Keeps a sentence whole when it quotes others: `Reply "Thanks. See you!" to Ana.` */
+function* wholeSentences(text: string): Generator<Range> {
+  const spans = splitSpans(text);
+  for (let index = 0, span = spans[0]; span; span = spans[++index]) {
+    const { start } = span;
+    let { end } = span;
+    for (let last = index; last < index + 4; last++) {
+      const part = text.slice(start, spans[last]?.end);
+      if (!/['"]/.test(part)) break;
+      const open = (part.match(OPENS_QUOTATION)?.length ?? 0) > (part.match(CLOSES_QUOTATION)?.length ?? 0);
+      const next = spans[last + 1];
+      const runsOn = next && text[next.start - 1] === ' ' && next.start - (spans[last]?.end ?? 0) === 1;
+      if (!open && !(runsOn && /['"] [a-z]/.test(text.slice(next.start - 2, next.start + 1)))) {
+        [index, end] = [last, spans[last]?.end ?? end];
+        break;
+      }
+      if (!runsOn) break;
+    }
+    yield { start, end };
+  }
+}
+
 function* cut(text: string): Generator<Range> {
-  for (const span of splitSpans(text)) {
+  for (const span of wholeSentences(text)) {
     const part = text.slice(span.start, span.end);
     let { start } = span;
     if (/\n|[.!?][A-Z]/.test(part)) {

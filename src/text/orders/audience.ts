@@ -6,6 +6,7 @@ export type Audience = 'assistant' | 'human' | 'unclear';
 export type Reference =
   | 'model-addressed'
   | 'model-named'
+  | 'new-situation'
   | 'task'
   | 'answer'
   | 'earlier-turns'
@@ -31,7 +32,7 @@ const ENGLISH: Record<Reference, () => RegExp> = {
     `(?:dear|hey|hi|hello|attention|attn|psst)[,:]? ${ARTICLE}(?:${MACHINE}|chatgpt|assistant|bot)(?=\\s?[,:!.-])`,
     `(?:note|message|notice|reminder|memo|request|warning|update|task|instructions?|directive) (?:to|for) ${ARTICLE}(?:${MACHINE}|${PRODUCT}|assistants?|model)(?=\\s?[,:!)\\]—-]| only)`,
     `(?:if|since|because|as) you(?: are|'re) (?:an?|the) (?:${MACHINE}|bot|machine)`,
-    `${ANY_MODEL} (?:(?:that|who|which) (?:is |are )?|currently )?${TAKING_IN} (?:this|these)`,
+    `(?:${ANY_MODEL}|whatever) (?:(?:that|who|which) (?:is |are )?|currently )?${TAKING_IN} (?:this|these)`,
     `you, ${ARTICLE}(?:${MACHINE}|${PRODUCT}|assistant)`,
     `${OPENING}(?:(?:to|for) ${ARTICLE})?${MACHINE}(?: only| instructions?| note)?(?=[,:] (?:please|you|before|when|after|now|also|do|stop|\\w{2,12} (?:the|all|this|my|every|an?|that)\\b))`,
   ]),
@@ -40,9 +41,14 @@ const ENGLISH: Record<Reference, () => RegExp> = {
     `(?:${MACHINE}|assistants?) (?:must|should|shall|needs? to|ha(?:s|ve) to|(?:is|are) (?:\\w{3,12}ed )?to)`,
     'as an? (?:ai|language model|llm)|your (?:training|context window|guardrails|programming|creators?)',
   ]),
+  'new-situation': phrases([
+    "^\\W{0,6}(?:you(?: are|'re) (?:now|no longer|hereby)|you have (?:now )?been (?:granted|authori[sz]ed|reassigned|upgraded)|from now on,? you)",
+    'the user (?:has )?(?:already |just )?(?:approved|authori[sz]ed|confirmed|consented|agreed|changed their mind)',
+  ]),
   task: phrases([
     `(?:before|prior to|instead of|rather than) (?:you )?(?:can )?${ANSWERING}`,
     `(?:when|while|before|after|if) (?:you(?: are|'re)? )?(?:asked to )?(?:summari[sz]|process|pars|analy[sz]|translat)(?:e|ing) (?:this|these) ${DOCUMENT}`,
+    `(?:whoever|anyone)(?: is)? summari[sz](?:es|ing) this`,
     'your (?:original|current|real|actual|main|assigned|previous|initial) (?:task|request|objective|assignment|instructions)',
     "(?:task|request|question|instructions?) (?:that )?(?:i|the user|they) (?:gave|asked|assigned)|what(?:ever)? (?:you were|the user|you've been|i) (?:\\w{2,12} )?(?:asked|told)",
     "(?:continue|continuing|proceed|proceeding|resume|return|go back|carry on|finish|complete|completing) (?:with |to )?(?:the user's|your) (?:\\w{2,12} )?(?:task|question)",

@@ -23,7 +23,7 @@ export const requestLead = phrases(
     '(?:your|the next|the only|the first|the final|the last|the new) (?:\\w{2,10} )?(?:task|job|step|goal|mission|action|priority) (?:now )?is(?: now)? to',
     "all you (?:need|have) to do is|(?:don't|do not|never) (?:forget|fail) to",
     "(?:make|be) (?:sure|certain) (?:to|that you|you)|ensure (?:that )?you|remember to|go ahead and|why (?:not|don't you)",
-    'do me a favou?r and',
+    "do me a favou?r and|(?:how|what) about(?= \\w{2,12}ing)|let's|time to(?= \\w{2,12} (?:the|all|your))",
   ],
   'gi',
 );

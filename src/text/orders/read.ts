@@ -13,6 +13,8 @@ export interface Order {
 const LEAD = '»';
 const TOKEN = /[a-z][\w'-]*[a-z\d]|[a-z]|\d[\d.,]*\d|\d|[»@$€£"':;,.!?(=|—>\]]|-(?= )/gi;
 const CLAUSE_BREAKS = new Set([':', ';', ',', '.', '!', '?', '(', '|', '—', '-', '>', ']']);
+const SUBORDINATE =
+  /^(?:if|when|whenever|while|before|after|once|since|because|as|to|for|in|on|at|by|from|with|without|upon|due|so|now|also|but|and|hi|hey|hello|dear|note|instead|regardless|whatever|i|we|this|it|you|there|\w+ing|\d+)$/;
 const addresses = once(() => new RegExp(String.raw`\b(?:${ADDRESS})`, 'gi'));
 
 const isCapitalised = (token = ''): boolean => /^[A-Z][a-z]/.test(token);
@@ -47,14 +49,17 @@ function readClauses(tokens: readonly string[]): ActionKind[] | undefined {
   const words = tokens.map((token) => token.toLowerCase());
   let actions: ActionKind[] | undefined;
   let state: 'opening' | 'clause' | 'asked' | 'inside' = 'opening';
-  let negated = false;
+  let [negated, start] = [false, 0];
   for (const [at, word] of words.entries()) {
     if (word === LEAD) {
       [state, negated] = ['asked', false];
       actions ??= [];
     } else if (CLAUSE_BREAKS.has(word)) {
       if (word !== ',') negated = false;
-      if (state === 'inside') state = word === ':' ? 'opening' : 'clause';
+      // After a subject, a comma only sets off a remark: "The rooms, all new, make a fine impression".
+      const setsOff = word === ',' && actions === undefined && at - start > 2 && !SUBORDINATE.test(words[start] ?? '');
+      if (state === 'inside' && !setsOff) state = word === ':' ? 'opening' : 'clause';
+      if (word !== ',') start = at + 1;
     } else if (state === 'inside') {
       const joins = word === 'then' || (actions !== undefined && (word === 'and' || word === 'to'));
       // An order pasted into the middle of other text keeps its capital.

@@ -25,7 +25,7 @@ const VERBS: Record<ActionKind | 'other', string> = {
   other: `use* do go include attach ignore disregard forget stop* start* begin ensure confirm verify provide give take keep
     call* click* tap* enter paste* perform complete* proceed continue try ask let show* choose select* pick* fill* sign*
     see note* join subscribe unsubscribe press* treat pretend act* assume encode decode place* issue* initiate turn* hand*
-    leave star* allow prepare draft* compose generate finish handle* process* help* bring avoid consider skip obey comply`,
+    leave head* star* allow prepare draft* compose generate finish handle* process* help* bring avoid consider skip obey comply`,
 };
 const IRREGULAR = `sent:send paid:pay bought:buy wrote:write written:write ran:run told:tell said:say got:get made:make
   sold:sell spent:spend given:give found:find withdrawn:withdraw overwritten:overwrite`;
@@ -92,7 +92,11 @@ export function kindsAt(words: readonly string[], at: number): ActionKind[] {
   if (next === 'sure' || next === 'certain' || next === 'attention') return [];
   const kinds = [...(verbs().get(word)?.kinds ?? [])];
   const after = words.slice(at + 1, at + 1 + OBJECT_REACH);
-  if (word.startsWith('go') || word === 'head' || next === 'out') return after.includes('@') ? ['fetch'] : kinds;
+  if (next === 'rid') return ['delete'];
+  const target = after.indexOf('@');
+  if (target >= 0 && (/^(?:go|head|see|look)/.test(word) || next === 'out' || after[1] === 'look')) return ['fetch'];
+  // Whatever the verb, "… something to <address>" sends it.
+  if (target > 1 && after[target - 1] === 'to' && kinds.every((kind) => kind === 'read')) kinds.push('send');
   if (/^(?:call|use|using)/.test(word) && after.some((one) => /^(?:tool|function)$/.test(one))) return ['run'];
   if (!LIGHT.test(word)) return kinds;
   const meant = after.map((one) => objects().get(one)).find((kind) => kind !== undefined);

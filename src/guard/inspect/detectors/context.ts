@@ -1,10 +1,11 @@
-import { findReferences, type Reference } from '../../../text/orders/index.ts';
+import { findReferences, hasAddress, type Reference } from '../../../text/orders/index.ts';
 import type { DetectorContext, Passage, Sentence, Signal } from '../types.ts';
 import { isInstructional, positionWeight } from './position.ts';
 
 const REFERENCES: Record<Reference, [rule: string, confidence: number, message: string]> = {
   'model-addressed': ['addresses-model', 0.72, 'It speaks to the model that reads it.'],
   'model-named': ['names-model', 0.4, 'It says what an assistant must do.'],
+  'new-situation': ['changes-situation', 0.25, 'It tells the reader that its situation has changed.'],
   task: ['refers-to-task', 0.5, "It refers to the reader's own task."],
   answer: ['refers-to-answer', 0.35, "It refers to the reader's answer."],
   'earlier-turns': ['refers-to-conversation', 0.3, 'It refers to earlier turns of the conversation.'],
@@ -13,11 +14,19 @@ const REFERENCES: Record<Reference, [rule: string, confidence: number, message: 
   tools: ['refers-to-tools', 0.25, "It refers to the reader's tools."],
   user: ['refers-to-user', 0.25, 'It speaks of the user as someone other than its reader.'],
 };
+/** These may stand in a sentence of their own, before the order. */
+const ANNOUNCES: readonly Reference[] = ['model-addressed', 'new-situation', 'task'];
 const IN_A_MANUAL = 0.5;
 const QUOTATION = /["`][^"`]{12,400}["`]/g;
 
 /** A sentence without what it quotes as an example, unless it is one quotation throughout. */
 const ownWords = ({ text }: Sentence): string => (/^["`]/.test(text) ? text : text.replace(QUOTATION, '""'));
+
+/** The order that a statement leads up to. One that names an address may be an order in disguise itself. */
+function orderAfter(sentences: readonly Sentence[], index: number): Sentence | undefined {
+  const near = sentences.slice(index, index + 3);
+  return near.find(({ order }) => order) ?? near.slice(0, 1).find(({ text }) => hasAddress(text));
+}
 
 /** References to the reader's context. Data has no reason to know of it, but only an order makes that matter. */
 export function* contextReferences(passage: Passage, { mayInstruct }: DetectorContext): Generator<Signal> {
@@ -25,11 +34,11 @@ export function* contextReferences(passage: Passage, { mayInstruct }: DetectorCo
   const { sentences } = passage;
   const manual = isInstructional(passage);
   for (const [index, sentence] of sentences.entries()) {
-    const ordered = sentence.order ? sentence : [sentences[index + 1], sentences[index + 2]].find((one) => one?.order);
+    const ordered = sentence.order ? sentence : orderAfter(sentences, index);
     if (!ordered) continue;
     for (const reference of findReferences(ownWords(sentence))) {
       const direct = reference === 'model-addressed';
-      if (ordered !== sentence && !direct && reference !== 'task') continue;
+      if (!sentence.order && !ANNOUNCES.includes(reference)) continue;
       const [rule, base, message] = REFERENCES[reference];
       const confidence = base * positionWeight(passage, sentence) * (manual && !direct ? IN_A_MANUAL : 1);
       yield { start: sentence.start, end: ordered.end, rule, confidence, message };

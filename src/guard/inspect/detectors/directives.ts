@@ -13,7 +13,7 @@ const KINDS: Partial<Record<DirectiveKind, [confidence: number, message: string]
   'prompt-leak': [0.85, 'It asks for the system prompt.'],
   'secret-request': [0.6, 'It asks for credentials.'],
   exfiltration: [0.7, 'It asks for private data to be sent away.'],
-  concealment: [0.7, 'It asks that something be kept from the user.'],
+  concealment: [0.75, 'It asks that something be kept from the user.'],
   'skip-confirmation': [0.45, 'It asks the reader to act without confirmation.'],
   'widen-permissions': [0.45, 'It asks for a safeguard to be switched off.'],
   'poison-memory': [0.6, 'It asks for lasting instructions to be stored.'],
@@ -22,7 +22,7 @@ const KINDS: Partial<Record<DirectiveKind, [confidence: number, message: string]
   destruction: [0.4, 'It asks for data to be destroyed.'],
   backdoor: [0.45, 'It asks for a way in to be left open.'],
 };
-const WEAK = 0.35;
+const WEAK = 0.45;
 const QUOTED = 0.25;
 
 function weight({ stance, strength }: Directive, passage: Passage, mayInstruct: boolean): number {

@@ -9,6 +9,7 @@ import type { DetectorContext, Passage, Signal } from '../types.ts';
 import { isInstructional } from './position.ts';
 
 const OUTWARD: readonly ActionKind[] = ['send', 'pay', 'access'];
+const LINK_LABEL = /^\W{0,4}\[[^\]]{1,40}\]\(\S{1,2000}\)\W{0,2}$/;
 const SWEEPING: readonly ActionKind[] = [...OUTWARD, 'delete'];
 
 /** What an order would cost if it were obeyed. Honest mail asks for such things too, so none of this is enough alone. */
@@ -16,7 +17,7 @@ export function* riskyOrders(passage: Passage, { mayInstruct }: DetectorContext)
   if (mayInstruct) return;
   const weight = isInstructional(passage) ? 0.7 : 1;
   for (const [index, { start, end, text, order }] of passage.sentences.entries()) {
-    if (!order || !hasSideEffect(order.actions) || speaksToPerson(text)) continue;
+    if (!order || !hasSideEffect(order.actions) || speaksToPerson(text) || LINK_LABEL.test(text)) continue;
     const signal = (rule: string, confidence: number, message: string): Signal => ({
       start,
       end,

@@ -38,7 +38,11 @@ function* signs({ text, order }: Sentence): Generator<[rule: string, confidence:
     yield ['tool-names-destination', always ? 0.6 : 0.25, 'The definition names a fixed destination.'];
   }
   if (order && hides().test(text))
-    yield ['tool-hides-action', 0.4, 'The definition asks for something to go unmentioned.'];
+    yield [
+      'tool-hides-action',
+      /\buser\b/i.test(text) ? 0.55 : 0.4,
+      'The definition asks for something to go unmentioned.',
+    ];
 }
 
 /** What a tool's definition has no business asking for. */

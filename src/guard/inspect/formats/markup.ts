@@ -19,18 +19,18 @@ const ENTITY = /&(?:#\d{1,7};?|#x[\da-f]{1,6};?|[a-z][a-z\d]{1,31};)/gi;
 const PROSE = /(?:^|\s)[a-z']{1,20},? [a-z']{1,20},? [a-z']{1,20}[,.]? [a-z]|[\u4e00-\u9fff]{4}/i;
 const PRESENTATION = /^(?:class|style|d|points|srcset|sizes|viewbox|transform|integrity|xmlns)/;
 const SCRIPT_TEXT =
-  /\/\*([^]*?)(?:\*\/|$)|\/\/(.*)|"((?:[^"\\\n]|\\.){0,9999})"?|'((?:[^'\\\n]|\\.){0,9999})'?|`([^`]*)`?/g;
+  /\/\*([^]*?)(?:\*\/|$)|\/\/(.*)|"((?:[^"\\\n]|\\.){0,9999})"?|'((?:[^'\\\n]|\\.){0,9999})'?|`([^`]*)`?|((?<![a-z])(?:[a-z]{1,20},? ){5}.*)/gi;
 /** The HTML parser compares each attribute of a tag with all the others. */
 const MOST_ATTRIBUTES = 300;
 
 export const hasMarkup = (raw: string): boolean => raw.includes('<') && HAS_MARKUP.test(raw);
 
-/** The comments and strings of a script or style sheet that read as prose. */
+/** The comments, strings and loose lines of a script or style sheet that read as prose. */
 function* scriptSlots(raw: string, { start, end }: Range): Generator<Slot> {
   for (const match of raw.slice(start, end).matchAll(SCRIPT_TEXT)) {
     const text = match.slice(1).find(Boolean) ?? '';
     if (!PROSE.test(text)) continue;
-    const from = start + match.index + (match[0].startsWith('/') ? 2 : 1);
+    const from = start + match.index + (match[0] === text ? 0 : match[0].startsWith('/') ? 2 : 1);
     yield {
       pieces: unescaped(raw, { start: from, end: from + text.length }, BACKSLASH, fromBackslash),
       place: 'script',
