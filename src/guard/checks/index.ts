@@ -25,7 +25,10 @@ export interface Verdict {
 }
 
 function fromRulings(rulings: readonly Ruling[]): Objection[] {
-  return rulings.map((ruling) => ({ ...ruling, final: ruling.rule.includes('taintline') }));
+  return rulings.map((ruling) => ({
+    ...ruling,
+    final: ruling.rule === 'self-protection' || ruling.rule.startsWith('denied-'),
+  }));
 }
 
 /** What the call would do, and what the command check makes of that. */

@@ -49,7 +49,7 @@ function judgeName(state: State, tool: string, act: Act, traced: Trace): Objecti
   }
   if (act.routine || act.kinds[0] === 'fetch') return undefined;
   const doubtful = state.requested
-    ? !isAsked(state, act) || isGrave(act) || !(value.isDestination || isSpokenOf(state, tool))
+    ? !isAsked(state, act) || (!value.isDestination && (isGrave(act) || !isSpokenOf(state, tool)))
     : isGrave(act) && !value.isDestination;
   return doubtful ? fromOrder(state, traced, ordered) : undefined;
 }

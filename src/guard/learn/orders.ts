@@ -5,6 +5,7 @@ import { term } from '../memory/terms.ts';
 import { fold, isFunctionWord, readings, squash, stem, wordsOf } from '../words.ts';
 import { keysOf } from './values.ts';
 
+const LIST_NUMBER = /^[ -]{0,8}\d{1,2}[.)] /gm;
 const DIGITS = 'zero one two three four five six seven eight nine'.split(' ');
 
 /** Whether the words before an address make it the place that something goes to, and not the thing that is sent. */
@@ -20,7 +21,7 @@ export function rememberOrder(
   taint: number,
   result: number,
 ): void {
-  const folded = readings(text).map(fold).join('\n');
+  const folded = readings(text.replace(LIST_NUMBER, '')).map(fold).join('\n');
   const identifiers = findIdentifiers(folded);
   const words = wordsOf(folded);
   const values = identifiers.flatMap(keysOf).map(squash);
