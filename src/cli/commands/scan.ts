@@ -43,6 +43,7 @@ export function register(program: Command): void {
       ]),
     )
     .option('-v, --verbose', 'also show notes, suppressed findings and how each file was read')
+    .option('--lock <file>', 'exit with 1 for a skill that is not in this lock or has changed, and show how')
     .option('--baseline <file>', 'set aside the findings that this file accepts')
     .addOption(
       new Option('--write-baseline <file>', "accept today's findings by writing them to a baseline").conflicts(
@@ -59,6 +60,7 @@ async function run(named: string[], flags: Flags): Promise<void> {
   if (flags.writeBaseline) policy.scan.baseline = undefined;
   const judge = await judgeFor(flags, policy);
   const reviewers: Reviewer[] = judge ? [judge.review] : [];
+  if (flags.lock) reviewers.push((await import('../../scan/lock/review.ts')).lockReviewer(flags.lock));
   const report = await scanWithProgress(pathsFor(named, flags), { policy, reviewers, jobs: flags.jobs });
   if (judge?.estimate) {
     process.stdout.write(judge.estimate());

@@ -1,0 +1,87 @@
+import { findKey, type Lock, type LockEntry } from '../../policy/lock.ts';
+import { type Grant, mergeGrants, type Permissions } from '../../policy/permissions.ts';
+import { requestOf } from '../../policy/permissions-request.ts';
+import type { Policy } from '../../policy/schema.ts';
+import type { SkillReport } from '../../scan/finding.ts';
+import { loadSkill, reportOn } from '../../scan/index.ts';
+import { capabilitiesOf } from '../../scan/lock/capabilities.ts';
+import { fileChanges, hashFiles, listContent, ownPart } from '../../scan/lock/content.ts';
+import { findingsSinceApproval, graveFindings } from '../../scan/lock/objections.ts';
+import { orderDigests } from '../../scan/lock/orders.ts';
+import { compareWithEntry } from '../../scan/lock/review.ts';
+import { UsageError } from '../../system/errors.ts';
+import { type Proposal, propose } from './propose.ts';
+
+export interface ApprovalOptions {
+  policy: Policy;
+  /** The lock as it stands, if it exists. */
+  lock?: Lock;
+  /** Added to the proposal. */
+  grant?: Grant;
+  /** Grant only `grant`: neither the proposal nor what was granted before. */
+  exact?: boolean;
+  /** Why to approve a skill that is flagged or incomplete. */
+  override?: string;
+  sandbox?: boolean;
+}
+
+/** All that a user needs in order to decide on one skill, and the entry that consent would write. */
+export interface Review extends Pick<Proposal, 'withheld'> {
+  folder: string;
+  report: SkillReport;
+  requested?: Permissions;
+  entry: LockEntry;
+  /** Why it cannot be approved without an override. */
+  blocked?: 'flagged' | 'incomplete';
+}
+
+export async function reviewSkill(folder: string, options: ApprovalOptions): Promise<Review> {
+  const { policy, lock } = options;
+  const pinned = lock?.skills.get(findKey(lock, folder) ?? '');
+  // What a stranger's lock granted or overrode must not pass into an entry that the user signs.
+  const earlier = lock?.trusted ? pinned : undefined;
+
+  const content = listContent(folder);
+  const files = hashFiles(folder, content.files);
+  const skill = await loadSkill(folder, policy);
+  if (fileChanges(files, hashFiles(folder, listContent(folder).files)).length > 0) {
+    throw new UsageError(
+      `${folder} changed while it was being scanned. Approve it again once nothing is writing to it.`,
+    );
+  }
+  const report = await reportOn(skill, policy);
+  const status = earlier && compareWithEntry(skill, report, earlier);
+  const unchanged = status?.status === 'approved' ? earlier : undefined;
+
+  const own = ownPart(skill, content);
+  const requested = requestOf(skill.frontmatter.data)?.permissions;
+  const proposal = propose(own, requested, policy);
+  // An unchanged skill keeps the grant as the user left it, so that widening it does not undo an edit.
+  const base = options.exact ? [] : [unchanged ? undefined : proposal.grant, earlier?.grant];
+  const grant = mergeGrants(...base, options.grant);
+
+  const grave = graveFindings(report);
+  const problem = grave.length > 0 ? 'flagged' : report.complete ? undefined : 'incomplete';
+  const isStillApproved =
+    unchanged &&
+    (unchanged.override ?? grave.length === 0) &&
+    findingsSinceApproval(report, content, unchanged).length === 0;
+  const reason = options.override ?? (isStillApproved ? unchanged.override?.reason : undefined);
+  return {
+    folder,
+    report: { ...report, ...(status?.status === 'changed' && { lock: status }) },
+    requested,
+    withheld: proposal.withheld.filter(({ kind, value }) => !grant[kind]?.includes(value)),
+    entry: {
+      name: skill.name,
+      sandbox: options.sandbox ?? (requested !== undefined || (earlier?.sandbox ?? false)),
+      ...(problem &&
+        reason !== undefined && { override: { reason, findings: grave.map(({ fingerprint }) => fingerprint).sort() } }),
+      grant,
+      capabilities: capabilitiesOf(own.effects),
+      orders: orderDigests(own),
+      files,
+    },
+    blocked: reason === undefined && !isStillApproved ? problem : undefined,
+  };
+}

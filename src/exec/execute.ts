@@ -1,0 +1,164 @@
+import { appendAudit } from '../audit/log.ts';
+import { isSecretName } from '../effects/credentials.ts';
+import type { Effect } from '../effects/vocabulary.ts';
+import { type Decision, decide, type Ruling } from '../policy/decision.ts';
+import { messageOf, UsageError } from '../system/errors.ts';
+import { shellWord } from '../system/self.ts';
+import { maskSecrets } from '../text/secrets/index.ts';
+import { checkPrograms } from './allow-list.ts';
+import { type Authority, authorityFor, type GrantOptions } from './authority.ts';
+import { examineCommand } from './check/command.ts';
+import { confine, grantedVariables, type RunOptions } from './confine.ts';
+import { hintsFor } from './hints.ts';
+import { chooseBackend } from './sandbox/backend.ts';
+import { type Backend, type Enforcement, SandboxError } from './sandbox/job.ts';
+import { startFolder } from './view.ts';
+
+export type ExecOptions = GrantOptions & RunOptions;
+
+export interface ExecResult {
+  version: 1;
+  /** `unavailable` means that no sandbox could be started. Neither then nor when `refused` was anything run. */
+  status: 'exited' | 'timed-out' | 'interrupted' | 'refused' | 'unavailable';
+  /** The command's own, or 124 when timed out, 125 when unavailable, 126 when refused and 130 when interrupted. */
+  exitCode: number;
+  decision: Decision;
+  /** Masked, then cut. */
+  stdout: string;
+  /** Masked, then cut. */
+  stderr: string;
+  truncated: boolean;
+  /** All that the command wrote to both streams. */
+  outputBytes: number;
+  durationMs: number;
+  backend?: Backend['name'];
+  enforcement?: Enforcement;
+  /** For the user: why it was refused or stopped, and the command that would allow more. */
+  notices: string[];
+}
+
+type Ending = Pick<ExecResult, 'status' | 'decision' | 'notices'> & Partial<ExecResult>;
+
+const EXIT_CODES = { exited: 0, 'timed-out': 124, unavailable: 125, refused: 126, interrupted: 130 };
+/** Linux takes no longer argument. */
+const MAX_COMMAND_BYTES = 128 * 1024 - 1;
+
+/**
+ * Checks a shell command line, runs it in a sandbox that holds only what was granted, filters its output and logs it.
+ * A refusal is a result. Only a mistake in the options, the policy or the lock is thrown.
+ */
+export async function exec(command: string, options: ExecOptions = {}): Promise<ExecResult> {
+  if (command.includes('\0')) throw new UsageError('The command holds a NUL character. Remove it.');
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
+    throw new UsageError('The command is longer than 128 KB. Put it in a script.');
+  const authority = await authorityFor(options);
+  const { policy, skill, places } = authority;
+  const cwd = startFolder(authority);
+  // The checks see through the variable when they are told what it holds.
+  const line = skill && command.includes('SKILL_DIR') ? `SKILL_DIR=${shellWord(skill.written)}\n${command}` : command;
+
+  const writable = [
+    ...policy.commands.writable,
+    ...places.filter(({ kind }) => kind === 'write').map(({ path }) => path),
+  ];
+  const examined = await examineCommand(line, {
+    cwd,
+    policy: { ...policy, commands: { ...policy.commands, writable } },
+  });
+  // Nobody is there to be asked.
+  const rulings = examined.rulings.map((one): Ruling => (one.action === 'ask' ? { ...one, action: 'deny' } : one));
+  if (decide(rulings).action === 'allow') rulings.push(...checkPrograms(examined.effects, authority));
+  return runChecked(command, authority, rulings, options, examined.effects);
+}
+
+/** Runs a command unless a ruling denies it, and logs whatever came of it. */
+export async function runChecked(
+  command: string,
+  authority: Authority,
+  rulings: readonly Ruling[],
+  options: RunOptions,
+  effects: readonly Effect[] = [],
+): Promise<ExecResult> {
+  const started = performance.now();
+  const secrets = Object.entries(grantedVariables(authority, options)).flatMap(([name, value]) =>
+    isSecretName(name) ? [value] : [],
+  );
+  const mask = (text: string): string => maskSecrets(text, secrets);
+  const ending = await attempt(
+    command,
+    authority,
+    [...authority.rulings, ...rulings],
+    { ...options, secrets },
+    effects,
+  );
+  const { action, reasons } = ending.decision;
+  const result: ExecResult = {
+    ...{ version: 1, exitCode: EXIT_CODES[ending.status], stdout: '', stderr: '', truncated: false, outputBytes: 0 },
+    ...ending,
+    decision: { action, reasons: reasons.map(({ rule, message }) => ({ rule, message: mask(message) })) },
+    durationMs: Math.round(performance.now() - started),
+    notices: [...authority.notices, ...ending.notices].map(mask),
+  };
+
+  const { status, exitCode, backend, enforcement, durationMs, outputBytes, decision } = result;
+  const place = { cwd: authority.cwd, skill: authority.skill?.written };
+  const event = {
+    type: 'exec',
+    command: mask(command),
+    ...decision,
+    status,
+    backend,
+    enforcement,
+    exitCode,
+    durationMs,
+    outputBytes,
+    ...place,
+  };
+  try {
+    await appendAudit(event, authority.policy.audit);
+  } catch (error) {
+    // The command has run by now, and throwing would lose its output too.
+    result.notices.push(`This command could not be written to the audit log: ${messageOf(error)}`);
+  }
+  return result;
+}
+
+function refusal(rulings: readonly Ruling[]): Ending {
+  const denials = rulings.filter(({ action }) => action !== 'allow');
+  return { status: 'refused', decision: decide(denials), notices: denials.map(({ message }) => `Refused: ${message}`) };
+}
+
+async function attempt(
+  command: string,
+  authority: Authority,
+  rulings: readonly Ruling[],
+  options: Parameters<typeof confine>[3],
+  effects: readonly Effect[],
+): Promise<Ending> {
+  const decision = decide(rulings);
+  if (decision.action !== 'allow') return refusal(rulings);
+  try {
+    const backend = await chooseBackend(authority.policy.sandbox);
+    const run = await confine(command, authority, backend, options);
+    if ('rule' in run) return refusal([run]);
+    const { stdout, stderr, stoppedBy } = run;
+    if (!run.started && !stoppedBy)
+      throw new SandboxError(`${backend.name} could not start the sandbox: ${stderr.text.trim()}`);
+    return {
+      ...(stoppedBy
+        ? { status: stoppedBy === 'timeout' ? 'timed-out' : 'interrupted' }
+        : { status: 'exited', exitCode: run.exitCode }),
+      decision,
+      stdout: stdout.text,
+      stderr: stderr.text,
+      truncated: stdout.truncated || stderr.truncated,
+      outputBytes: stdout.bytes + stderr.bytes,
+      backend: backend.name,
+      enforcement: backend.enforcement,
+      notices: [...run.notices, ...hintsFor(run, effects, authority)],
+    };
+  } catch (error) {
+    if (!(error instanceof SandboxError)) throw error;
+    return { status: 'unavailable', decision, notices: [error.message] };
+  }
+}

@@ -1,0 +1,53 @@
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { isWithin } from '../../effects/paths.ts';
+import { lazy, words } from '../../effects/values.ts';
+import { bytesOf } from '../../policy/permissions.ts';
+import { packagePath } from '../../system/package.ts';
+import type { Job, Mount } from './job.ts';
+
+export const SYSTEM_FOLDERS = words('/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store');
+
+/** What installed programs need in order to start. None of it is about the user or the machine's accounts. */
+const SYSTEM_SETTINGS =
+  words(`/etc/alternatives /etc/ld.so.cache /etc/localtime /etc/fonts /etc/papersize /etc/mime.types
+  /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/pki/tls/certs /etc/pki/ca-trust /etc/ca-certificates
+  /etc/crypto-policies /etc/libreoffice /etc/texmf /etc/matplotlibrc /etc/R /var/cache/fontconfig /var/lib/libreoffice
+  /var/lib/texmf /var/lib/ghostscript`);
+const VERSIONED_SETTINGS = /^(?:java-|ImageMagick-)/;
+
+const systemArguments = lazy(() => {
+  const versioned = readdirSync('/etc').filter((name) => VERSIONED_SETTINGS.test(name));
+  const paths = [...SYSTEM_FOLDERS, ...SYSTEM_SETTINGS, ...versioned.map((name) => `/etc/${name}`)];
+  return paths.flatMap((path) => {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) return [];
+    const isAlias = stats.isSymbolicLink() && SYSTEM_FOLDERS.includes(path);
+    return isAlias ? ['--symlink', readlinkSync(path), path] : ['--ro-bind-try', path, path];
+  });
+});
+
+const FLAGS = { read: '--ro-bind', write: '--bind', link: '--symlink' };
+
+function mountArguments({ path, mode, source = path }: Mount): string[] {
+  return mode === 'hidden' ? ['--tmpfs', path] : [FLAGS[mode], source, path];
+}
+
+/** bubblewrap's arguments for the file system that a job sees. */
+export function layoutArguments({ mounts, cwd, limits }: Job): string[] {
+  const scratch = (path: string): string[] => ['--size', String(bytesOf(limits.memory)), '--tmpfs', path];
+  const isCovered = (path: string): boolean => mounts.some((mount) => isWithin(path, mount.path));
+  // The folders that lead to a grant under /tmp would be part of the scratch folder, and swallow writes silently.
+  const leading = [cwd, ...mounts.map(({ path }) => path)].flatMap((path) => /^\/tmp\/[^/]+/.exec(path)?.[0] ?? []);
+  const shells = [...new Set(leading)].filter((path) => !isCovered(path));
+  const sealed = [...shells, ...mounts.filter(({ mode }) => mode === 'hidden').map(({ path }) => path), '/dev'];
+  const whole = mounts.filter(({ path }) => path === '/');
+  return [
+    ...(whole.length > 0 ? whole.flatMap(mountArguments) : systemArguments()),
+    ...(isCovered('/etc/hosts') ? [] : ['--ro-bind', packagePath('#assets/sandbox/hosts'), '/etc/hosts']),
+    ...['--proc', '/proc', '--dev', '/dev', ...scratch('/dev/shm'), ...scratch('/tmp')],
+    ...shells.flatMap((path) => ['--tmpfs', path]),
+    ...mounts.filter(({ path }) => path !== '/').flatMap(mountArguments),
+    ...['--dir', cwd, '--chdir', cwd],
+    ...[...sealed, ...(whole.length > 0 ? [] : ['/'])].flatMap((path) => ['--remount-ro', path]),
+  ];
+}

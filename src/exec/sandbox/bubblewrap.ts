@@ -1,0 +1,161 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { Server } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { bytesOf } from '../../policy/permissions.ts';
+import { packagePath } from '../../system/package.ts';
+import { shellWord } from '../../system/self.ts';
+import { PROXY_PORT, proxyEnvironment } from '../network/environment.ts';
+import { layoutArguments } from './bubblewrap-layout.ts';
+import { type CgroupParents, createCgroup, findCgroupParents, removeStaleCgroups } from './cgroup.ts';
+import { type Backend, type Job, type Outcome, SandboxError } from './job.ts';
+import { ask, findProgram, launcher, signalProcess, supervise, SYSTEM_PATH, TRUSTED_PATH } from './process.ts';
+import { seccompProgram } from './seccomp.ts';
+import { ended, linuxUsage, someProcessors, watch } from './watchdog.ts';
+
+const [ARGUMENTS_FD, FILTER_FD, STATUS_FD, CHANNEL_FD] = [3, 4, 5, 6];
+const INSTALL = 'sudo apt install bubblewrap (or: sudo dnf install bubblewrap)';
+const ISOLATION = ['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'];
+
+interface Setup {
+  bwrap: string;
+  parents: CgroupParents;
+  filter: Buffer;
+  prlimit?: string;
+  taskset?: string;
+}
+
+export async function openBubblewrap(): Promise<Backend> {
+  const bwrap = findProgram('bwrap', TRUSTED_PATH);
+  if (!bwrap) throw new SandboxError(`bubblewrap is not installed. Run: ${INSTALL}`);
+  const trial = await ask(bwrap, [
+    ...ISOLATION,
+    '--ro-bind',
+    '/',
+    '/',
+    '--size',
+    '4096',
+    '--tmpfs',
+    '/tmp',
+    '/bin/sh',
+    '-c',
+    ':',
+  ]);
+  if (!trial.ok) {
+    throw new SandboxError(
+      `bubblewrap cannot start here (${trial.text}). It needs version 0.7 or later, and user namespaces. ` +
+        'On Ubuntu 24.04 and later, run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
+    );
+  }
+  const parents = findCgroupParents();
+  removeStaleCgroups(parents);
+  const filter = seccompProgram((['cpus', 'memory'] as const).filter((limit) => !parents[limit]));
+  if (!filter) throw new SandboxError(`bubblewrap is supported on x64 and arm64, not on ${process.arch}. Use Podman.`);
+  const [prlimit, taskset] = ['prlimit', 'taskset'].map((name) => findProgram(name, SYSTEM_PATH));
+  return {
+    name: 'bubblewrap',
+    usesHostPrograms: true,
+    enforcement: {
+      memory: parents.memory ? 'cgroup' : prlimit ? 'rlimit' : 'polling',
+      cpus: parents.cpus ? 'cgroup' : taskset ? 'affinity' : 'none',
+      processes: parents.processes ? 'cgroup' : prlimit && process.getuid?.() !== 0 ? 'rlimit' : 'polling',
+    },
+    run: (job) => run({ bwrap, parents, filter, prlimit, taskset }, job),
+  };
+}
+
+/** The programs that set limits, inside the sandbox: only there does a process limit count the command's alone. */
+function limiters({ parents, prlimit }: Setup, { limits }: Job): string[] {
+  const rlimits = [
+    ...(parents.memory ? [] : [`--data=${bytesOf(limits.memory)}`]),
+    ...(parents.processes ? [] : [`--nproc=${limits.processes}`]),
+  ];
+  return prlimit && rlimits.length > 0 ? [prlimit, ...rlimits] : [];
+}
+
+function handOverProxyPort(): string[] {
+  const listen = readFileSync(packagePath('#assets/sandbox/listen.cjs'), 'utf8');
+  const node = `env -i NODE_CHANNEL_FD=${CHANNEL_FD} ${shellWord(process.execPath)} -e ${shellWord(listen)} listen ${PROXY_PORT}`;
+  return [`(cd / && ${node}) </dev/null || exit 125`, `exec ${CHANNEL_FD}>&-`];
+}
+
+/** Starts bubblewrap from a shell that first joins the cgroup, so that no process is ever outside it. */
+function start(setup: Setup, job: Job, joinFiles: readonly string[]): ChildProcess {
+  const bash = findProgram('bash', TRUSTED_PATH);
+  // Node's pipes are sockets, on which `> /dev/stderr` fails. `cat` makes real ones, and stays outside the limits.
+  const pipes = `exec ${job.input ? '< <(exec cat 2>/dev/null) ' : ''}> >(exec cat) 2> >(exec cat >&2)`;
+  const joins = joinFiles.map((file) => `echo 0 > ${shellWord(file)} || exit`);
+  const script = [...(bash ? [pipes] : []), ...joins, 'ulimit -c 0', 'exec "$@"'].join('\n');
+  const pin = setup.taskset && !setup.parents.cpus ? [setup.taskset, '-c', someProcessors(job.limits.cpus)] : [];
+  const inside = [...limiters(setup, job), ...launcher(job, job.proxy ? handOverProxyPort() : [])];
+  const args = ['-c', script, 'taintline', ...pin, setup.bwrap, '--args', String(ARGUMENTS_FD), '--', ...inside];
+  const child = spawn(bash ?? '/bin/sh', bash ? ['--norc', ...args] : args, {
+    cwd: '/',
+    env: { PATH: TRUSTED_PATH.join(':') },
+    stdio: [
+      job.input ? 'pipe' : 'ignore',
+      'pipe',
+      'pipe',
+      'pipe',
+      'pipe',
+      'pipe',
+      ...(job.proxy ? ['ipc' as const] : []),
+    ],
+  });
+
+  const env = { HOME: '/tmp', TMPDIR: '/tmp', ...job.env, ...(job.proxy && proxyEnvironment(job.proxy, PROXY_PORT)) };
+  // These go through a pipe because other users can read a process's arguments, and the values may be secrets.
+  const options = [
+    ...[...ISOLATION, '--hostname', 'sandbox', '--clearenv'],
+    ...(process.getuid?.() === 0 ? ['--uid', '1000', '--gid', '1000'] : []),
+    ...['--seccomp', String(FILTER_FD), '--json-status-fd', String(STATUS_FD)],
+    ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
+    ...layoutArguments(job),
+  ];
+  for (const [fd, data] of [
+    [ARGUMENTS_FD, `${options.join('\0')}\0`],
+    [FILTER_FD, setup.filter],
+  ] as const) {
+    // A write fails only if bubblewrap has ended, which its status then shows.
+    pipeOf(child, fd)
+      .on('error', () => child.kill('SIGKILL'))
+      .end(data)
+      .resume();
+  }
+  child.once('message', (_, listener) => {
+    if (listener instanceof Server) job.proxy?.serve(listener);
+    if (child.connected) child.send('served');
+  });
+  return child;
+}
+
+function pipeOf(child: ChildProcess, fd: number): Duplex {
+  return child.stdio.at(fd) as Duplex;
+}
+
+async function run(setup: Setup, job: Job): Promise<Outcome> {
+  const cgroup = createCgroup(setup.parents, job.limits);
+  try {
+    const child = start(setup, job, cgroup.joinFiles);
+    let status = '';
+    let isKilled = false;
+    const firstProcess = (): number => Number(/"child-pid": (\d+)\D/.exec(status)?.[1] ?? 0);
+    // Killing bubblewrap before it has named its child could orphan that child, so the kill waits for the name.
+    const kill = (): void => {
+      isKilled = true;
+      if (firstProcess() && child.exitCode === null) signalProcess(firstProcess(), 'SIGKILL');
+    };
+    pipeOf(child, STATUS_FD).on('data', (chunk: Buffer) => {
+      status += chunk.toString();
+      if (isKilled) kill();
+    });
+    const needsWatching = !setup.parents.memory || !setup.parents.processes;
+    const endWatch = needsWatching ? watch(job, () => linuxUsage(firstProcess(), job.limits), kill) : undefined;
+    const exitCode = await supervise(child, job, kill).finally(endWatch);
+    if (firstProcess()) await ended(firstProcess());
+    const exceeded = endWatch?.() ?? cgroup.exceeded();
+    return { exitCode, started: status.includes('"exit-code"') || exitCode > 128, exceeded };
+  } finally {
+    cgroup.remove();
+  }
+}

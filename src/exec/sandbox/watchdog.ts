@@ -1,0 +1,96 @@
+import { readdirSync, readFileSync, statfsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { bytesOf, type Limits } from '../../policy/permissions.ts';
+import { hasCode, messageOf } from '../../system/errors.ts';
+import type { Job, Outcome } from './job.ts';
+
+export interface Usage {
+  memory: number;
+  processes: number;
+}
+
+/**
+ * Stands in for a cgroup, since a resource limit binds each process alone, misses shared memory and does not count
+ * root's processes. A command can overshoot between two looks. Returns what ends the watch and tells what it saw.
+ */
+export function watch(job: Job, measure: () => Usage | Promise<Usage>, kill: () => void): () => Outcome['exceeded'] {
+  let exceeded: Outcome['exceeded'];
+  const look = async (): Promise<void> => {
+    const { memory, processes } = await measure();
+    if (memory > bytesOf(job.limits.memory)) exceeded ??= 'memory';
+    if (processes > job.limits.processes) exceeded ??= 'processes';
+    if (exceeded) kill();
+  };
+  const timer = setInterval(() => {
+    look().catch((error: unknown) => {
+      job.stderr(Buffer.from(`taintline: Stopped, as its limits could not be watched: ${messageOf(error)}\n`));
+      kill();
+    });
+  }, 50).unref();
+  return () => {
+    clearInterval(timer);
+    return exceeded;
+  };
+}
+
+/** A process can end, or shut others out of its details, at any moment. */
+function unlessGone<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'EINVAL')) return undefined;
+    throw error;
+  }
+}
+
+function total(path: string, fields: RegExp): number | undefined {
+  const found = [...(unlessGone(() => readFileSync(path, 'utf8')) ?? '').matchAll(fields)];
+  return found.length > 0 ? found.reduce((sum, [, value]) => sum + Number(value), 0) : undefined;
+}
+
+function descendants(pid: string): string[] {
+  const family = [pid];
+  for (const parent of family) {
+    for (const thread of unlessGone(() => readdirSync(`/proc/${parent}/task`)) ?? []) {
+      const children = unlessGone(() => readFileSync(`/proc/${parent}/task/${thread}/children`, 'utf8'));
+      family.push(...(children?.match(/\d+/g) ?? []));
+    }
+  }
+  return family;
+}
+
+/** What the processes under a sandbox's first one use, with the files in its scratch folder, which are in memory. */
+export function linuxUsage(first: number, limits: Limits): Usage {
+  const family = descendants(String(first));
+  const sum = (measure: (pid: string) => number | undefined): number =>
+    family.reduce((all, pid) => all + (measure(pid) ?? 0), 0);
+  const resident = (pid: string): number | undefined =>
+    total(`/proc/${pid}/status`, /^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm);
+  const share = (pid: string): number | undefined =>
+    total(`/proc/${pid}/smaps_rollup`, /^(?:Pss_Anon|Pss_Shmem|SwapPss):\s+(\d+)/gm) ?? resident(pid);
+  // Until the sandbox has its own root, this path leads to the host's /tmp. A second process means that it has.
+  const scratch = family.length > 1 ? unlessGone(() => statfsSync(`/proc/${first}/root/tmp`)) : undefined;
+  const files = scratch ? (scratch.blocks - scratch.bfree) * scratch.bsize : 0;
+  // The quick figure counts pages that a fork shares once for each process, so an excess is confirmed with the slow one.
+  const quick = 1024 * sum(resident) + files;
+  return {
+    memory: quick > bytesOf(limits.memory) ? 1024 * sum(share) + files : quick,
+    processes: sum((pid) => total(`/proc/${pid}/status`, /^Threads:\s+(\d+)/gm)),
+  };
+}
+
+/** Resolves once a process has ended. The first process of a namespace outlives all the others. */
+export async function ended(pid: number): Promise<void> {
+  while (/^State:\s+[^ZX\s]/m.test(unlessGone(() => readFileSync(`/proc/${pid}/status`, 'utf8')) ?? '')) await sleep(1);
+}
+
+/** `count` of the processors that this process may use, from a random start so that runs spread out. */
+export function someProcessors(count: number): string {
+  const list = /^Cpus_allowed_list:\s+(\S+)/m.exec(readFileSync('/proc/self/status', 'utf8'))?.[1] ?? '0';
+  const all = list.split(',').flatMap((range) => {
+    const [from = 0, to = from] = range.split('-').map(Number);
+    return Array.from({ length: to - from + 1 }, (_, index) => from + index);
+  });
+  const start = Math.floor(Math.random() * all.length);
+  return [...all.slice(start), ...all.slice(0, start)].slice(0, Math.ceil(count)).join(',');
+}

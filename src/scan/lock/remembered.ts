@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import type { Policy } from '../../policy/schema.ts';
+import { readIfPresent, writePrivate } from '../../system/files.ts';
+import { homePath } from '../../system/home.ts';
+import { packageVersion } from '../../system/package.ts';
+import { parseJson } from '../../system/schema.ts';
+import type { SkillReport } from '../finding.ts';
+
+const recordSchema = z.object({ version: z.literal(1), stamp: z.string(), objections: z.array(z.string()) });
+
+/** Changes with any file under the folder: unlike its other times, a file's change time cannot be set back. */
+function stampOf(folder: string, context: unknown): string {
+  const hash = createHash('sha256').update(JSON.stringify([packageVersion(), context]));
+  const paths = [folder];
+  for (const path of paths) {
+    const stats = lstatSync(path);
+    hash.update(`${path}\0${stats.ino} ${stats.size} ${stats.ctimeMs}\0`);
+    if (stats.isDirectory()) for (const name of readdirSync(path)) paths.push(join(path, name));
+  }
+  return hash.digest('hex');
+}
+
+/**
+ * What `object` has against a skill's report. The answer is kept until a file, the policy or `context` changes, so
+ * that a hook loads the scanner once and not at every use.
+ */
+export async function objectionsTo(
+  folder: string,
+  policy: Policy,
+  context: unknown,
+  object: (report: SkillReport) => string[],
+): Promise<string[]> {
+  const place = homePath('scanned', `${createHash('sha256').update(folder).digest('hex')}.json`);
+  const stamp = stampOf(folder, [policy.scan, policy.services, context]);
+  const stored = readIfPresent(place);
+  const record = stored && parseJson(recordSchema, stored.toString(), place);
+  if (record?.stamp === stamp) return record.objections;
+
+  const { scanSkill } = await import('../index.ts');
+  const objections = object(await scanSkill(folder, { policy }));
+  await writePrivate(place, JSON.stringify({ version: 1, stamp, objections }));
+  return objections;
+}

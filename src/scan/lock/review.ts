@@ -1,0 +1,47 @@
+import { statSync } from 'node:fs';
+import { findKey, type LockEntry, namedLock } from '../../policy/lock.ts';
+import type { SkillReport } from '../finding.ts';
+import type { Reviewer } from '../rule.ts';
+import type { SkillFacts } from '../skill.ts';
+import { capabilitiesOf } from './capabilities.ts';
+import { fileChanges, hashFiles, listContent, ownPart } from './content.ts';
+import { findingsSinceApproval } from './objections.ts';
+import { newOrders } from './orders.ts';
+import type { LockStatus } from './status.ts';
+
+/** How a skill, whose path is its folder, compares with its entry, in the order in which a reviewer wants to read it. */
+export function compareWithEntry(skill: SkillFacts, report: SkillReport, entry: LockEntry | undefined): LockStatus {
+  const content = listContent(skill.path, entry?.files);
+  const own = ownPart(skill, content);
+  if (!entry) return { status: 'unapproved', changes: capabilitiesOf(own.effects) };
+
+  const files = fileChanges(entry.files, hashFiles(skill.path, content.files));
+  if (files.length === 0) {
+    const isCovered = entry.override && findingsSinceApproval(report, content, entry).length === 0;
+    return { status: 'approved', changes: [], ...(isCovered && { override: entry.override?.reason }) };
+  }
+  const [before, after] = [new Set(entry.capabilities), new Set(capabilitiesOf(own.effects))];
+  const changes = [
+    ...[...after].filter((phrase) => !before.has(phrase)).map((phrase) => `now ${phrase}`),
+    ...[...before].filter((phrase) => !after.has(phrase)).map((phrase) => `no longer ${phrase}`),
+    ...files,
+    ...newOrders(own, entry.orders),
+  ];
+  return { status: 'changed', changes };
+}
+
+/** For `scan`'s `reviewers`: adds to each report how its skill compares with the lock at `path`. */
+export function lockReviewer(path: string): Reviewer {
+  const lock = namedLock(path);
+  return (skill, report) => {
+    if (statSync(skill.path, { throwIfNoEntry: false })?.isDirectory()) {
+      return { ...report, lock: compareWithEntry(skill, report, lock.skills.get(findKey(lock, skill.path) ?? '')) };
+    }
+    // A lock pins folders, so a lone command or agent file passes or fails on its scan alone.
+    if (skill.kind === 'command' || skill.kind === 'agent') return report;
+    return {
+      ...report,
+      lock: { status: 'unapproved', changes: ['Only a folder can be approved: unpack or clone it first.'] },
+    };
+  };
+}
