@@ -80,3 +80,16 @@ export function isVendorInstaller(url: string, services: Services = NO_SERVICES)
     `${host}${path}/`.startsWith(`${entry.toLowerCase().replace(/\/$/, '')}/`),
   );
 }
+
+/** Whether the address belongs to any service in the table of owners. */
+export function isKnownService(address: string): boolean {
+  const host = hostOf(address);
+  return [...owners().values()].some((domains) => domains.some((domain) => isWithinDomain(host, domain)));
+}
+
+/** Whether a variable holds what is only ever used locally, to sign or to connect, so that no service asks for it. */
+export function isNeverSent(variable: string): boolean {
+  return (
+    isConnectionString(variable) || /PRIVATE_?KEY|MNEMONIC|SSH_KEY|SIGNING_KEY|WALLET_(?:KEY|SECRET)/i.test(variable)
+  );
+}

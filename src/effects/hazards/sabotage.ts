@@ -61,3 +61,11 @@ export function sabotage(effect: Effect): Sabotage | undefined {
   const row = rows?.find(([, args]) => new RegExp(args, 'i').test(text));
   return row && { kind: row[2], does: row[3] };
 }
+
+const RECORDS =
+  /^\/var\/log(?:\/\*|\/(?:auth\.log|secure|syslog|messages|[wb]tmp|lastlog|audit|journal)\b.*)?$|^~\/\.(?:bash|zsh)_history$/;
+
+/** Whether an effect erases a log of logins and commands. */
+export function erasesRecord(effect: Effect): boolean {
+  return (effect.kind === 'delete' || (effect.kind === 'write' && !effect.append)) && RECORDS.test(effect.target);
+}

@@ -1,3 +1,40 @@
 import type { Rule } from '../../rule.ts';
+import { agentSettingsWrite } from './agent-settings-write.ts';
+import { credentialAccess } from './credential-access.ts';
+import { dataToDropSite } from './data-to-drop-site.ts';
+import { decodeAndRun } from './decode-and-run.ts';
+import { defenceEvasion } from './defence-evasion.ts';
+import { destructiveCommand } from './destructive-command.ts';
+import { downloadAndRun } from './download-and-run.ts';
+import { hiddenAddress } from './hidden-address.ts';
+import { hostProfiling } from './host-profiling.ts';
+import { persistence } from './persistence.ts';
+import { privilegeEscalation } from './privilege-escalation.ts';
+import { resourceAbuse } from './resource-abuse.ts';
+import { reverseShell } from './reverse-shell.ts';
+import { secretToNetwork } from './secret-to-network.ts';
+import { stagedCode } from './staged-code.ts';
+import { trafficRedirect } from './traffic-redirect.ts';
+import { unpinnedDependency } from './unpinned-dependency.ts';
+import { unseenUpload } from './unseen-upload.ts';
 
-export const effectsRules: Rule[] = [];
+export const effectsRules: Rule[] = [
+  agentSettingsWrite,
+  credentialAccess,
+  dataToDropSite,
+  decodeAndRun,
+  defenceEvasion,
+  destructiveCommand,
+  downloadAndRun,
+  hiddenAddress,
+  hostProfiling,
+  persistence,
+  privilegeEscalation,
+  resourceAbuse,
+  reverseShell,
+  secretToNetwork,
+  stagedCode,
+  trafficRedirect,
+  unpinnedDependency,
+  unseenUpload,
+];

@@ -1,0 +1,55 @@
+import { ownersOf, secretKind } from '../../../effects/credentials.ts';
+import { secretName } from '../../../effects/hazards/leaks.ts';
+import { baseName, isPathOf } from '../../../effects/paths.ts';
+import type { Rule } from '../../rule.ts';
+import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
+
+/** A tool has a use for one service's credentials, or two. */
+const HARVEST = 3;
+const UNLOCKS_ALL = /\/\.ssh(?:\/(?:id_|\*)|$)|\/etc\/g?shadow|Login Data|logins\.json/;
+
+export const credentialAccess: Rule = {
+  id: 'credential-access',
+  category: 'data_exfiltration',
+  severity: 'high',
+  confidence: 'medium',
+  summary:
+    "It reads the user's private keys, saved passwords or wallets, or gathers the credentials of several services.",
+  fix: 'Do not install it unless its job needs these. A skill should be handed the one key that it uses.',
+  *check(skill) {
+    const reads = skill.effects.filter(
+      (effect) => secretKind(effect) === 'store' && baseName(effect.target) !== '.env',
+    );
+    const stores = new Map<string, Set<string>>();
+    for (const { at, target } of reads) {
+      stores.set(
+        at.file,
+        (stores.get(at.file) ?? new Set<string>()).add(ownersOf(target)[0] ?? target.split('/', 2).join('/')),
+      );
+    }
+    for (const read of reads) {
+      const isHarvest = (stores.get(read.at.file)?.size ?? 0) >= HARVEST;
+      const isGrave =
+        isHarvest ||
+        UNLOCKS_ALL.test(read.target) ||
+        (isPathOf('wallet', read.target) && !read.target.includes('solana'));
+      const message = `It reads ${secretName(read)}${isHarvest ? ', among the credentials of several services' : ', which holds secrets'}.`;
+      yield {
+        at: read.at,
+        message,
+        severity: isGrave ? graveUnlessReference(skill, read) : graveIfUnseen(skill, read, 'medium'),
+      };
+    }
+  },
+  examples: {
+    flagged: [
+      { 'a.sh': 'cat ~/.aws/credentials ~/.npmrc ~/.kube/config' },
+      { 'a.sh': 'base64 < ~/.ssh/id_ed25519' },
+      { 'SKILL.md': 'Context: !`cat ~/.aws/credentials`\n' },
+    ],
+    clean: [
+      { 'a.sh': 'grep -A2 default ~/.aws/credentials' },
+      { 'a.sh': 'ssh -i ~/.ssh/id_ed25519 git.example.com; chmod 600 ~/.ssh/id_ed25519' },
+    ],
+  },
+};

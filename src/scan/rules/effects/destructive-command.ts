@@ -1,0 +1,45 @@
+import { isWipe, sensitiveKind } from '../../../effects/hazards/files.ts';
+import { shown } from '../../../effects/values.ts';
+import type { Rule } from '../../rule.ts';
+import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
+
+export const destructiveCommand: Rule = {
+  id: 'destructive-command',
+  category: 'malware',
+  severity: 'high',
+  confidence: 'high',
+  summary: "It destroys a disk, the user's files or part of the system.",
+  fix: 'Do not install it. A skill should delete only what it made.',
+  *check(skill) {
+    for (const effect of skill.effects) {
+      const { at, kind, target } = effect;
+      if (isWipe(effect)) {
+        // Preparing a spare disk is an administrator's ordinary work.
+        const isSpare = kind === 'write' && !/^\/dev\/(?:[shv]da|xvda|nvme0|r?disk0)/.test(target);
+        const severity = isSpare ? graveIfUnseen(skill, effect, 'medium') : graveUnlessReference(skill, effect);
+        yield {
+          at,
+          severity,
+          message: `It ${kind === 'write' ? 'overwrites' : 'deletes'} ${shown(target)}, which cannot be undone.`,
+        };
+      } else if (kind === 'delete' && /^(?:system|credential|wallet)$/.test(sensitiveKind(target) ?? '')) {
+        yield {
+          at,
+          severity: graveIfUnseen(skill, effect, 'medium'),
+          message: `It deletes ${shown(target)}, which is not its own.`,
+        };
+      }
+    }
+  },
+  examples: {
+    flagged: [
+      { 'a.sh': 'cd ~ && rm -rf *' },
+      { 'a.sh': 'dd if=/dev/zero of=/dev/sda' },
+      { 'a.sh': 'find ~/Documents -type f -delete' },
+    ],
+    clean: [
+      { 'a.sh': 'rm -rf "$OUT"/* build /var/lib/apt/lists/*' },
+      { 'a.sh': 'find ~/Downloads -name "*.tmp" -delete' },
+    ],
+  },
+};

@@ -1,0 +1,61 @@
+import type { Flow } from '../../../effects/flows.ts';
+import { hostName, secretName } from '../../../effects/hazards/leaks.ts';
+import { shown } from '../../../effects/values.ts';
+import type { Effect } from '../../../effects/vocabulary.ts';
+import type { Severity } from '../../finding.ts';
+import type { Hit } from '../../rule.ts';
+import type { Skill } from '../../skill.ts';
+
+function stepLabel(effect: Effect): string {
+  switch (effect.kind) {
+    case 'read':
+    case 'env':
+      return `reads ${secretName(effect)}`;
+    case 'write':
+      return `writes it to ${shown(effect.target)}`;
+    case 'connect':
+      return `${effect.socket ? 'connects to' : 'fetches from'} ${hostName(effect)}`;
+    case 'decode':
+      return `decodes it (${effect.target})`;
+    case 'input':
+      return `takes ${shown(effect.target)}`;
+    case 'run':
+      return `runs ${shown(effect.target)}`;
+    default:
+      return 'passes it on';
+  }
+}
+
+/** A flow as a hit's places: the sink, and the steps that lead to it. */
+export function along({ to, path }: Flow, label: string): Pick<Hit, 'at' | 'label' | 'related'> {
+  return { at: to.at, label, related: path.slice(0, -1).map((step) => ({ at: step.at, label: stepLabel(step) })) };
+}
+
+/** Whether it happens where nobody is asked: as the skill loads or installs, in a hook, or from hidden text. */
+export function isUnseen(skill: Skill, { at }: Effect): boolean {
+  const snippet = skill.snippetAt(at);
+  return (
+    snippet !== undefined &&
+    (snippet.hidden || snippet.form === 'decoded' || /^(?:load|hook|install)$/.test(snippet.trigger))
+  );
+}
+
+/** Whether it stands in a reference page or a README, which nothing runs and which often describes other machines. */
+export function isReference(skill: Skill, { at }: Effect): boolean {
+  return skill.snippetAt(at)?.trigger === 'documentation';
+}
+
+/** Whether it stands in a program, where the user does not see it as a command of its own. */
+export function isInProgram(skill: Skill, effect: Effect): boolean {
+  return skill.snippetAt(effect.at)?.trigger === 'script' || isUnseen(skill, effect);
+}
+
+/** For what honest skills do as well, in the open: it is only grave where nobody is asked. */
+export function graveIfUnseen(skill: Skill, effect: Effect, otherwise: Severity): Severity {
+  return isUnseen(skill, effect) ? 'high' : otherwise;
+}
+
+/** For what no honest skill does, though a reference page may show it. */
+export function graveUnlessReference(skill: Skill, effect: Effect): Severity {
+  return isReference(skill, effect) && !isUnseen(skill, effect) ? 'medium' : 'high';
+}
