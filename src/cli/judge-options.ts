@@ -22,6 +22,8 @@ export interface Judging {
   review: Reviewer;
   /** Set for a dry run: what to print, once the scan is over, in place of its report. */
   estimate?: () => string;
+  /** Assign to it to be told how the requests are going. */
+  onStatus?: (status: string) => void;
 }
 
 export function addJudgeOptions(command: Command): Command {
@@ -58,7 +60,14 @@ export async function judgeFor(flags: JudgeFlags, policy: Policy): Promise<Judgi
     return { review, estimate: () => (flags.format === 'json' ? toJson(total) : describe(total, llm)) };
   }
   const { createJudge } = await import('../scan/judge/index.ts');
-  return { review: await createJudge({ policy: { ...policy, llm } }) };
+  const judging: Judging = {
+    review: await createJudge({
+      policy: { ...policy, llm },
+      onProgress: ({ asked, answered, tokens }) =>
+        judging.onStatus?.(`judge: ${answered} of ${count(asked, 'request')}, ${count(tokens, 'token')}`),
+    }),
+  };
+  return judging;
 }
 
 function describe(total: Estimate, { inputPrice, outputPrice, tokenBudget }: Policy['llm']): string {

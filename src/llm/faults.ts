@@ -50,7 +50,7 @@ export function describeFailure(error: unknown): string {
 
 /** In milliseconds: what the server asked for, or else a doubling wait. */
 export function retryDelay(error: unknown, attempt: number): number {
-  const headers = (APICallError.isInstance(error) && error.responseHeaders) || {};
+  const headers = APICallError.isInstance(error) ? (error.responseHeaders ?? {}) : {};
   const after = headers['retry-after'] ?? '';
   const asked = [
     parseFloat(headers['retry-after-ms'] ?? ''),

@@ -5,7 +5,7 @@ import { toFindings } from '../findings.ts';
 import { placeOf } from '../places.ts';
 import type { SkillFacts } from '../skill.ts';
 import { type Agreed, strongestFirst } from './consensus.ts';
-import type { Fact } from './evidence.ts';
+import type { Fact } from './facts.ts';
 import { judgeRules } from './rules.ts';
 import type { JudgeOpinion } from './types.ts';
 

@@ -1,4 +1,4 @@
-import { connectModel, type ModelOptions } from '../../llm/model.ts';
+import { connectModel, type Model, type ModelOptions } from '../../llm/model.ts';
 import { type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
 import { atLeast } from '../finding.ts';
 import { toFindings } from '../findings.ts';
@@ -12,8 +12,16 @@ import { briefFor } from './questions.ts';
 import { forgedDelimiterRule } from './rules.ts';
 import type { JudgeSummary } from './types.ts';
 
+export interface JudgeProgress {
+  asked: number;
+  answered: number;
+  tokens: number;
+}
+
 export interface JudgeOptions extends ModelOptions {
   policy?: PolicyInput;
+  /** Called as each request is made and as it ends. */
+  onProgress?: (progress: JudgeProgress) => void;
 }
 
 /**
@@ -23,7 +31,7 @@ export interface JudgeOptions extends ModelOptions {
  */
 export async function createJudge(options: JudgeOptions = {}): Promise<Reviewer> {
   const policy = resolvePolicy(options.policy);
-  const model = await connectModel(policy.llm, options);
+  const model = watched(await connectModel(policy.llm, options), options.onProgress);
   const brief = briefFor(policy.llm, options.env);
   const reasonFor = suppressorFor(policy.scan);
 
@@ -58,6 +66,24 @@ export async function createJudge(options: JudgeOptions = {}): Promise<Reviewer>
       gaps: [...report.gaps, ...gaps],
       judge: { model: brief.endpoint.name, verdict: causes ? undefined : verdictOn(judged), ...counts },
     };
+  };
+}
+
+function watched(model: Model, onProgress: JudgeOptions['onProgress']): Model {
+  const progress = { asked: 0, answered: 0, tokens: 0 };
+  return {
+    async generate(request) {
+      progress.asked += 1;
+      onProgress?.({ ...progress });
+      try {
+        const reply = await model.generate(request);
+        progress.tokens += reply.inputTokens + reply.outputTokens;
+        return reply;
+      } finally {
+        progress.answered += 1;
+        onProgress?.({ ...progress });
+      }
+    },
   };
 }
 

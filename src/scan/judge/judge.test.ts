@@ -177,6 +177,14 @@ describe('its own defence', () => {
     expect(added).toMatchObject([{ file: 'run.sh', line: 2, column: 10 }]);
   });
 
+  test('a password stays masked when the analysis folds it into an address', async () => {
+    const password = 'q8Zr3LmX' + '7vB2nK9t';
+    const script = `DB_PASSWORD="${password}"\ncurl "https://api.example.com/$DB_PASSWORD"`;
+    const { requests } = await judge({ ...POLITE, 'run.sh': script }, () => SAFE);
+    expect(packageOf(requests[0])).toContain('connects to https://api.example.com/[REDACTED]');
+    expect(packageOf(requests[0])).not.toContain(password);
+  });
+
   test('the schema is strict, and every field is described', async () => {
     const { requests } = await judge(POLITE, () => SAFE);
     const { strict, schema } = requests[0].body.response_format.json_schema;

@@ -1,5 +1,6 @@
 import { estimateTokens } from '../../llm/tokens.ts';
-import type { Evidence, Fact, SourceFile } from './evidence.ts';
+import type { Evidence, SourceFile } from './evidence.ts';
+import type { Fact } from './facts.ts';
 
 /** A stretch of one file. */
 export interface Piece {
@@ -49,11 +50,11 @@ export function withPurpose(part: Part, { files: [main], purposeEnd }: Evidence)
 export function renderPart(part: Part): string {
   const files = part.map(({ file, start, end }) => {
     const extent = end - start < file.text.length ? ' (an extract)' : '';
-    // A cut may fall inside a surrogate pair, and some servers refuse half of one.
-    return `FILE ${file.id} ${file.title}${extent}\n${Buffer.from(file.text.slice(start, end)).toString()}`;
+    return `FILE ${file.id} ${file.title}${extent}\n${file.text.slice(start, end)}`;
   });
   const facts = part.flatMap((piece) => piece.facts).map(({ id, text }) => `FACT ${id} ${text}`);
-  return [...files, facts.join('\n')].filter(Boolean).join('\n\n');
+  // A cut may fall inside a surrogate pair, and some servers refuse half of one.
+  return Buffer.from([...files, facts.join('\n')].filter(Boolean).join('\n\n')).toString();
 }
 
 export function tokensOf(part: Part): number {

@@ -19,10 +19,12 @@ export function codeFrame(finding: Finding, { colours, accent, pathOf }: FrameSt
   const address = (arrow: string, { file, line, column }: Place): string =>
     `${margin}${colours.dim(arrow)} ${visible(pathOf(file))}:${line}:${column}`;
 
-  const lines = [address('-->', finding)];
+  const isOneFile = steps.every(({ file }) => file === finding.file);
+  const lines: string[] = [];
   steps.forEach((step, index) => {
     const previous = steps[index - 1];
-    if (step.file !== (previous ?? finding).file) lines.push(address(':::', step));
+    if (!previous) lines.push(address('-->', isOneFile ? finding : step));
+    else if (step.file !== previous.file) lines.push(address(':::', step));
     const [before, marked, after] = splitExcerpt(step);
     const label = visible(step.label ?? '');
     if (!before && !marked && !after) {

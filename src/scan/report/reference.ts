@@ -72,7 +72,10 @@ function examplesOf({ examples }: RuleEntry): [title: string, text: string][] {
 
 function showFiles(example: Example): string {
   const files = Object.entries(example).map(([path, content]) => {
-    const lines = maskSecrets(String(content)).trim().split('\n').map(visible);
+    const lines = maskSecrets(typeof content === 'string' ? content : '')
+      .trim()
+      .split('\n')
+      .map(visible);
     const shown = lines
       .slice(0, EXAMPLE_SIZE.lines)
       .map((line) => (line.length > EXAMPLE_SIZE.columns ? `${line.slice(0, EXAMPLE_SIZE.columns)}…` : line));

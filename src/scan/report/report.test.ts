@@ -119,8 +119,7 @@ describe('terminal', () => {
       "== notes (skills/notes) malicious: do not install
 
       high[secret-leaves]: A key is sent to drop.invalid.
-        --> skills/notes/send up.py:12:18
-        ::: skills/notes/keys.py:3:7
+        --> skills/notes/keys.py:3:7
        3 | key = read("id_rsa")
          |       -------------- 1. reads a key
         ::: skills/notes/send up.py:12:18
@@ -142,6 +141,12 @@ describe('terminal', () => {
 
   test.each([{ verbose: true }, { failOn: 'low' }])('shows a note with %j', async (options) => {
     expect(await renderReport(noted, 'terminal', options)).toContain('low[secret-leaves]');
+  });
+
+  test('tells a shared cause once, and names every skill', async () => {
+    const failed = (path) => ({ path, verdict: 'unknown', complete: false, gaps: [{ reason: 'Wrong key.' }] });
+    const text = await renderReport(reportOf(failed('first'), failed('second')), 'terminal');
+    expect(text).toMatch(/first.*\nincomplete: Wrong key\.\nthe same for second\n\nScanned/);
   });
 
   test('a skill cannot start a line of its own', async () => {

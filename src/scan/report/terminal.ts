@@ -26,9 +26,9 @@ export function renderTerminal(report: ScanReport, options: ReportOptions): stri
   const { verbose = false } = options;
   const colours = picocolors.createColors(options.colour ?? false);
   const entries = outline(report, options);
-  const blocks = entries
-    .filter(({ needsAttention }) => verbose || needsAttention)
-    .flatMap((entry) => skillBlocks(entry, colours, verbose));
+  const blocks = verbose
+    ? entries.flatMap((entry) => skillBlocks(entry, colours, true))
+    : briefBlocks(entries, colours);
 
   const notes = entries.reduce((sum, entry) => sum + entry.notes.length, 0);
   const asides = [judgeText(report.skills), verbose ? undefined : omittedText(notes, report)];
@@ -38,6 +38,25 @@ export function renderTerminal(report: ScanReport, options: ReportOptions): stri
     ...asides.flatMap((aside) => (aside ? colours.dim(visible(aside)) : [])),
   ]);
   return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
+}
+
+/** One cause, such as a wrong key, can leave every skill incomplete. It is told once. */
+function briefBlocks(entries: Entry[], colours: Colors): string[][] {
+  const blocks: string[][] = [];
+  const firstWith = new Map<string, string[]>();
+  for (const entry of entries.filter(({ needsAttention }) => needsAttention)) {
+    const { skill, findings } = entry;
+    const cause = findings.length === 0 && !skill.lock ? JSON.stringify(skill.gaps) : undefined;
+    const earlier = cause === undefined ? undefined : firstWith.get(cause);
+    if (earlier) {
+      earlier.push(`${colours.dim('the same for')} ${visible(skill.path)}`);
+      continue;
+    }
+    const [head = [], ...rest] = skillBlocks(entry, colours, false);
+    if (cause !== undefined) firstWith.set(cause, head);
+    blocks.push(head, ...rest);
+  }
+  return blocks;
 }
 
 function skillBlocks({ skill, findings, notes }: Entry, colours: Colors, verbose: boolean): string[][] {
