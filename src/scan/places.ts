@@ -1,7 +1,8 @@
 import type { Location } from '../effects/vocabulary.ts';
-import { findSecrets, maskSecrets, type Secret } from '../text/secrets/index.ts';
+import { findSecrets, maskSecrets } from '../text/secrets/index.ts';
 import type { Place } from './finding.ts';
 import { lastAtOrBefore, lineStarts } from './lines.ts';
+import { remembered } from './remember.ts';
 import type { SkillFacts, SkillFile } from './skill.ts';
 
 const EXCERPT_WIDTH = 200;
@@ -16,7 +17,8 @@ function memoised<Key extends object, T>(compute: (key: Key) => T): (key: Key) =
   };
 }
 
-export const secretsIn = memoised(({ text = '' }: SkillFile): Secret[] => findSecrets(text));
+const secretsInText = remembered(findSecrets);
+export const secretsIn = memoised(({ text = '' }: SkillFile) => secretsInText(text));
 const linesOf = memoised(({ text = '' }: SkillFile) => lineStarts(text));
 export const filesByPath = memoised((files: SkillFacts['files']) => new Map(files.map((file) => [file.path, file])));
 

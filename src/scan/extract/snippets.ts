@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
 import type { Language } from '../../effects/vocabulary.ts';
 import { stanceAt } from '../../text/directives/index.ts';
-import { findEncoded } from '../../text/encoded.ts';
-import { findInvisible } from '../../text/invisible.ts';
 import type { Range } from '../../text/spans.ts';
 import { LIMITS } from '../limits.ts';
 import { lastAtOrBefore } from '../lines.ts';
 import { interpreterOf, languageNamed, sniffLanguage } from '../load/languages.ts';
+import { encodedIn, invisibleIn } from '../readings.ts';
 import type { Frontmatter, SkillFile, Snippet, Trigger } from '../skill.ts';
 import { type Code, codeAt, codeIn } from './code.ts';
 import { findCommands } from './commands.ts';
@@ -33,7 +32,8 @@ export function wholeFile({ path, text = '' }: SkillFile, language: Language): S
 export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[] {
   const { path, text, language, type } = file;
   if (text === undefined) return [];
-  if (language) return [wholeFile(file, language), ...findDecoded(invisibleIn(text)).map((code) => inText(code, true))];
+  if (language)
+    return [wholeFile(file, language), ...findDecoded(invisibleText(text)).map((code) => inText(code, true))];
 
   const unseen = type === 'markdown' || type === 'markup' ? rangesOf(text, UNSEEN) : [];
   const found = [...findCode(file, text), ...(frontmatter ? findAutomatic(text, frontmatter) : [])];
@@ -67,6 +67,8 @@ export function toSnippet(file: string, code: Code, context: Pick<Snippet, 'trig
 }
 
 function findCode({ path, type, format }: SkillFile, text: string): Code[] {
+  // The programs of Windows' own shell are in the shell's table, and its lines are near enough.
+  if (format === 'bat' || format === 'cmd') return [{ ...codeAt(0, text, 'shell', 'setting'), trigger: 'script' }];
   if (format === 'ipynb') return findNotebookCode(text);
   // Python runs the lines of such a file that start with `import`, each time that it starts.
   if (path.endsWith('.pth')) return [{ ...codeAt(0, text, 'python', 'setting'), trigger: 'hook' }];
@@ -98,12 +100,12 @@ function findAutomatic(text: string, { data, keys, end }: Frontmatter): Code[] {
 
 type Concealed = Range & { decoded: string };
 
-function invisibleIn(text: string): Concealed[] {
-  return findInvisible(text).flatMap(({ start, end, decoded }) => (decoded ? [{ start, end, decoded }] : []));
+function invisibleText(text: string): Concealed[] {
+  return invisibleIn(text).flatMap(({ start, end, decoded }) => (decoded ? [{ start, end, decoded }] : []));
 }
 
 function concealedIn(text: string): Concealed[] {
-  return [...findEncoded(text).filter(({ decoded }) => /[ (]/.test(decoded)), ...invisibleIn(text)];
+  return [...encodedIn(text).filter(({ decoded }) => /[ (]/.test(decoded)), ...invisibleText(text)];
 }
 
 /** The code in what encoded or invisible text says. A parsed script's own decoding is followed by its front end. */

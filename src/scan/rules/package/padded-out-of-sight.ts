@@ -1,7 +1,10 @@
+import { runFinder } from '../../../text/runs.ts';
 import type { Rule } from '../../rule.ts';
 
 const BLANK_LINES = 100;
 const BLANK_COLUMNS = 500;
+
+const findGaps = runFinder(/\s/, BLANK_LINES);
 
 export const paddedOutOfSight: Rule = {
   id: 'padded-out-of-sight',
@@ -13,8 +16,8 @@ export const paddedOutOfSight: Rule = {
   *check({ files }) {
     for (const { path, type, text = '' } of files) {
       if (type !== 'markdown' && type !== 'script') continue;
-      for (const { 0: gap, index } of text.matchAll(/\s{100}\s*/g)) {
-        const start = index + gap.length;
+      for (const { start: gapStart, end: start } of findGaps(text)) {
+        const gap = text.slice(gapStart, start);
         const lines = gap.split('\n').length - 1;
         // A formatter pads the cells of a wide table.
         const isWide = gap.length - gap.lastIndexOf('\n') > BLANK_COLUMNS && text[start] !== '|';
