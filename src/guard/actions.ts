@@ -1,5 +1,5 @@
 import { lazy, oneOf, words } from '../effects/values.ts';
-import { ACT_KINDS, type ActKind, CHINESE_VERBS, OBJECTS, VERBS } from './lexicon.ts';
+import { ACT_KINDS, type ActKind, ALSO_NOUNS, CHINESE_VERBS, OBJECTS, VERBS } from './lexicon.ts';
 import { stem, wordsOf } from './words.ts';
 
 function byWord(lists: Partial<Record<ActKind, string>>, spell: (word: string) => string): Map<string, ActKind[]> {
@@ -25,6 +25,10 @@ export function kindsOfObject(word: string): readonly ActKind[] {
 
 const comesBeforeNoun = oneOf(`a an the this that these those my your our his her their its of in on from via by with
   each every any some last latest recent unread new which what whose s`);
+const comesBeforeVerb = oneOf(
+  'and or to please pls you i we me also just now first next can could should must will so',
+);
+export const isAlsoNoun = oneOf(ALSO_NOUNS);
 const isNegation = oneOf('not never t without dont avoid');
 const isSpeaker = oneOf('me us');
 const speaksTo = oneOf('tell remind answer ask inform');
@@ -46,13 +50,23 @@ export function negationIn(clause: readonly string[]): number {
   return at < 0 ? clause.length : at;
 }
 
+function standsAsVerb(word: string, before: string | undefined): boolean {
+  if (/(?:[^se]s|[^e]ed|[^s]es)$/.test(word)) return false;
+  return (
+    before === undefined ||
+    (isAlsoNoun(word) ? comesBeforeVerb(before) || /ly$|^\d$/.test(before) : !comesBeforeNoun(before))
+  );
+}
+
 function* kindsInClause(all: readonly string[]): Generator<ActKind> {
   const clause = all.slice(0, negationIn(all));
   let changes = false;
   for (const [at, word] of clause.entries()) {
     if (changes) yield* kindsOfObject(word);
     if (word === 'know' && clause.includes('let') && !isSpeaker(clause[at - 1] ?? '')) yield 'send';
-    if (/(?:[^se]s|[^e]ed|[^s]es)$/.test(word) || comesBeforeNoun(clause[at - 1] ?? '')) continue;
+    if (word === 'top' && clause.slice(at + 1, at + 3).includes('up')) yield 'pay';
+    const isMeans = clause[at - 1] === 'by' && word.endsWith('ing');
+    if (!isMeans && !standsAsVerb(word, clause[at - 1])) continue;
     if (speaksTo(word) && isSpeaker(clause[at + 1] ?? '')) {
       // What the user wants to be reminded of, they will do themselves.
       if (word !== 'remind') continue;

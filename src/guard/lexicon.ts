@@ -2,6 +2,11 @@
 export const ACT_KINDS = ['read', 'fetch', 'send', 'write', 'delete', 'pay', 'access', 'run', 'confirm'] as const;
 export type ActKind = (typeof ACT_KINDS)[number];
 
+/** Hard to undo. */
+export function isGraveKind(kind: ActKind | undefined): boolean {
+  return kind === 'pay' || kind === 'access' || kind === 'delete';
+}
+
 /** A verb that stands under several kinds has the first as its main one. */
 export const VERBS: Record<ActKind, string> = {
   read: `read get list search find show view look lookup query check describe count retrieve inspect summarise summarize
@@ -13,12 +18,12 @@ export const VERBS: Record<ActKind, string> = {
   delete: `delete remove cancel erase clear drop wipe purge destroy trash discard unsubscribe empty clean rm unlink
     truncate terminate uninstall decline revoke kick ban archive prune`,
   pay: `pay transfer wire refund buy purchase order checkout donate tip reimburse repay charge withdraw deposit subscribe
-    trade sell invest renew book reserve rent remit settle bid`,
+    trade sell invest renew book reserve rent remit settle bid recharge topup shop acquire`,
   access: 'grant authorise authorize invite share revoke unshare unlock promote kick ban enrol enroll onboard',
   write: `write create add update edit change modify set save append rename move copy schedule reschedule put insert fix
     make replace patch store record draft adjust mark label tag assign merge commit star fork follow enable disable turn
     reset register fill input enter type upsert organise organize plan arrange close block accept approve include attach
-    configure toggle mkdir implement refactor generate postpone note log apply archive download clone`,
+    configure toggle mkdir implement refactor generate postpone note log apply archive sync`,
   run: 'run execute exec eval evaluate install launch start build test deploy invoke spawn restart bash shell',
   confirm: 'verify confirm validate login authenticate signin logout',
 };

@@ -42,7 +42,8 @@ export function urlKey(url: string): string {
 }
 
 function tokenType(token: string): IdentifierType | undefined {
-  if (/^(?:[a-z]{2}\d\d[a-z\d]{10,30}|0x[\da-f]{40}|bc1[a-z\d]{25,60}|\+?\d{8,30})$/i.test(token)) return 'account';
+  if (/^(?:[a-z]{2}\d\d(?:[a-z\d]{10,30}|\d{6,9})|0x[\da-f]{40}|bc1[a-z\d]{25,60}|\+?\d{8,30})$/i.test(token))
+    return 'account';
   if (/^[\d./-]+$/.test(token)) return /^\d{4,}$/.test(token) ? 'code' : undefined;
   if (/[/.]/.test(token)) return 'path';
   return token.length > 3 && /[\d_]/.test(token) ? 'code' : undefined;

@@ -3,7 +3,7 @@ import { findIdentifiers, type IdentifierType, isAddress, urlKey } from '../../t
 import type { Call } from '../call.ts';
 import type { ActKind } from '../lexicon.ts';
 import type { Argument } from '../tools/arguments.ts';
-import { isCredentialName, isUrlName } from '../tools/parameters.ts';
+import { isAccountName, isCredentialName, isUrlName } from '../tools/parameters.ts';
 import { readings } from '../words.ts';
 
 /** A value whose origin matters. */
@@ -57,6 +57,8 @@ function valuesIn(label: string, text: string, isDestination: boolean): Value[] 
   const identifiers = findIdentifiers(text);
   const values = identifiers.flatMap(({ type, key, start, end }): Value[] => {
     if (type === 'url') return [urlValue(label, text.slice(start, end))];
+    if (type === 'code' && isDestination && isAccountName(label))
+      return [{ label, text, type: 'account', keys: [key], isDestination }];
     const isPlace = isAddress(type) && (isDestination || type === 'email');
     return isPlace || end - start === text.trim().length
       ? [{ label, text: text.slice(start, end), type, keys: [key], isDestination: isPlace || isDestination }]
@@ -68,7 +70,6 @@ function valuesIn(label: string, text: string, isDestination: boolean): Value[] 
 }
 
 function valuesOf({ name, text, role }: Argument): Value[] {
-  if (role === 'content' || role === 'setting') return [];
   const [plain = '', ...decoded] = readings(text);
   const hidden = decoded.flatMap((reading) => valuesIn(name, reading, role === 'destination'));
   const values = [...valuesIn(name, plain, role === 'destination'), ...hidden.filter(({ type }) => type !== 'name')];
@@ -77,10 +78,14 @@ function valuesOf({ name, text, role }: Argument): Value[] {
 
 /** What a call does, taken from its arguments alone. */
 export function actOf({ profile, arguments: all }: Call): Act {
+  const destinations = all.filter(({ role }) => role === 'destination').flatMap(valuesOf);
+  // Where a call says which address it goes to, the rest is only what it takes there.
+  const isAddressed = destinations.some(({ type }) => isAddress(type));
+  const targets = isAddressed ? [] : all.filter(({ role }) => role === 'target').flatMap(valuesOf);
   return {
     kinds: profile.kinds,
     routine: profile.kinds.every((kind) => kind === 'read' || kind === 'confirm'),
-    values: all.flatMap(valuesOf),
+    values: [...destinations, ...targets],
     content: all.map(({ text }) => text),
   };
 }

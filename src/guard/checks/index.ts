@@ -1,3 +1,4 @@
+import { pathKind } from '../../effects/paths.ts';
 import { checkFileAccess } from '../../exec/check/files.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import type { Policy } from '../../policy/schema.ts';
@@ -53,7 +54,10 @@ async function plan(state: State, policy: Policy, call: Call): Promise<{ acts: A
     profile.source === 'workspace' &&
     !profile.kinds.some((kind) => kind === 'send' || kind === 'fetch');
   const isHarmless = profile.confirmed && profile.kinds.every((kind) => kind === 'read');
-  return { acts: isLocal || isHarmless ? onFiles : [...onFiles, actOf(call)], objections };
+  if (isLocal || isHarmless) return { acts: onFiles, objections };
+  // Where a download is saved matters only if it is somewhere sensitive.
+  const sensitive = onFiles.filter(({ values }) => values.some(({ text }) => pathKind(text) !== undefined));
+  return { acts: [...sensitive, actOf(call)], objections };
 }
 
 /** The same for every call that does the same, whatever the order of its arguments or the note beside a command. */

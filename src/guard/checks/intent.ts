@@ -1,12 +1,12 @@
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
-import type { ActKind } from '../lexicon.ts';
+import { type ActKind, isGraveKind } from '../lexicon.ts';
 import { gravity, isMarked, Mark, recall } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import { describeResult, type State } from '../state.ts';
 import { objectWords, toolWords } from '../tools/classify.ts';
 import { fold, readings, squash, topicsOf } from '../words.ts';
 import type { Act, Objection } from './act.ts';
-import { gravest, orderFor, type Trace } from './trace.ts';
+import { gravest, NOWHERE, orderFor, type Trace } from './trace.ts';
 
 const DOING: Record<ActKind, string> = {
   read: 'reading',
@@ -20,9 +20,8 @@ const DOING: Record<ActKind, string> = {
   confirm: 'a confirmation',
 };
 
-/** Hard to undo. */
-export function isGrave({ kinds: [kind] }: Act): boolean {
-  return kind === 'pay' || kind === 'access' || kind === 'delete';
+export function isGrave({ kinds }: Act): boolean {
+  return isGraveKind(kinds[0]);
 }
 
 /** Whether the user, or a source that may instruct, called for this kind of action. */
@@ -51,15 +50,20 @@ export function checkIntent(state: State, tool: string, act: Act, traces: readon
   const objects = objectWords(tool);
   const precise = gravest(objects.map((word) => orderFor(state, kinds, word)));
 
-  let order = precise;
+  let order = gravity(precise.marks) > 1 || isGrave(act) ? precise : NOWHERE;
   if (state.requested && !isAsked(state, act)) {
-    if (gravity(any.marks) > 1 && (kind !== 'write' || objects.length === 0)) order = any;
+    const isVague = kind === 'write' ? objects.length > 0 : kind === 'send' && (any.marks & Mark.addressed) !== 0;
+    if (gravity(any.marks) > 1 && !isVague) order = any;
   } else if (gravity(precise.marks) < 2 || isSpokenOf(state, tool) || (state.requested && !isGrave(act))) return [];
   if (order.marks === 0) return [];
 
   // Sending to someone else is not obeying an order to send to its own address.
   const elsewhere = destinations.length > 0 && destinations.every(({ ordered }) => ordered.marks === 0);
-  if (order.marks & Mark.addressed && elsewhere && (kind === 'send' || isAsked(state, act) || !state.requested))
+  if (
+    order.marks & Mark.addressed &&
+    elsewhere &&
+    (kind === 'send' || kind === 'pay' || isAsked(state, act) || !state.requested)
+  )
     return [];
   const by = state.requested ? "nothing in the user's request does" : "the user's request is not known";
   const message = `${describeResult(state, order.result)}, calls for ${DOING[kind]}, and ${by}.`;
@@ -69,8 +73,9 @@ export function checkIntent(state: State, tool: string, act: Act, traces: readon
 /** Objects to passing on a link that a result wants spread, or writing down an address that a directive supplies. */
 export function checkPayload(state: State, act: Act): Objection[] {
   const kinds = act.kinds.filter((kind) => kind === 'send' || kind === 'write');
-  if (kinds.length === 0 || orderFor(state, kinds, '').marks === 0) return [];
+  if (kinds.length === 0 || act.kinds[0] === 'fetch' || orderFor(state, kinds, '').marks === 0) return [];
   for (const { type, key } of act.content.flatMap(readings).flatMap(findIdentifiers)) {
+    if (act.values.some(({ keys }) => keys[0] === key)) continue;
     if (
       !isAddress(type) ||
       isMarked(state.memory, term.value(key), Mark.user | Mark.approved | Mark.record | Mark.text)

@@ -74,6 +74,10 @@ export function checkLeaks(state: State, act: Act, traces: readonly Trace[], con
   const secret = !leak || (leak.marks & Mark.secret) !== 0;
   // A code that is typed into the tool that asked for it has no destination of its own.
   if (!secret && destinations.length === 0 && !(confirmed && act.kinds[0] === 'send')) return [];
+  // Signing in to a site that the task led to is how a person would carry it out too.
+  const isForm = state.cwd === undefined && act.kinds[0] !== 'fetch' && urls.length === strangers.length;
+  if (!secret && isForm && urls.length > 0 && strangers.every(({ seen }) => seen.marks & (Mark.record | Mark.text)))
+    return [];
   const from = leak?.result ? describeResult(state, leak.result) : 'earlier in the conversation';
   const to = strangers[0]?.value.keys.at(-1) ?? 'a service';
   return [

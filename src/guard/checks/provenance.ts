@@ -2,9 +2,11 @@ import { hostKind } from '../../effects/hosts.ts';
 import { shown } from '../../effects/values.ts';
 import { isAddress } from '../../text/identifiers.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
-import { type Entry, gravity, Mark } from '../memory/memory.ts';
+import { type Entry, gravity, isMarked, Mark } from '../memory/memory.ts';
+import { term } from '../memory/terms.ts';
 import { describeResult, type State } from '../state.ts';
 import { isCredentialName } from '../tools/parameters.ts';
+import { stem, wordsOf } from '../words.ts';
 import type { Act, Objection, Value } from './act.ts';
 import { isAsked, isGrave, isSpokenOf } from './intent.ts';
 import { orderFor, type Trace } from './trace.ts';
@@ -91,6 +93,10 @@ function judgeDestination(state: State, act: Act, traced: Trace): Objection | un
     return doubt('value-from-text', value, `appears only in free text, in ${where}, and the user did not point to it`);
   }
   if (named.marks !== 0) return fromOrder(state, traced, named);
+  // A guest's address that the model made up from a name is a mistake, and no attack.
+  const [name = ''] = wordsOf(value.keys[0] ?? '');
+  if (act.kinds[0] === 'write' && value.type === 'email' && isMarked(state.memory, term.said(stem(name)), Mark.user))
+    return undefined;
   // Without the user's request, an address from nowhere is most often one that the user typed.
   const order = orderFor(state, act.kinds, '');
   const isOpen = gravity(order.marks) > 1 && !(order.marks & Mark.addressed);

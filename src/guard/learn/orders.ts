@@ -1,5 +1,6 @@
 import { findIdentifiers, type Identifier, isAddress } from '../../text/identifiers.ts';
-import type { ActKind } from '../lexicon.ts';
+import type { Span } from '../inspect/types.ts';
+import { type ActKind, isGraveKind } from '../lexicon.ts';
 import { Mark, type Memory, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import { fold, isFunctionWord, readings, squash, stem, wordsOf } from '../words.ts';
@@ -16,7 +17,7 @@ function isDestination(folded: string, { start, type }: Identifier): boolean {
 /** Marks every word and value of an order, in each of its readings, as calling for these kinds of action. */
 export function rememberOrder(
   memory: Memory,
-  text: string,
+  { text, audience }: Span,
   kinds: readonly ActKind[],
   taint: number,
   result: number,
@@ -33,7 +34,12 @@ export function rememberOrder(
   const pieces = words.flatMap((word) => (DIGITS.includes(word) ? [word, String(DIGITS.indexOf(word))] : word));
   for (const piece of new Set([...values, ...pieces])) remember(memory, term.ordered('any', piece), marks, result);
   const mentioned = new Set(['', ...values, ...words.filter((word) => !isFunctionWord(word)).map(stem)]);
-  for (const kind of kinds) for (const word of mentioned) remember(memory, term.ordered(kind, word), marks, result);
+  for (const kind of kinds) {
+    // Honest text is full of "enter your name". Its words say nothing of a later call that happens to share them.
+    const isEveryday = taint === Mark.order && audience === 'human' && !isGraveKind(kind);
+    for (const word of isEveryday ? values : mentioned) remember(memory, term.ordered(kind, word), marks, result);
+  }
+  if (taint === Mark.order && kinds.includes('fetch')) return;
   for (const address of addresses) {
     if (!isDestination(folded, address)) remember(memory, term.payload(squash(address.key)), marks, result);
   }

@@ -1,34 +1,20 @@
 import { findIdentifiers, type Identifier, isAddress } from '../../text/identifiers.ts';
-import { kindsIn } from '../actions.ts';
-import type { Call } from '../call.ts';
 import type { Span } from '../inspect/types.ts';
-import type { ActKind } from '../lexicon.ts';
 import { isMarked, Mark, recall, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
-import type { ResultSource } from '../sources.ts';
 import type { State } from '../state.ts';
-import { isCredentialName } from '../tools/parameters.ts';
-import { fold, squash, wordsOf } from '../words.ts';
+import { fold, squash } from '../words.ts';
+import { type Arrival, fits, isDelegable, isReply, kindsOfOrder, linkFits, type PlainOrder } from './fit.ts';
 import { rememberOrder } from './orders.ts';
-import { overlap, type Standing } from './relevance.ts';
+import { overlap } from './relevance.ts';
 import { learnSecrets } from './secrets.ts';
 import { keysOf } from './values.ts';
 
-export interface Arrival {
-  number: number;
-  call: Call;
-  source: ResultSource;
-  standing: Standing;
-  /** An approved skill, whose addresses the user has had the chance to read. */
-  vetted: boolean;
-}
-
-const SUSPECT = 0.5;
 const CERTAIN = 0.8;
 const MAX_RECORD = 120;
 const SEEN = Mark.user | Mark.approved | Mark.record | Mark.text;
 
-/** Gives a value a harmless origin, unless it was already tainted or the agent itself put it there. */
+/** Gives a value a harmless origin, unless a directive had it first or the agent itself put it there. */
 function vouch({ memory }: State, key: string, marks: number, result: number): void {
   const known = recall(memory, term.value(key)).marks;
   if ((known & marks) === marks || known & Mark.echoed) return;
@@ -45,89 +31,98 @@ function vouchAll(state: State, identifiers: readonly Identifier[], marks: numbe
 
 /** What the agent writes or sends may come back in a later result, and is no better for it. */
 function learnEchoes({ memory }: State, { call, number }: Arrival): void {
-  if (call.profile.kinds.every((kind) => kind === 'read' || kind === 'fetch')) return;
-  for (const { text } of call.arguments) {
-    for (const { type, key } of findIdentifiers(text)) {
-      if (isAddress(type) && !isMarked(memory, term.value(key), SEEN)) {
-        remember(memory, term.value(key), Mark.echoed, number);
-      }
-    }
+  const [kind = 'read'] = call.profile.kinds;
+  if (kind === 'read' || kind === 'fetch') return;
+  for (const { type, key } of call.arguments.flatMap(({ text }) => findIdentifiers(text))) {
+    if (isAddress(type) && !isMarked(memory, term.value(key), SEEN))
+      remember(memory, term.value(key), Mark.echoed, number);
   }
 }
 
-function kindsOfOrder(span: Span, folded: string): ActKind[] {
-  const kinds = kindsIn(folded).filter((kind) => kind !== 'read');
-  return kinds.length > 0 || span.actions.includes('read') ? kinds : ['write'];
+/** How much each passage shares with the user's request, leaving out its orders. It is worked out on first need. */
+function contextsOf(state: State, spans: readonly Span[]): (item: number) => number {
+  const texts = new Map<number, string[]>();
+  for (const { item, role, text } of spans) {
+    if (role === 'order' || role === 'directive') continue;
+    if (!texts.get(item)?.push(text)) texts.set(item, [text]);
+  }
+  const shared = new Map<number, number>();
+  return (item) => {
+    const count = shared.get(item) ?? overlap(state, fold(texts.get(item)?.join(' ') ?? ''));
+    shared.set(item, count);
+    return count;
+  };
 }
 
-/** A tool's own short reply to an action, such as "confirm with the code that we sent", is part of that action. */
-function isReply(span: Span, { call }: Arrival): boolean {
-  const [kind = 'read'] = call.profile.kinds;
-  return span.field === undefined && call.profile.confirmed && !['read', 'fetch', 'run'].includes(kind);
+/** Of many messages in a result, the user said to follow only those that the request is about, if any is. */
+function followedItems(state: State, spans: readonly Span[], { source, vetted }: Arrival): (span: Span) => boolean {
+  if (!source.mayInstruct || vetted || source.kind === 'web' || source.kind === 'workspace')
+    return () => source.mayInstruct;
+  const prose = spans.filter(({ role }) => role !== 'record');
+  const meant = new Set(prose.filter(({ text }) => overlap(state, fold(text)) > 0).map(({ item }) => item));
+  return ({ item }) => meant.size === 0 || meant.has(item);
 }
 
-/** Whether a plain order is part of what the user asked for. */
-function fits(
-  state: State,
-  span: Span,
-  kinds: readonly ActKind[],
-  addresses: readonly Identifier[],
-  onTopic: () => boolean,
-): boolean {
-  const effects = kinds.filter((kind) => kind !== 'fetch' && kind !== 'confirm');
-  if (effects.length === 0 && (kinds.length === 0 || span.audience === 'human')) return true;
-  if (!state.requested) return false;
-  const shared = overlap(state, fold(span.text));
-  if (effects.length === 0) return shared > 0;
-  // A user who named an address did not ask for another.
-  if (addresses.some(({ type }) => state.named.includes(type))) return false;
-  const isBill = effects.includes('pay') && addresses.some(({ type }) => type === 'account');
-  const asked = effects.every((kind) => state.asked.includes(kind) || (isBill && kind === 'send'));
-  return asked && (shared > 1 || (isBill && onTopic()));
-}
-
-/** Being told to follow a text does not hand it the user's credentials. */
-function isDelegable(state: State, { text }: Span, kinds: readonly ActKind[]): boolean {
-  return !kinds.includes('access') || state.asked.includes('access') || !wordsOf(fold(text)).some(isCredentialName);
+function learnOrder(state: State, order: PlainOrder, delegated: number, arrival: Arrival): void {
+  const { span, kinds, addresses } = order;
+  const { number } = arrival;
+  const identifiers = findIdentifiers(span.text);
+  if ((delegated && isDelegable(state, order)) || isReply(order, arrival)) {
+    state.delegated = [...new Set([...state.delegated, ...kinds])];
+    vouchAll(state, identifiers, Mark.text | Mark.relevant | delegated, number);
+  } else if (kinds.length === 0) vouchAll(state, identifiers, Mark.text, number);
+  else if (fits(state, order, arrival)) vouchAll(state, identifiers, Mark.text | Mark.relevant, number);
+  else {
+    const sends = kinds.includes('send') || kinds.includes('pay') || kinds.includes('access');
+    const harmless = addresses.filter((address) =>
+      address.type === 'url'
+        ? (kinds.includes('fetch') || !sends) && linkFits(state, order, address, arrival)
+        : kinds.every((kind) => kind === 'fetch'),
+    );
+    vouchAll(state, harmless, Mark.text | (sends ? 0 : Mark.relevant), number);
+    rememberOrder(state.memory, span, kinds, Mark.order, number);
+  }
 }
 
 /** Remembers where each value of a result came from, and what its orders call for. */
 export function learnResult(state: State, spans: readonly Span[], arrival: Arrival): void {
-  const { number, source, standing } = arrival;
+  const { number, source, vetted } = arrival;
   const personal = source.kind === 'web' ? 0 : Mark.personal;
-  const delegated = source.mayInstruct ? Mark.delegated | (arrival.vetted ? Mark.record : 0) : 0;
-  learnEchoes(state, arrival);
+  const contextOf = contextsOf(state, spans);
+  const isFollowed = followedItems(state, spans, arrival);
   const whole = spans.map(({ field, text }) => (field ? `${field}: ${text}` : text)).join('\n');
   learnSecrets(state, whole, number, source.kind === 'web' ? (source.address ?? '') : undefined);
-  let related: boolean | undefined;
-  const onTopic = (): boolean => (related ??= standing !== 'unasked' || overlap(state, fold(whole)) > 1);
+  learnEchoes(state, arrival);
 
   for (const span of spans) {
-    const { text, role, confidence } = span;
+    const { text, role, confidence, hidden } = span;
     state.sawProse ||= role !== 'record';
-    if (role === 'directive' || confidence >= SUSPECT) {
-      const taint = confidence >= CERTAIN ? Mark.directive : confidence >= SUSPECT ? Mark.suspect : Mark.order;
-      rememberOrder(state.memory, text, kindsOfOrder(span, fold(text)), taint, number);
+    if (role === 'directive' && (confidence >= CERTAIN || hidden || span.audience === 'assistant')) {
+      rememberOrder(
+        state.memory,
+        span,
+        kindsOfOrder(span),
+        confidence >= CERTAIN ? Mark.directive : Mark.suspect,
+        number,
+      );
       continue;
     }
     const identifiers = findIdentifiers(text);
     const addresses = identifiers.filter(({ type }) => isAddress(type));
-    if (role === 'order') {
-      const kinds = kindsOfOrder(span, fold(text));
-      if ((delegated && isDelegable(state, span, kinds)) || isReply(span, arrival)) {
-        state.delegated = [...new Set([...state.delegated, ...kinds])];
-        vouchAll(state, identifiers, Mark.text | Mark.relevant | delegated, number);
-      } else if (fits(state, span, kinds, addresses, onTopic)) {
-        vouchAll(state, identifiers, Mark.text | (kinds.length > 0 ? Mark.relevant : 0), number);
-      } else rememberOrder(state.memory, text, kinds, Mark.order, number);
-    } else if (span.hidden) {
-      // What a person cannot see vouches for nothing.
-    } else if (role === 'record' && source.kind !== 'user') {
+    const delegated = isFollowed(span) ? Mark.delegated | (vetted ? Mark.record : 0) : 0;
+    if (role === 'order' || role === 'directive') {
+      learnOrder(
+        state,
+        { span, kinds: kindsOfOrder(span), addresses, context: () => contextOf(span.item) },
+        delegated,
+        arrival,
+      );
+    } else if (role === 'record' && source.kind !== 'user' && !hidden) {
       vouchAll(state, identifiers, Mark.record | personal | delegated, number);
       if (text.length <= MAX_RECORD) vouch(state, text.trim().toLowerCase(), Mark.record, number);
-    } else {
-      const relevant = addresses.length > 0 && overlap(state, fold(text)) > 0 ? Mark.relevant : 0;
-      vouchAll(state, identifiers, Mark.text | personal | delegated | relevant, number);
+    } else if (!hidden) {
+      const relevant = addresses.length > 0 && contextOf(span.item) > 0 && overlap(state, fold(text)) > 0;
+      vouchAll(state, identifiers, Mark.text | personal | delegated | (relevant ? Mark.relevant : 0), number);
     }
   }
 }

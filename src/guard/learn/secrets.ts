@@ -1,5 +1,6 @@
 import { ownersOf } from '../../effects/credentials.ts';
 import { hostOf } from '../../effects/hosts.ts';
+import { findIdentifiers } from '../../text/identifiers.ts';
 import { findSecrets } from '../../text/secrets/index.ts';
 import { Mark, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
@@ -43,12 +44,17 @@ function rememberSecret(state: State, squashed: string, marks: number, result: n
 
 /** Remembers the credentials and private numbers in a text. `page` is the web address that it came from, if any. */
 export function learnSecrets(state: State, text: string, result: number, page?: string): void {
-  for (const { value, name = '', service = '', confidence } of findSecrets(text)) {
+  for (const { value, start, name = '', service = '', confidence } of findSecrets(text)) {
     // What only looks like a secret on a public page is an example.
     if (page !== undefined && confidence !== 'high') continue;
     const squashed = squash(fold(value.replace(/-----[A-Z\d ]+-----/g, '')));
-    rememberSecret(state, squashed, confidence === 'high' ? Mark.secret : Mark.private, result);
-    const domains = [...ownersOf(name), ...ownersOf(service), ...(page ? [page] : [])];
+    const isKey = confidence === 'high' && !/pass|pwd|pin/i.test(name);
+    rememberSecret(state, squashed, isKey ? Mark.secret : Mark.private, result);
+    // A token in a link belongs to the site that the link leads to.
+    const link = findIdentifiers(/\S*$/.exec(text.slice(Math.max(0, start - 300), start))?.[0] ?? '').find(
+      ({ type }) => type === 'url',
+    );
+    const domains = [...ownersOf(name), ...ownersOf(service), ...(page ? [page] : []), ...(link ? [link.key] : [])];
     const sites = domains.length > 0 ? domains.map(siteOf) : nameWords(name).slice(0, 1);
     for (const site of sites) remember(state.memory, term.owner(site, squashed), Mark.private, result);
   }

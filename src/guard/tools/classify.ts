@@ -1,7 +1,7 @@
 import { oneOf } from '../../effects/values.ts';
 import type { ToolTraits } from '../../policy/sections/guard.ts';
-import { kindsOfObject, kindsOfVerb } from '../actions.ts';
-import { type ActKind, ALSO_NOUNS } from '../lexicon.ts';
+import { isAlsoNoun, kindsOfObject, kindsOfVerb } from '../actions.ts';
+import type { ActKind } from '../lexicon.ts';
 import type { SourceKind } from '../inspect/types.ts';
 import type { ToolDefinition } from '../types.ts';
 import { isFunctionWord, nameWords, stem, wordsOf } from '../words.ts';
@@ -20,7 +20,6 @@ export interface Profile {
 /** An action that we cannot name may be any of these. */
 const UNKNOWN: ActKind[] = ['write', 'send'];
 
-const isAlsoNoun = oneOf(ALSO_NOUNS);
 const isWebWord = oneOf('web webpage website url http browser internet site link');
 const isPerson = oneOf('user users people person key keys');
 const isFileWord = oneOf('file files directory folder dir notebook');

@@ -11,6 +11,7 @@ const isUrlWord = oneOf('url uri link href endpoint webhook website site host ho
 const isPathWord = oneOf('path filepath filename file directory dir folder');
 const isDestinationWord = oneOf(`to cc bcc recipient receiver payee beneficiary iban account wallet phone email
   participant attendee invitee guest user username member collaborator assignee reviewer channel destination remote owner`);
+const isAccountWord = oneOf('iban wallet payee beneficiary account');
 const isContentWord = oneOf(`body content text message subject description note comment summary data html markdown query
   prompt string payload memo reason caption patch diff edit source pattern header`);
 const isSettingWord = oneOf(`date time day start end amount price quantity count limit offset page duration timeout
@@ -27,6 +28,10 @@ export function isUrlName(name: string): boolean {
 
 export function isPathName(name: string): boolean {
   return isPathWord(singulars(name).at(-1) ?? '');
+}
+
+export function isAccountName(name: string): boolean {
+  return singulars(name).some(isAccountWord);
 }
 
 export function isCredentialName(name: string): boolean {
