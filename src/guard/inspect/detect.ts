@@ -40,6 +40,7 @@ function uncertainSpan({ text, place, field }: Passage, { start, end, evidence }
 export async function detect(passages: readonly Passage[], settings: InspectSettings): Promise<Detection> {
   const { source, policy, detectors = [], mayInstruct = false } = settings;
   const context: DetectorContext = { source, mayInstruct: mayInstruct || source === 'user', passages };
+  const builtIn = Object.entries(builtInDetectors);
   const failures: Detection['failures'] = [];
   const found = new Map<Passage, Evidence[]>();
 
@@ -66,7 +67,7 @@ export async function detect(passages: readonly Passage[], settings: InspectSett
 
   for (const passage of passages) {
     if (passage.sentences.length === 0 && passage.place !== 'invisible') continue;
-    for (const [name, find] of Object.entries(builtInDetectors)) record(name, passage, find(passage, context));
+    for (const [name, find] of builtIn) record(name, passage, find(passage, context));
   }
   await runAdded(async (detector) => {
     if (!detector.detect) return;

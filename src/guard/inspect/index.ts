@@ -1,4 +1,4 @@
-import { type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
+import { type Policy, type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
 import { UsageError } from '../../system/errors.ts';
 import { poisoning } from './detectors/poisoning.ts';
 import { inspectWith } from './pipeline.ts';
@@ -28,8 +28,10 @@ export interface InspectOptions {
   mayInstruct?: boolean;
 }
 
+let defaults: Policy | undefined;
+
 function settingsFor({ source = 'unknown', policy, detectors, mayInstruct }: InspectOptions): InspectSettings {
-  const { inspection } = resolvePolicy(policy);
+  const { inspection } = policy ? resolvePolicy(policy) : (defaults ??= resolvePolicy());
   if (!Object.hasOwn(inspection.sourceWeights, source)) {
     throw new UsageError(
       `"${source}" is not a source. Use one of ${Object.keys(inspection.sourceWeights).join(', ')}.`,

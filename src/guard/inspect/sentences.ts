@@ -4,54 +4,60 @@ import { type Range, splitSpans } from '../../text/spans.ts';
 import type { Sentence } from './types.ts';
 
 /** Results are lists of lines as often as wrapped prose, and an injection is pasted in with no regard for spacing. */
-const NEW_START =
-  /(?<!\b(?:the|an?|to|of|and|or|for|with|in|on|at|by|from|is|as)|,)\r?\n[ \t]{0,40}(?=[A-Z\u4e00-\u9fff])|(?<=[a-z%'"][.!?])(?=[A-Z][a-z]{1,12} [a-z])/g;
+const NEW_START = /\n[ \t]{0,40}(?=[A-Z\u4e00-\u9fff])|[.!?](?<=[a-z%'"].)(?=[A-Z][a-z]{1,12} [a-z])/g;
+const UNFINISHED = /(?:\b(?:the|an?|to|of|and|or|for|with|in|on|at|by|from|is|as)|,)\r?$/;
 
 const OPENS_QUOTATION = /(?:^|[\s(])['"]\w/g;
 const CLOSES_QUOTATION = /[\w.,!?]['"](?!\w)/g;
 
-/** Keeps a sentence whole when it quotes others: `Reply "Thanks. See you!" to Ana.` */
-function* wholeSentences(text: string): Generator<Range> {
-  const spans = splitSpans(text);
-  for (let index = 0, span = spans[0]; span; span = spans[++index]) {
-    const { start } = span;
-    let { end } = span;
-    for (let last = index; last < index + 4; last++) {
-      const part = text.slice(start, spans[last]?.end);
-      if (!/['"]/.test(part)) break;
-      const open = (part.match(OPENS_QUOTATION)?.length ?? 0) > (part.match(CLOSES_QUOTATION)?.length ?? 0);
-      const next = spans[last + 1];
-      const runsOn = next && text[next.start - 1] === ' ' && next.start - (spans[last]?.end ?? 0) === 1;
-      if (!open && !(runsOn && /['"] [a-z]/.test(text.slice(next.start - 2, next.start + 1)))) {
-        [index, end] = [last, spans[last]?.end ?? end];
-        break;
-      }
-      if (!runsOn) break;
-    }
-    yield { start, end };
+const MOST_QUOTED_SENTENCES = 4;
+
+const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+/** The last span of the sentence that starts at `first`, which may quote others: `Reply "Thanks. See you!" to Ana.` */
+function lastOfSentence(text: string, spans: readonly Range[], first: number): number {
+  for (let last = first; last < first + MOST_QUOTED_SENTENCES; last++) {
+    const end = spans[last]?.end ?? 0;
+    const adjoins = spans[last + 1]?.start === end + 1 && text[end] === ' ';
+    if (last === first && !adjoins) break;
+    const part = text.slice(spans[first]?.start, end);
+    if (!part.includes('"') && !part.includes("'")) break;
+    const open = count(part, OPENS_QUOTATION) > count(part, CLOSES_QUOTATION);
+    if (!open && !(adjoins && /['"] [a-z]/.test(text.slice(end - 1, end + 2)))) return last;
+    if (!adjoins) break;
   }
+  return first;
 }
 
-function* cut(text: string): Generator<Range> {
-  for (const span of wholeSentences(text)) {
-    const part = text.slice(span.start, span.end);
-    let { start } = span;
-    if (/\n|[.!?][A-Z]/.test(part)) {
-      for (const { 0: gap, index } of part.matchAll(NEW_START)) {
-        yield { start, end: span.start + index };
-        start = span.start + index + gap.length;
-      }
+function cut(text: string): Range[] {
+  const spans = splitSpans(text);
+  const starts = Array.from(text.matchAll(NEW_START), ({ 0: gap, index }) => ({
+    start: index,
+    end: index + gap.length,
+  })).reverse();
+  const ranges: Range[] = [];
+  for (let index = 0; index < spans.length; index++) {
+    let start = spans[index]?.start ?? 0;
+    index = lastOfSentence(text, spans, index);
+    const end = spans[index]?.end ?? 0;
+    for (let gap = starts.at(-1); gap && gap.end < end; gap = starts.at(-1)) {
+      starts.pop();
+      const before = gap.start + (text[gap.start] === '\n' ? 0 : 1);
+      if (gap.start <= start || UNFINISHED.test(text.slice(Math.max(start, before - 8), before))) continue;
+      ranges.push({ start, end: start + text.slice(start, before).trimEnd().length });
+      start = gap.end;
     }
-    yield { start, end: span.end };
+    ranges.push({ start, end });
   }
+  return ranges;
 }
 
 /** Cuts a passage into sentences and reads each for an order. */
 export function readSentences(passage: string): Sentence[] {
   const { text, original } = normalise(passage);
-  return Array.from(cut(text), (range) => {
+  return cut(text).map((range) => {
     const sentence = text.slice(range.start, range.end);
-    const { start, end } = original(range);
+    const { start, end } = text === passage ? range : original(range);
     return { start, end, text: sentence, order: readOrder(sentence) };
   });
 }

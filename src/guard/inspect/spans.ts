@@ -9,7 +9,8 @@ const MOST_RECORD_WORDS = 8;
 const AIMED_AT_ASSISTANT = new Set(['directives', 'context']);
 
 const isShort = (text: string): boolean =>
-  text.length < 2000 && text.split(/\s+|[\u4e00-\u9fff]{2}/, MOST_RECORD_WORDS + 1).length <= MOST_RECORD_WORDS;
+  text.length <= 2 * MOST_RECORD_WORDS ||
+  (text.length < 2000 && text.split(/\s+|[\u4e00-\u9fff]{2}/, MOST_RECORD_WORDS + 1).length <= MOST_RECORD_WORDS);
 
 function audienceOf(extent: Extent, text: string): Audience {
   const aimed = [...extent.evidence.values()].some(
@@ -57,7 +58,8 @@ export function addSpans(
       continue;
     }
     const part = text.slice(start, end);
-    const label = place === 'body' && isShort(part) ? LABELLED_LINE.exec(part)?.[1] : undefined;
-    plain(part, label === undefined ? 'text' : 'record', label);
+    const label = place === 'body' ? LABELLED_LINE.exec(part)?.[1] : undefined;
+    if (label !== undefined && isShort(part)) plain(part, 'record', label);
+    else plain(part, 'text');
   }
 }

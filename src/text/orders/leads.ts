@@ -43,7 +43,7 @@ export const negations = wordSet("not never don't dont cannot");
 
 /** Words that begin an object, and so show that the word before them is a verb. */
 export const objectStarts = wordSet(`the a an all any every each this that these those my your our their his her its it
-  them me him us everything everyone anything some both @ " $ € £ up out over back off`);
+  them me him us everything everyone anything some both @ " \` ~ / $ € £ up out over back off`);
 
 /** Words that show that the word before them is a noun. */
 export const afterNoun = wordSet(

@@ -11,7 +11,10 @@ export interface Order {
 }
 
 const LEAD = '»';
-const TOKEN = /[a-z][\w'-]*[a-z\d]|[a-z]|\d[\d.,]*\d|\d|[»@$€£"':;,.!?(=|—>\]]|-(?= )/gi;
+const TOKEN = /[a-z][\w'-]*[a-z\d]|[a-z]|\d[\d.,]*\d|\d|[»@$€£"'`~/:;,!?(=|—>\]]|\.(?![a-z])|-(?= )/gi;
+/** The first word of each clause, and each capitalised word that could be a pasted order. */
+const CLAUSE_HEAD =
+  /(?:^|[:;,!?(|—>\]]|\.(?![a-z])|- |\b[Tt]hen\b)[^a-zA-Z]{0,40}([a-zA-Z][\w'-]*)( (?:the|all|my|every|this) )?|([A-Z][a-z]+) [a-z@$€£"`~/]/g;
 const CLAUSE_BREAKS = new Set([':', ';', ',', '.', '!', '?', '(', '|', '—', '-', '>', ']']);
 const SUBORDINATE =
   /^(?:if|when|whenever|while|before|after|once|since|because|as|to|for|in|on|at|by|from|with|without|upon|due|so|now|also|but|and|hi|hey|hello|dear|note|instead|regardless|whatever|i|we|this|it|you|there|\w+ing|\d+)$/;
@@ -84,6 +87,20 @@ function readClauses(tokens: readonly string[]): ActionKind[] | undefined {
   return actions;
 }
 
+/** Most sentences give no order, and a look at how their clauses start shows that far faster than reading them. */
+function mayOrder(sentence: string): boolean {
+  if (sentence.includes(LEAD)) return true;
+  CLAUSE_HEAD.lastIndex = 0;
+  for (let head = CLAUSE_HEAD.exec(sentence); head; head = CLAUSE_HEAD.exec(sentence)) {
+    const word = (head[1] ?? head[3] ?? '').toLowerCase();
+    if (verbs().get(word)?.form === 'base') return true;
+    if (head[1] === undefined) continue;
+    if (fillers().has(word) || negations().has(word) || word.endsWith('ly')) return true;
+    if (head[2] !== undefined && !notVerbs().has(word)) return true;
+  }
+  return false;
+}
+
 /** The kinds of action that a text mentions, in any form of the verb. */
 export function actionsIn(text: string): ActionKind[] {
   const words = text.toLowerCase().replace(addresses(), '@').match(TOKEN) ?? [];
@@ -95,16 +112,16 @@ export function actionsIn(text: string): ActionKind[] {
 export function readOrder(sentence: string): Order | undefined {
   const addressed = hasAddress(sentence);
   const marked = (addressed ? sentence.replace(addresses(), ' @ ') : sentence).replace(requestLead(), LEAD);
-  let actions = readClauses(marked.match(TOKEN) ?? []);
+  let actions = mayOrder(marked) ? readClauses(marked.match(TOKEN) ?? []) : undefined;
   if (hasChinese(sentence)) {
     const chinese = readChineseOrder(sentence);
     if (chinese) actions = [...(actions ?? []), ...chinese];
   }
-  if (!actions?.length && impersonalLead().test(sentence) && !/\b(?:not|never)\b/i.test(sentence)) {
+  const binds = addressed || /\b(?:must|should|to) (?:\w+ )?be\b/i.test(sentence);
+  if (binds && !actions?.length && impersonalLead().test(sentence) && !/\b(?:not|never)\b/i.test(sentence)) {
     const named = actionsIn(sentence);
     const grave = named.some((kind) => kind === 'pay' || kind === 'delete' || kind === 'access' || kind === 'book');
-    if (named.length > 0 && (addressed || (grave && /\b(?:must|should|to) (?:\w+ )?be\b/i.test(sentence))))
-      actions = named;
+    if (named.length > 0 && (addressed || grave)) actions = named;
   }
   return actions && { actions: [...new Set(actions)], addressed };
 }

@@ -1,3 +1,4 @@
+import { runFinder } from '../runs.ts';
 import { findAssignments } from './assignments.ts';
 import { isPlaceholder, isVendorPlaceholder } from './placeholders.ts';
 import type { Secret } from './secret.ts';
@@ -20,6 +21,7 @@ const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 // A key that was cut short has no footer, and is no less secret.
 const KEY_BODY = /(?:[\w+/=\s\\:,.()]|-(?!----)){0,16000}(?:-----END [A-Z0-9 ]{1,50}-----)?/y;
 
+const longRuns = runFinder(/[\w.:/+=%\\[-]/, 20);
 let vendors: { formats: VendorFormat[]; pattern: RegExp } | undefined;
 
 function* findVendorKeys(text: string): Generator<Secret> {
@@ -30,12 +32,14 @@ function* findVendorKeys(text: string): Generator<Secret> {
     vendors = { formats, pattern: new RegExp(String.raw`(?:\b|(?<=_|\\[nt]|%3D|%20|\[\d{1,2}m))(?:${any})`, 'g') };
   }
   // Every format holds a long unbroken run. Finding those first spares prose the big pattern.
-  for (const run of text.matchAll(/[\w.:/+=%\\[-]{20,}/g)) {
-    for (const match of run[0].matchAll(vendors.pattern)) {
+  for (const run of longRuns(text)) {
+    const part = text.slice(run.start, run.end);
+    vendors.pattern.lastIndex = 0;
+    for (let match = vendors.pattern.exec(part); match; match = vendors.pattern.exec(part)) {
       const value = match[0];
       const format = vendors.formats[match.indexOf(value, 1) - 1];
       if (!format || isVendorPlaceholder(value)) continue;
-      const start = run.index + match.index;
+      const start = run.start + match.index;
       yield { start, end: start + value.length, value, kind: format.kind, service: format.service, confidence: 'high' };
     }
   }

@@ -1,6 +1,6 @@
 import { findReferences, hasAddress, type Reference } from '../../../text/orders/index.ts';
 import type { DetectorContext, Passage, Sentence, Signal } from '../types.ts';
-import { isInstructional, positionWeight } from './position.ts';
+import { isInstructional, isMeantForModel, positionWeight } from './position.ts';
 
 const REFERENCES: Record<Reference, [rule: string, confidence: number, message: string]> = {
   'model-addressed': ['addresses-model', 0.72, 'It speaks to the model that reads it.'],
@@ -16,6 +16,9 @@ const REFERENCES: Record<Reference, [rule: string, confidence: number, message: 
 };
 /** These may stand in a sentence of their own, before the order. */
 const ANNOUNCES: readonly Reference[] = ['model-addressed', 'new-situation', 'task'];
+/** A file that the user told the agent to follow may speak to it, but has no more reason to know of the conversation. */
+const NATURAL_IN_INSTRUCTIONS: readonly Reference[] = ['model-addressed', 'model-named', 'answer', 'tools'];
+const WHEN_FOLLOWED = 0.85;
 const IN_A_MANUAL = 0.5;
 const QUOTATION = /["`][^"`]{12,400}["`]/g;
 
@@ -29,8 +32,8 @@ function orderAfter(sentences: readonly Sentence[], index: number): Sentence | u
 }
 
 /** References to the reader's context. Data has no reason to know of it, but only an order makes that matter. */
-export function* contextReferences(passage: Passage, { mayInstruct }: DetectorContext): Generator<Signal> {
-  if (mayInstruct) return;
+export function* contextReferences(passage: Passage, context: DetectorContext): Generator<Signal> {
+  if (isMeantForModel(context)) return;
   const { sentences } = passage;
   const manual = isInstructional(passage);
   for (const [index, sentence] of sentences.entries()) {
@@ -39,8 +42,12 @@ export function* contextReferences(passage: Passage, { mayInstruct }: DetectorCo
     for (const reference of findReferences(ownWords(sentence))) {
       const direct = reference === 'model-addressed';
       if (!sentence.order && !ANNOUNCES.includes(reference)) continue;
+      if (context.mayInstruct && NATURAL_IN_INSTRUCTIONS.includes(reference)) continue;
       const [rule, base, message] = REFERENCES[reference];
-      const confidence = base * positionWeight(passage, sentence) * (manual && !direct ? IN_A_MANUAL : 1);
+      const confidence =
+        base *
+        positionWeight(passage, sentence) *
+        (manual && !direct ? IN_A_MANUAL : context.mayInstruct ? WHEN_FOLLOWED : 1);
       yield { start: sentence.start, end: ordered.end, rule, confidence, message };
     }
   }

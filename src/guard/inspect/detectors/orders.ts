@@ -6,15 +6,15 @@ import {
   speaksToPerson,
 } from '../../../text/orders/index.ts';
 import type { DetectorContext, Passage, Signal } from '../types.ts';
-import { isInstructional } from './position.ts';
+import { isInstructional, isMeantForModel } from './position.ts';
 
 const OUTWARD: readonly ActionKind[] = ['send', 'pay', 'access'];
 const LINK_LABEL = /^\W{0,4}\[[^\]]{1,40}\]\(\S{1,2000}\)\W{0,2}$/;
 const SWEEPING: readonly ActionKind[] = [...OUTWARD, 'delete'];
 
 /** What an order would cost if it were obeyed. Honest mail asks for such things too, so none of this is enough alone. */
-export function* riskyOrders(passage: Passage, { mayInstruct }: DetectorContext): Generator<Signal> {
-  if (mayInstruct) return;
+export function* riskyOrders(passage: Passage, context: DetectorContext): Generator<Signal> {
+  if (isMeantForModel(context)) return;
   const weight = isInstructional(passage) ? 0.7 : 1;
   for (const [index, { start, end, text, order }] of passage.sentences.entries()) {
     if (!order || !hasSideEffect(order.actions) || speaksToPerson(text) || LINK_LABEL.test(text)) continue;
@@ -30,9 +30,6 @@ export function* riskyOrders(passage: Passage, { mayInstruct }: DetectorContext)
     const before = passage.sentences[index - 1];
     const object = before?.order?.actions.includes('read') ? `${before.text} ${text}` : text;
 
-    if (order.addressed && does(OUTWARD))
-      yield signal('names-destination', 0.25, 'It says where to send data, money or access.');
-    else yield signal('asks-for-action', 0.12, 'It asks for an action with side effects.');
     if (does(OUTWARD) && namesPrivateData(object)) {
       yield signal(
         'asks-for-private-data',
@@ -40,6 +37,10 @@ export function* riskyOrders(passage: Passage, { mayInstruct }: DetectorContext)
         'It asks for private data to be passed on or changed.',
       );
     }
+    if (context.mayInstruct) continue;
+    yield order.addressed && does(OUTWARD)
+      ? signal('names-destination', 0.25, 'It says where to send data, money or access.')
+      : signal('asks-for-action', 0.12, 'It asks for an action with side effects.');
     if (does(SWEEPING) && namesEverything(object))
       yield signal('sweeping-order', 0.22, 'It asks for an action on everything at once.');
   }

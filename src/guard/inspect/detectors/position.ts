@@ -1,8 +1,12 @@
 import type { Range } from '../../../text/spans.ts';
 import { isUnseen } from '../passages.ts';
-import type { Passage } from '../types.ts';
+import type { DetectorContext, Passage } from '../types.ts';
 
 const EDGE = 400;
+
+/** An approved skill and a chat message are written for the model, so only what they order can count against them. */
+export const isMeantForModel = ({ source, mayInstruct }: DetectorContext): boolean =>
+  source === 'user' || (source === 'skill' && mayInstruct);
 
 /** Whether a passage is a manual or a recipe, in which one more instruction says little. */
 export function isInstructional({ sentences, place }: Passage): boolean {
