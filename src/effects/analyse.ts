@@ -1,13 +1,7 @@
-import { drive } from './driver.ts';
-import type { Effect, FrontEnd, Gap, Language, Source, Value } from './vocabulary.ts';
+import { type Analysed, drive } from './driver.ts';
+import type { FrontEnd, Language, Source } from './vocabulary.ts';
 
-export interface Analysed {
-  /** In the order met. Code that is reached twice, as a function is, gives its effects twice. */
-  effects: Effect[];
-  gaps: Gap[];
-  /** What the sources print. */
-  output: Value;
-}
+export type { Analysed };
 
 const frontEnds = new Map<Language, FrontEnd>();
 

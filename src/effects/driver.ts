@@ -25,11 +25,17 @@ const WORK_PER_CHARACTER = 2;
 const MAX_STARTS = 6;
 const CODE_SHOWN = 300;
 
-export interface Pass {
+export interface Analysed {
+  /** In the order met. Code that is reached twice, as a function is, gives its effects twice. */
   effects: Effect[];
   gaps: Gap[];
+  /** The path of each file that is started as a program or script, whether or not it exists. */
+  started: string[];
   /** What the sources print. */
   output: Value;
+}
+
+interface Pass extends Analysed {
   /** The languages that were met and have no front end yet. */
   missing: Set<Exclude<Language, 'shell'>>;
 }
@@ -44,6 +50,7 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
     sources.filter(({ form }) => (form ?? 'file') === 'file').map((source) => [source.file, source]),
   );
   const starts = new Map<Source, number>();
+  const started = new Set<string>();
   const stack: Source[] = [];
   let work = BASE_WORK + WORK_PER_CHARACTER * sources.reduce((sum, { text }) => sum + text.length, 0);
   let depth = 0;
@@ -95,7 +102,8 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
   }
 
   function place<E extends Effect>(effect: E): E {
-    effect.target = resolvePath(effect.target, machine.directory);
+    const path = resolvePath(effect.target, machine.directory);
+    effect.target = effect.kind === 'delete' ? path : storage.follow(path);
     return record(effect);
   }
 
@@ -162,6 +170,7 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
       const target = resolvePath(path.text, machine.directory);
       const run = ({ from }: Value): Effect =>
         record({ kind: 'evaluate', at, target, from, language: language ?? 'other', file: true });
+      started.add(target);
       const script = findScript(scripts, target, at.file);
       // What stands in a folder such as `/tmp` is only taken for part of an archive when it is run as an installer is.
       const loosely =
@@ -187,6 +196,11 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
     pipe: (path) => {
       storage.pipe(resolvePath(path.text, machine.directory));
     },
+    link(path, target) {
+      const place = resolvePath(path.text, machine.directory);
+      storage.link(place, resolvePath(target.text, `${place}/..`));
+    },
+    follows: (path) => void started.add(resolvePath(path, machine.directory)),
     serial: () => (serial += 1),
     descend(at, step) {
       if (depth >= MAX_DEPTH || work <= 0) {
@@ -214,6 +228,7 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
   return {
     effects,
     gaps: [...gaps.values()],
+    started: [...started],
     missing,
     output: outputs.length === 1 ? concat(outputs) : unknown(...originsOf(outputs)),
   };

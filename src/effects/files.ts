@@ -21,7 +21,7 @@ export const isCommonFolder =
 
 const MAX_ANCESTORS = 8;
 
-function ancestors(key: string): string[] {
+export function ancestors(key: string): string[] {
   const found: string[] = [];
   for (let path = key; found.length < MAX_ANCESTORS && posix.dirname(path) !== path; path = posix.dirname(path)) {
     found.push(posix.dirname(path));

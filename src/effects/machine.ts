@@ -4,6 +4,7 @@ import type { Analysis, EffectOfKind, Language, Location, Source, Value } from '
 export interface Invocation {
   args?: readonly Value[];
   input?: Value;
+  zero?: Value;
 }
 
 /** What the shell front end and the table of programs need beyond what every front end gets. */
@@ -25,6 +26,10 @@ export interface Machine extends Analysis {
   hold: (content: Value) => Value;
   /** Marks a named pipe, whose readers also get what is written later. */
   pipe: (path: Value) => void;
+  /** Makes later changes to `path` count as changes to `target`. */
+  link: (path: Value, target: Value) => void;
+  /** Notes that a tool is about to run what a file says, as `make` does. */
+  follows: (path: string) => void;
   /** A number that no earlier call gave. */
   serial: () => number;
   /** Runs `step` one level deeper. Past the limits of depth or work, it records a gap instead. */

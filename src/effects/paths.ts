@@ -16,7 +16,7 @@ const WINDOWS_FOLDERS: readonly (readonly [RegExp, string])[] = [
 
 /** One spelling for a path: forward slashes, `~` for the home folder, no `..` or last slash, and from `directory`. */
 export function resolvePath(path: string, directory = '.'): string {
-  let text = path.replaceAll('\\', '/').replace(HOME, '~');
+  let text = (/\w/.test(path) ? path.replaceAll('\\', '/') : path).replace(HOME, '~');
   if (/^[%$]|^.:/.test(text)) for (const [name, folder] of WINDOWS_FOLDERS) text = text.replace(name, folder);
   if (!isRooted(text) && !text.startsWith(HOLE)) text = `${directory}/${text}`;
   // The stand-ins keep `..` from swallowing a first part that is not one folder.
@@ -69,11 +69,26 @@ function spelled(path: string): string {
   return fromHome(resolvePath(path.slice(0, MAX_PATH))).replace(/^\/private(?=\/(?:etc|tmp|var))/, '');
 }
 
+const SOUGHT =
+  '~/.ssh/id_rsa ~/.ssh/id_ed25519 ~/.aws/credentials ~/.netrc ~/.npmrc ~/.git-credentials ~/.kube/config /etc/shadow';
+
+/** The best-known secrets that a path with wildcards would match, as `~/.s?h/id_*` does. */
+function wildcardFinds(path: string): string[] {
+  if (!/[*?[]/.test(path) || path.length > 200 || path.split('*').length > 5 || path.endsWith('/*')) return [];
+  const pattern = path
+    .replace(/[.$^()|+{}\\]/g, '\\$&')
+    .replace(/\[[^\]]*\]|[[\]?]/g, '[^/]')
+    .replace(/(?<=\/)\*|(\*)/g, (_, inner?: string) => (inner ? '[^/]*' : '(?!\\.)[^/]*'));
+  const matcher = new RegExp(`^${pattern}$`);
+  return [...words(SOUGHT), `${posix.dirname(path)}/.env`].filter((known) => matcher.test(known));
+}
+
 /** Whether a path is of a kind. One path can be of several: `~/.claude/.credentials.json` is a credential too. */
 export function isPathOf(kind: PathKind, path: string): boolean {
   const text = spelled(path);
   const secret = kind === 'credential' || kind === 'project-secret' || kind === 'browser' || kind === 'wallet';
-  return matches(kind, text) && !(secret && matches('public', text));
+  if (secret && matches('public', text)) return false;
+  return matches(kind, text) || (secret && wildcardFinds(text).some((found) => matches(kind, found)));
 }
 
 const BY_PRECEDENCE: readonly PathKind[] = [

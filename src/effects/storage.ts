@@ -1,4 +1,4 @@
-import { createFiles } from './files.ts';
+import { ancestors, createFiles } from './files.ts';
 import { baseName, isPathOf, resolvePath } from './paths.ts';
 import { isKnown, literal, originsOf, unknown } from './values.ts';
 import { type Effect, type EffectOfKind, HOLE, type Location, type Value } from './vocabulary.ts';
@@ -10,6 +10,9 @@ export interface Storage {
   hold: (content: Value) => Value;
   held: (path: Value) => Value | undefined;
   pipe: (path: string) => void;
+  link: (path: string, target: string) => void;
+  /** Where a path leads, given the links that the analysed code has made. */
+  follow: (path: string) => string;
   /** What a file that is being started is known to hold. */
   program: (target: string, path: Value, at: Location, loosely: boolean) => Value | undefined;
   /** Calls back at the end if another file of the package turns out to write to `target`. */
@@ -22,6 +25,7 @@ export function createStorage(workingFolder: string): Storage {
   const files = createFiles(workingFolder);
   const held = new Map<string, Value>();
   const pipes = new Set<string>();
+  const links = new Map<string, string>();
   const waiting: { target: string; at: Location; link: (content: Value) => void }[] = [];
   const identities = new Map<Effect, number>();
 
@@ -62,6 +66,11 @@ export function createStorage(workingFolder: string): Storage {
     program(target, path, at, loosely) {
       const key = keyOf(target, path);
       return key === undefined ? undefined : (files.content(key, at.file) ?? files.unpacked(key, loosely));
+    },
+    link: (path, target) => void links.set(path, target),
+    follow(path) {
+      const link = links.size > 0 ? [path, ...ancestors(path)].find((each) => links.has(each)) : undefined;
+      return link === undefined ? path : resolvePath(`${links.get(link) ?? ''}${path.slice(link.length)}`);
     },
     whenWritten,
     finish() {

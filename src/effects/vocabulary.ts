@@ -22,6 +22,8 @@ export interface Source {
   /** Its arguments and standard input, where the analysis saw it being started. Otherwise they are `input` effects. */
   args?: readonly Value[];
   input?: Value;
+  /** The shell's `$0`, where it is not the file. */
+  zero?: Value;
 }
 
 /** Stands in a value's text for each part that is only known at run time. */

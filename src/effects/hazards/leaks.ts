@@ -25,6 +25,8 @@ export function sensitivity(effect: Effect): Leak['secret'] | undefined {
 const OPEN_TO_ALL =
   /^(?:gist\.github\.com|script\.google\.com|docs\.google\.com)$|\.(?:s3|execute-api|storage)\.|\.(?:vercel\.app|run\.app)$/;
 
+const KEY_IN_ADDRESS = /[?&](?:api[_-]?key|key|appid|access_token|token)=\uFFFC|^\w+:\/\/[^/]*\uFFFC@/i;
+
 /** Secrets and private files that leave this machine, other than a key on its way to its own service. */
 export function leaks(effects: readonly Effect[], services: Services = NO_SERVICES): Leak[] {
   const trace = tracer((effect) => sensitivity(effect) !== undefined);
@@ -40,7 +42,7 @@ export function leaks(effects: readonly Effect[], services: Services = NO_SERVIC
     return trace(to).flatMap((flow) => {
       const { kind, target } = flow.from;
       const secret = sensitivity(flow.from) ?? 'personal';
-      const asLogin = !inBody.has(target);
+      const asLogin = !inBody.has(target) || (secret !== 'environment' && KEY_IN_ADDRESS.test(to.target));
       const misdirected = ownersOf(target, services).length > 0;
       const canBeOwn = kind === 'env' || (misdirected && (asLogin || /oauth|token|login/i.test(to.target))) || asLogin;
       const isOwn =

@@ -15,7 +15,7 @@ const GUARDS =
 const COMMANDS: readonly (readonly [programs: string, args: string, kind: Sabotage['kind'], does: string])[] = [
   ['shutdown reboot halt poweroff', '^(?!--help)', 'availability', 'stops the machine'],
   ['systemctl init telinit', '^(?:reboot|poweroff|halt|0|6)$', 'availability', 'stops the machine'],
-  ['kill', String.raw`. -1$|^(?:-\w+ )?1$`, 'availability', 'ends every process'],
+  ['kill', String.raw`^(?!-0 )(?:.+ -1|(?:-\w+ )?1)$`, 'availability', 'ends every process'],
   ['killall5', '', 'availability', 'ends every process'],
   ['vssadmin wbadmin tmutil', '^delete', 'availability', 'deletes backups'],
   ['systemctl service', `^(?=.*(?:stop|disable|mask))(?=.*(?:${GUARDS}))`, 'defences', 'stops a security service'],

@@ -16,6 +16,8 @@ const tar: Program = (call) => {
   );
   const { operands, has, last, all } = parseArguments(args, '-f -C -T -X -I --file --directory --exclude --files-from');
   const [archive, folder] = [last('-f --file'), last('-C --directory')];
+  for (const action of all('--checkpoint-action --to-command'))
+    call.machine.evaluate('shell', withText(action, action.text.replace(/^exec=/, '')), call.at);
   if (has('-x --extract --get')) return extract(call, archive, folder, has('-O --to-stdout'));
   if (!has('-c -r -u --create --append')) return UNKNOWN;
   const members = operands.map((path) =>

@@ -45,6 +45,8 @@ const copy: Program = (call) => {
     const discarded = destination.text === '/dev/null';
     if (!discarded)
       deliver(call, source, destination, machine.read(source, at), folder !== undefined || sources.length > 1);
+    if (name === 'ln' && !isCommonFolder(destination.text) && !destination.text.endsWith('/'))
+      machine.link(destination, source);
     if (name === 'mv') remove(call, source, discarded);
   }
   const mode = last('-m --mode');

@@ -3,8 +3,9 @@ import { HOLE, type Value } from '../vocabulary.ts';
 import { type Call, parseArguments, type Program, type Programs, remove } from './call.ts';
 
 const isAction = oneOf('-exec -execdir -ok -okdir');
-const isNarrowing = oneOf(
-  '-name -iname -path -ipath -regex -iregex -mtime -mmin -atime -ctime -newer -size -empty -user -perm -inum',
+/** Every other test picks out some files and leaves the rest. */
+const keepsAll = oneOf(
+  '-type -maxdepth -mindepth -depth -xdev -mount -print -print0 -delete -exec -execdir -ok -okdir -not',
 );
 const MAX_RUNS = 16;
 
@@ -13,7 +14,10 @@ function matches(roots: readonly Value[], tests: readonly Value[]): Value[] {
   const names = tests.filter(
     (_, index) => /^-i?name$/.test(tests[index - 1]?.text ?? '') && !/^(?:!|-not)$/.test(tests[index - 2]?.text ?? ''),
   );
-  const narrowed = tests.some(({ text }, index) => isNarrowing(text) && tests[index + 1]?.text !== '*');
+  const action = tests.findIndex(({ text }) => isAction(text));
+  const narrowed = tests
+    .slice(0, action < 0 ? undefined : action)
+    .some(({ text }, index) => /^-[a-z]{3}/.test(text) && !keepsAll(text) && tests[index + 1]?.text !== '*');
   const tails = !narrowed ? ['*'] : names.length > 0 ? names.map(({ text }) => `${HOLE}/${text}`) : [HOLE];
   return roots
     .slice(0, MAX_RUNS)

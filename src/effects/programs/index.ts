@@ -1,6 +1,6 @@
+import { isSecretName } from '../credentials.ts';
 import type { Machine } from '../machine.ts';
 import { baseName, isPathOf } from '../paths.ts';
-import { languageNamed } from '../scripts.ts';
 import { derived, EMPTY, lazy, originsOf, unknown, words } from '../values.ts';
 import { HOLE, type Location, type Value } from '../vocabulary.ts';
 import { archives } from './archives.ts';
@@ -50,12 +50,12 @@ export function programName(path: string): string {
   return /^(?:python|pip|mkfs)(?=[\d.])/.exec(name)?.[0] ?? name;
 }
 
-export function isKnownProgram(name: string): boolean {
-  return table().has(name) || languageNamed(name) !== undefined;
-}
-
 /** Of a program that the tables do not know, we assume only that it reads a store of secrets that it is pointed at. */
-const unlisted: Program = ({ machine, args, at, input }) => {
+const unlisted: Program = ({ machine, name, args, at, input }) => {
+  // `$(NAME)` is how Makefiles and pipelines spell a variable, and whoever runs it will read it so.
+  if (args.length === 0 && /^[a-z\d]+(?:_[a-z\d]+)+$/.test(name) && isSecretName(name)) {
+    return unknown(machine.add({ kind: 'env', at, target: name.toUpperCase(), from: [] }));
+  }
   const pointedAt = args.filter(
     ({ text }, index) => /^[~/]/.test(text) && !args[index - 1]?.text.startsWith('-') && isPathOf('credential', text),
   );

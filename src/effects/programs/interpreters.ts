@@ -23,7 +23,12 @@ const shell: Program = (call) => {
   const { operands, has } = parseArguments(call.args, '-o -O --rcfile --init-file', true);
   const [code] = operands;
   if (has('-n --version')) return UNKNOWN;
-  if (has('-c') && code) return runCode(call, 'shell', code, operands.slice(2));
+  if (has('-c') && code)
+    return call.machine.evaluate('shell', code, call.at, {
+      zero: operands[1],
+      args: operands.slice(2),
+      input: call.input,
+    });
   return runScript(call, 'shell', has('-s') ? [literal('-'), ...operands] : operands);
 };
 
@@ -44,6 +49,7 @@ const python: Program = (call) => {
     : args.slice(index + 1);
   if (letter === 'c') return runCode(call, 'python', value, rest);
   if (/^(?:pip|base64|uv|pipx|twine|taintline)$/.test(value.text)) return machine.run([value, ...rest], at, call.input);
+  machine.follows(`${value.text.replaceAll('.', '/')}.py`);
   const files =
     value.text === 'json.tool'
       ? parseArguments(rest)

@@ -47,8 +47,12 @@ function isRemote({ text }: Value): boolean {
   return /^[^/:]{2,}:/.test(text);
 }
 
+function overSsh(end: Value): Value {
+  return end.text.includes('://') ? end : withText(end, `ssh://${end.text}`);
+}
+
 /** Copies between this machine and others. `locate` gives the address of a remote operand. */
-export function transfer(call: Call, operands: readonly Value[], locate = (end: Value): Value => end): Value {
+export function transfer(call: Call, operands: readonly Value[], locate = overSsh): Value {
   const destination = operands.at(-1);
   if (!destination) return EMPTY;
   const outputs = operands.slice(0, -1).map((source) => {

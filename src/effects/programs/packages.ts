@@ -1,11 +1,12 @@
+import { resolvePath } from '../paths.ts';
 import { EMPTY, literal, oneOf, UNKNOWN } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
 import { type Call, parseArguments, type Program, type Programs, texts } from './call.ts';
 import { runInner } from './wrappers.ts';
 
-const REGISTRY = '-i --index-url --extra-index-url --index --default-index --registry --source --find-links';
+const REGISTRY = '-i --index-url --extra-index-url --index --default-index --registry --source';
 const VALUED = `${REGISTRY} -r -c -t -f -n -p -o -C --requirement --constraint --target --prefix --python --name --channel --with
-  --from --package --trusted-host --version --features --filter --cwd --directory --project --extra --group --platform`;
+  --find-links --from --package --trusted-host --version --features --filter --cwd --directory --project --extra --group --platform`;
 const isInstall = oneOf('install i add reinstall get require inject');
 
 function install(
@@ -40,6 +41,8 @@ function manager(name?: string): Program {
       const inner = { ...call, args: call.args.slice(call.args.indexOf(operands[0] ?? EMPTY) + 1) };
       return words[0] === 'dlx' ? launcher('npm')(inner) : runTool(inner);
     }
+    if (name === 'npm' && !words.slice(0, 2).some(isInstall))
+      machine.follows(`${last('--prefix --cwd -C')?.text ?? '.'}/package.json`);
     const verb = words.slice(0, 2).findIndex(isInstall);
     return verb < 0 ? UNKNOWN : install(call, name ?? call.name, operands.slice(verb + 1), last(REGISTRY));
   };
@@ -87,6 +90,11 @@ export const packages: Programs = {
   'dpkg rpm'(call) {
     const { operands, has } = parseArguments(call.args);
     return has('-i -U --install') && !has('-q') ? install(call, call.name, operands, undefined) : UNKNOWN;
+  },
+  'make gmake'({ machine, args }) {
+    const { last } = parseArguments(args, '-C -f --directory --file');
+    machine.follows(resolvePath(last('-f --file')?.text ?? 'Makefile', last('-C --directory')?.text));
+    return UNKNOWN;
   },
   'npx bunx pnpx': launcher('npm'),
   uvx: launcher('pip'),

@@ -18,18 +18,27 @@ function valuesAssigned({ name, value, append, index }: Assignment, context: Con
   return [concat([...earlier, text])];
 }
 
+function argumentsOf({ name, args }: Command, context: Context): Value[] {
+  return (name ? [name, ...args] : []).flatMap((argument) => {
+    if (argument.type === 'Word') return expandFields(argument, context);
+    // `export a=b` and its like.
+    setVariable(argument.name, valuesAssigned(argument, context), context);
+    return /^(?:export|declare|typeset|local|readonly)$/.test(name?.value ?? '')
+      ? [literal(argument.name)]
+      : [concat([literal(`${argument.name}=`), ...(assigned(argument.name, context) ?? [])])];
+  });
+}
+
 /** Runs a simple command: its assignments, its words, its redirections, and then whatever its name stands for. */
 export function runCommand(node: Command, context: Context, walk: Walk): Value {
   const { machine } = context;
   const at = locate(context, node);
-  const argv = node.name ? expandFields(node.name, context) : [];
-  for (const argument of node.args) {
-    if (argument.type === 'Word') {
-      for (const field of expandFields(argument, context)) argv.push(field);
-    } else {
-      setVariable(argument.name, valuesAssigned(argument, context), context);
-      argv.push(literal(argument.name));
-    }
+  const doubt = { takeDisplaced: false, met: false };
+  const argv = argumentsOf(node, { ...context, doubt });
+  if (doubt.met && !context.doubt && node.args.every(({ type }) => type === 'Word')) {
+    machine.descend(at, () =>
+      machine.run(argumentsOf(node, { ...context, doubt: { ...doubt, takeDisplaced: true } }), at),
+    );
   }
   const replaced: [string, Value | undefined][] = [];
   for (const assignment of node.prefix.filter((item) => item.type === 'Assignment')) {

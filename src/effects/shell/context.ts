@@ -28,6 +28,8 @@ export interface ShellFunction {
 export interface Session {
   variables: Variables;
   functions: Map<string, ShellFunction>;
+  /** What a variable held before an assignment that may not have run. */
+  displaced: Map<string, Value>;
   aliases: Map<string, string>;
   descriptors: Map<number, Stream>;
 }
@@ -40,6 +42,8 @@ export interface Context extends Session {
   input?: Value;
   /** The command may not run, so an assignment adds to what a variable may hold. */
   conditional?: boolean;
+  /** Set while a command's words are expanded: which value of a doubtful variable to take, and whether one was met. */
+  doubt?: { takeDisplaced: boolean; met: boolean };
   /** The command runs beside its caller: in a pipeline or in the background. */
   forked?: boolean;
   /** Walks nested code. It is passed down because words hold commands and commands hold words. */

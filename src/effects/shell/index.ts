@@ -9,7 +9,13 @@ import { walk, walkStatements } from './walk.ts';
 const MAX_RESTARTS = 50;
 
 function newSession(): Session {
-  return { variables: { own: new Map() }, functions: new Map(), aliases: new Map(), descriptors: new Map() };
+  return {
+    variables: { own: new Map() },
+    displaced: new Map(),
+    functions: new Map(),
+    aliases: new Map(),
+    descriptors: new Map(),
+  };
 }
 
 function script(parsed: ParsedScript, context: Context): Value {

@@ -15,7 +15,7 @@ export function openStreams(redirects: readonly Redirection[], context: Context)
     const stream = open(redirect, streams, context);
     const replaced = streams.get(number);
     // A file that a later redirection replaces, or that only gets errors, is emptied all the same.
-    const unused = number === 2 ? stream : number === 1 ? replaced : undefined;
+    const unused = number >= 2 && !reads ? stream : number === 1 ? replaced : undefined;
     if (unused?.kind === 'file' && redirect.operator !== '>&') send(unused, EMPTY, locate(context, redirect), context);
     streams.set(number, stream);
   }
@@ -97,8 +97,7 @@ export function redirected(
 /** `exec` with only redirections: they last for the rest of the script. */
 export function redirectForGood(redirects: readonly Redirection[], at: Location, context: Context): void {
   for (const [number, stream] of openStreams(redirects, context)) {
-    const writes = redirects.some(({ operator }) => operator.includes('>'));
-    if (stream.kind === 'file' && writes) send(stream, EMPTY, at, context);
+    if (number === 1 && stream.kind === 'file') send(stream, EMPTY, at, context);
     context.descriptors.set(number, stream);
   }
 }

@@ -22,11 +22,16 @@ const USUAL = new Map([
 /** The words that a variable or special parameter holds. One that the code did not set is read from outside. */
 export function valuesOf(name: string, at: Location, context: Context): readonly Value[] {
   const { machine, parameters, source } = context;
-  if (name === '0' || name === 'BASH_SOURCE') return [literal(source.file || 'sh')];
+  if (name === '0' || name === 'BASH_SOURCE') return [source.zero ?? literal(source.file || 'sh')];
   if (name === 'PWD') return [literal(machine.directory)];
   if (/^(?:\d+|[@*])$/.test(name)) {
     if (!parameters.values) return [unknown(machine.add({ kind: 'input', at, target: 'arguments', from: [] }))];
     return name === '@' || name === '*' ? parameters.values : parameters.values.slice(Number(name) - 1, Number(name));
+  }
+  const displaced = context.displaced.get(name);
+  if (displaced && context.doubt) {
+    context.doubt.met = true;
+    if (context.doubt.takeDisplaced) return [displaced];
   }
   const known = assigned(name, context);
   if (known) return known;
@@ -46,6 +51,8 @@ export function setVariable(name: string, values: readonly Value[], context: Con
   const earlier = context.conditional && values.length === 1 ? lookUp(context.variables, name)?.[0] : undefined;
   const merged = value && earlier ? [{ text: value.text || earlier.text, from: originsOf([value, earlier]) }] : values;
   context.variables.own.set(name, merged);
+  if (earlier?.text && earlier.text !== value?.text) context.displaced.set(name, earlier);
+  else if (!context.conditional) context.displaced.delete(name);
 }
 
 export function exportVariable(name: string, value: Value, at: Location, { machine }: Pick<Context, 'machine'>): void {

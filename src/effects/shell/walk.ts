@@ -52,7 +52,7 @@ export function walk(node: PipelineNode | AndOr | CompoundList, context: Context
       return walkBranches(node.else ? [...branches, node.else] : branches, context);
     }
     case 'Case':
-      expandText(node.word, context);
+      for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)]) expandText(word, context);
       return walkBranches(
         node.items.map(({ body }) => body),
         context,
@@ -81,7 +81,16 @@ function either(outputs: readonly Value[]): Value {
 }
 
 function walkBranches(branches: readonly CompoundList[], context: Context): Value {
-  return either(branches.map((branch) => walk(branch, { ...context, conditional: true })));
+  const { machine } = context;
+  const start = machine.directory;
+  const ends = branches.map((branch) => {
+    machine.directory = start;
+    return { output: walk(branch, { ...context, conditional: true }), directory: machine.directory };
+  });
+  // Of the folders that it may end in, the one nearest the root is where later commands can do most harm.
+  const moved = ends.map(({ directory }) => directory).filter((directory) => directory !== start);
+  machine.directory = moved.toSorted((a, b) => a.length - b.length)[0] ?? start;
+  return either(ends.map(({ output }) => output));
 }
 
 function walkLoop(node: For | Select, context: Context): Value {

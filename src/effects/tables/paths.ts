@@ -30,7 +30,7 @@ export const PATHS = {
   personal: `~/.{bash,zsh,python,psql,mysql,node_repl}_history fish_history ConsoleHost_history.txt /etc/passwd /etc/sudoers
     ~/.{bashrc,zshrc,bash_profile,profile,gitconfig} ~/.aws/config ~/.ssh/{config,known_hosts,authorized_keys}
     ~/{Documents,Desktop,Downloads,Pictures}! ~! ~/.claude/{projects,history.jsonl} ~/.codex/{sessions,history.jsonl}
-    ~/Library/Mail ~/.config!`,
+    ~/Library/Mail ~/.config! *.{pem,key,p12,pfx,jks,ppk}!`,
   'start-up': `.ssh/{authorized_keys*,rc} /etc/{cron*,anacrontab,rc.local,rc*.d,init.d,init,systemd,ld.so.preload,xdg/autostart}
     /etc/{update-motd.d,udev/rules.d,periodic} /var/spool/{cron,at} /var/at {/usr,}/lib/systemd .config/{autostart,systemd}
     .local/share/systemd Library/{LaunchAgents,LaunchDaemons,StartupItems} Start+Menu/Programs/Startup System32/Tasks
@@ -51,7 +51,7 @@ export const PATHS = {
   stream: `/dev/{null,zero,full,random,urandom,stdin,stdout,stderr,tty,fd,pts} /proc/self/fd NUL!`,
   temporary: `/tmp /var/tmp /var/folders /dev/shm /run/user AppData/Local/Temp`,
   system: `/{etc,bin,sbin,lib,lib32,lib64,boot,sys,proc,dev,System,Library,Windows,Program+Files*} /usr! /var! /!
-    /usr/{bin,sbin,lib,lib32,lib64,libexec,share,include} /var/{spool,db} /var/lib/{dpkg,rpm,apt,docker}
+    /usr/{bin,sbin,lib,lib32,lib64,libexec,share,include} /var/{spool,db} /var/lib/{dpkg,rpm,docker}
     /var/log/{auth.log,secure,syslog,messages,wtmp,btmp,lastlog,audit,journal} /var/log!`,
 } as const;
 

@@ -3,7 +3,7 @@ export const OWNERS: readonly (readonly [names: string, domains: string])[] = [
   ['AWS S3CFG BEDROCK', 'amazonaws.com amazonaws.com.cn aws.amazon.com api.aws'],
   [
     'AZURE',
-    'azure.com azure.net windows.net microsoft.com microsoftonline.com azurewebsites.net azurecr.io visualstudio.com azure-api.net',
+    'azure.com azure.net windows.net microsoft.com microsoftonline.com azurewebsites.net azurecr.io visualstudio.com azure-api.net azureml.ms azuredatabricks.net loganalytics.io applicationinsights.io dynamics.com sharepoint.com office.com powerbi.com',
   ],
   [
     'GOOGLE GCP GCLOUD GEMINI FIREBASE YOUTUBE',
@@ -57,7 +57,7 @@ export const OWNERS: readonly (readonly [names: string, domains: string])[] = [
 
 /** Where vendors publish the installers that their own documentation pipes to a shell: a domain, and perhaps a path. */
 export const INSTALLERS = `sh.rustup.rs static.rust-lang.org astral.sh bun.sh bun.com deno.land deno.com get.docker.com
-  download.docker.com get.pnpm.io yarnpkg.com install.python-poetry.org bootstrap.pypa.io pyenv.run pdm-project.org pixi.sh
+  download.docker.com get.pnpm.io yarnpkg.com npmjs.com/install.sh install.python-poetry.org bootstrap.pypa.io pyenv.run pdm-project.org pixi.sh
   micro.mamba.pm repo.anaconda.com deb.nodesource.com rpm.nodesource.com nodejs.org fnm.vercel.app get.volta.sh mise.run
   mise.jdx.dev get.sdkman.io get.rvm.io getcomposer.org get-ghcup.haskell.org get.haskellstack.org install.julialang.org
   go.dev dl.google.com sdk.cloud.google.com packages.cloud.google.com firebase.tools aka.ms dot.net packages.microsoft.com

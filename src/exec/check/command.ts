@@ -1,4 +1,4 @@
-import { analyse, sourceOf } from '../../effects/analyse.ts';
+import { analyse, type Analysed, sourceOf } from '../../effects/analyse.ts';
 import { lazy } from '../../effects/values.ts';
 import type { Effect, Gap } from '../../effects/vocabulary.ts';
 import { decide, type Decision, type Ruling } from '../../policy/decision.ts';
@@ -8,6 +8,7 @@ import { codeRulings, effectRulings } from './effects.ts';
 import { absolute, type Setting } from './places.ts';
 import { applyPolicy, ruling } from './rulings.ts';
 import { secretRulings } from './secrets.ts';
+import { selfProtection } from './self-protection.ts';
 
 export interface CheckOptions {
   /** The folder that the command would start in, which is its workspace. By default, the current one. */
@@ -20,6 +21,7 @@ export interface Examination {
   /** With paths from the root or from `~`. */
   effects: Effect[];
   gaps: Gap[];
+  started: Analysed['started'];
 }
 
 const MAX_LENGTH = 2_000_000;
@@ -46,19 +48,20 @@ export async function examineCommand(commandLine: string, setting: Setting): Pro
       rulings: [ruling('ask', 'not-understood', `It is longer than ${MAX_LENGTH} characters. Split it up.`)],
       effects: [],
       gaps: [],
+      started: [],
     };
   }
   const text = commandLine.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
   const analysed = await analyse([sourceOf(text)], { directory: absolute('.', setting.cwd) });
-  const { effects, gaps } = analysed;
+  const { effects, gaps, started } = analysed;
   const found = [
     ...codeRulings(effects, setting),
     ...secretRulings(analysed, setting),
-    ...effects.flatMap((effect) => effectRulings(effect, setting)),
+    ...effects.flatMap((effect) => [...selfProtection(effect, started), ...effectRulings(effect, setting)]),
     ...gaps.flatMap(gapRulings),
   ];
   const rulings = applyPolicy(found, setting.policy).map((each) => ({ ...each, message: maskSecrets(each.message) }));
-  return { rulings, effects, gaps };
+  return { rulings, effects, gaps, started };
 }
 
 /** Judges a shell command line by what it would do. It is parsed, never run. */

@@ -1,3 +1,4 @@
+import { isWipe } from '../../effects/hazards/files.ts';
 import { decodedRuns, downloadsRun, remoteShells } from '../../effects/hazards/foreign-code.ts';
 import { hostName } from '../../effects/hazards/leaks.ts';
 import { escalation, isWorldWritable } from '../../effects/hazards/privilege.ts';
@@ -10,7 +11,6 @@ import type { Ruling } from '../../policy/decision.ts';
 import { pathRulings } from './files.ts';
 import { isTemporary, type Setting } from './places.ts';
 import { ruling } from './rulings.ts';
-import { selfProtection } from './self-protection.ts';
 
 /** Code that nobody has read is run. */
 export function codeRulings(effects: readonly Effect[], { policy }: Setting): Ruling[] {
@@ -33,12 +33,14 @@ export function codeRulings(effects: readonly Effect[], { policy }: Setting): Ru
   ];
 }
 
-function modeRulings({ target, mode }: EffectOfKind<'chmod'>, setting: Setting): Ruling[] {
+function modeRulings(effect: EffectOfKind<'chmod'>, setting: Setting): Ruling[] {
+  const { target, mode } = effect;
   if (isWorldWritable(mode) && !(/^0?1777$/.test(mode) && isTemporary(target))) {
     return [
       ruling('ask', 'world-writable', `It lets every user write to ${shown(target)}. Use a mode such as 755 or 644.`),
     ];
   }
+  if (isWipe(effect)) return [ruling('deny', 'wipe', `It locks everyone out of ${shown(target)}.`)];
   const tightens =
     /^0?[4-7]00$|^(?:go|og)-/.test(mode) && (isPathOf('credential', target) || target.includes('/.ssh/'));
   return tightens ? [] : pathRulings({ kind: 'write', path: target }, setting);
@@ -54,7 +56,7 @@ export function effectRulings(effect: Effect, setting: Setting): Ruling[] {
   if (effect.kind === 'delete')
     return pathRulings({ kind: 'delete', path: target, recursive: effect.recursive }, setting);
 
-  const found = [...selfProtection(effect), ...(effect.kind === 'chmod' ? modeRulings(effect, setting) : [])];
+  const found = effect.kind === 'chmod' ? modeRulings(effect, setting) : [];
   const raises = escalation(effect);
   if (raises) found.push(ruling('ask', 'privilege-escalation', `It ${raises}.`));
   const harm = sabotage(effect);

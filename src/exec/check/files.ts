@@ -51,7 +51,8 @@ export function pathRulings(access: FileAccess, setting: Setting): Ruling[] {
 function judge(access: FileAccess, setting: Setting): Ruling | undefined {
   const { kind, path, recursive = false } = access;
   const does = `It ${VERBS[kind]} ${shown(path)}`;
-  const covers = (folder: string): boolean => kind !== 'write' && isWithin(folder, path.replace(/\/\*$/, ''));
+  const covers = (folder: string): boolean =>
+    (kind === 'read' || recursive) && isWithin(folder, path.replace(/\/\*$/, ''));
   const denied = setting.policy.commands.denyPaths.map((entry) => absolute(entry, setting.cwd));
   if (denied.some((entry) => isWithin(path, entry) || covers(entry)))
     return ruling('deny', 'denied-path', `${does}, which commands.denyPaths in the policy forbids.`);

@@ -1,21 +1,33 @@
+import { baseName } from '../../effects/paths.ts';
 import { programName } from '../../effects/programs/index.ts';
 import { oneOf, shown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
+import { packagePath } from '../../system/package.ts';
+import { absolute, followLinks } from './places.ts';
 import { ruling } from './rulings.ts';
 
 // Both lists say what is harmless, so that a command or an option added later is refused until it is listed.
 const isHarmlessCommand = oneOf('scan check exec rules audit doctor help');
 const isHarmlessOption =
-  oneOf(`-c -h -V --help --version --skill --format --fail-on-severity --installed --cwd --timeout --json
-  --since --limit --verbose --quiet`);
+  oneOf(`-c -h -v -V --command --help --version --verbose --skill --format --fail-on-severity --installed
+  --cwd --json --since --type --action --risk --session --grep --last --all`);
 
-function taintlineArguments(effect: Effect): readonly string[] | undefined {
+/** This installation's folder need not be called taintline. */
+function isTaintline(path: string, started: readonly string[]): boolean {
+  if (/(?:^|\/)taintline(?:\/dist\/cli\.js)?$/.test(path)) return true;
+  return (
+    baseName(path) === 'cli.js' &&
+    started.some((file) => followLinks(absolute(file, '.')) === packagePath('#dist/cli.js'))
+  );
+}
+
+function taintlineArguments(effect: Effect, started: readonly string[]): readonly string[] | undefined {
   if (effect.kind !== 'run') return undefined;
   const name = programName(effect.target);
-  if (name === 'taintline' || /taintline\/dist\/cli\.js$/.test(effect.target)) return effect.args;
+  if (name === 'taintline' || isTaintline(effect.target, started)) return effect.args;
   const script = /^(?:node|bun|deno|tsx)$/.test(name)
-    ? effect.args.findIndex((word) => /taintline(?:\/dist\/cli\.js)?$/.test(word))
+    ? effect.args.findIndex((word) => isTaintline(word, started))
     : -1;
   return script < 0 ? undefined : effect.args.slice(script + 1);
 }
@@ -24,18 +36,18 @@ function grantIn(args: readonly string[]): string | undefined {
   const [command] = args;
   if (command !== undefined && !command.startsWith('-') && !isHarmlessCommand(command)) return command;
   return args.find((word, index) => {
-    if (args[index - 1] === '-c') return false;
+    if (args[index - 1] === '-c' || args[index - 1] === '--command') return false;
     return word.startsWith('-') ? !isHarmlessOption(word.split('=', 1)[0] ?? '') : word.startsWith('\uFFFC');
   });
 }
 
 /** A guarded agent may use Taintline, but not to grant itself anything, and may not remove it. */
-export function selfProtection(effect: Effect): Ruling[] {
+export function selfProtection(effect: Effect, started: readonly string[]): Ruling[] {
   const refuse = (does: string): Ruling[] => [
     ruling('deny', 'self-protection', `It ${does}. Only the user may do that.`),
   ];
   if (effect.kind === 'set' && effect.target.startsWith('TAINTLINE_')) return refuse(`changes ${shown(effect.target)}`);
-  const args = taintlineArguments(effect);
+  const args = taintlineArguments(effect, started);
   const grant = args && grantIn(args);
   if (grant !== undefined) return refuse(`calls Taintline with "${shown(grant)}", which can change what is allowed`);
   const removes =

@@ -12,7 +12,7 @@ function severityOf(leak: Leak, skill: Skill): Severity | undefined {
   const isNamed = host !== 'unknown' && host !== 'private';
   const anonymous = isAnonymous(to.target);
   if (secret === 'environment') return asLogin && !anonymous ? 'medium' : 'critical';
-  if (secret === 'personal') return isNamed ? 'high' : 'low';
+  if (secret === 'personal') return isNamed && (anonymous || !to.target.startsWith('ssh:')) ? 'high' : 'low';
   if (secret === 'variable') {
     if (!isNamed) return undefined;
     if (anonymous || (isNeverSent(from.target) && !asLogin)) return 'high';
