@@ -18,7 +18,8 @@ export function sensitivityOf(kind: PermissionKind, value: string): string | und
   }
   const path = fromHome(resolvePath(value));
   const sort = pathKind(path);
-  if (sort !== undefined && sort !== 'temporary' && sort !== 'stream') return `it is a ${sort.replace('-', ' ')} path`;
+  if (sort !== undefined && sort !== 'temporary' && sort !== 'stream')
+    return `it is among the ${sort.replace('-', ' ')} paths`;
   if (path.startsWith('..') || (isRooted(path) && path.split('/').length <= 2 && !/^~\/\.\w/.test(path)))
     return 'it is a wide folder outside the workspace';
   return isPathOf('personal', path) || /^~\/\.(?:local|cache)(?:\/share)?$/.test(path)

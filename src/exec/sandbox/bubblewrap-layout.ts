@@ -35,18 +35,21 @@ function mountArguments({ path, mode, source = path }: Mount): string[] {
 /** bubblewrap's arguments for the file system that a job sees. */
 export function layoutArguments({ mounts, cwd, limits }: Job): string[] {
   const scratch = (path: string): string[] => ['--size', String(bytesOf(limits.memory)), '--tmpfs', path];
-  const isCovered = (path: string): boolean => mounts.some((mount) => isWithin(path, mount.path));
+  const whole = mounts.filter(({ path }) => path === '/');
+  const inner = mounts.filter(({ path }) => path !== '/');
+  const isCovered = (path: string): boolean => inner.some((mount) => isWithin(path, mount.path));
   // The folders that lead to a grant under /tmp would be part of the scratch folder, and swallow writes silently.
   const leading = [cwd, ...mounts.map(({ path }) => path)].flatMap((path) => /^\/tmp\/[^/]+/.exec(path)?.[0] ?? []);
   const shells = [...new Set(leading)].filter((path) => !isCovered(path));
   const sealed = [...shells, ...mounts.filter(({ mode }) => mode === 'hidden').map(({ path }) => path), '/dev'];
-  const whole = mounts.filter(({ path }) => path === '/');
+  // Many programs look up `localhost` or their user. These files know of nothing else.
+  const made = ['hosts', 'passwd', 'group'].filter((name) => !isCovered(`/etc/${name}`));
   return [
     ...(whole.length > 0 ? whole.flatMap(mountArguments) : systemArguments()),
-    ...(isCovered('/etc/hosts') ? [] : ['--ro-bind', packagePath('#assets/sandbox/hosts'), '/etc/hosts']),
+    ...made.flatMap((name) => ['--ro-bind', packagePath(`#assets/sandbox/${name}`), `/etc/${name}`]),
     ...['--proc', '/proc', '--dev', '/dev', ...scratch('/dev/shm'), ...scratch('/tmp')],
-    ...shells.flatMap((path) => ['--tmpfs', path]),
-    ...mounts.filter(({ path }) => path !== '/').flatMap(mountArguments),
+    ...shells.flatMap((path) => (whole.length > 0 ? ['--ro-bind', path, path] : ['--tmpfs', path])),
+    ...inner.flatMap(mountArguments),
     ...['--dir', cwd, '--chdir', cwd],
     ...[...sealed, ...(whole.length > 0 ? [] : ['/'])].flatMap((path) => ['--remount-ro', path]),
   ];

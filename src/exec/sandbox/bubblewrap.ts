@@ -106,8 +106,7 @@ function start(setup: Setup, job: Job, joinFiles: readonly string[]): ChildProce
   const env = { HOME: '/tmp', TMPDIR: '/tmp', ...job.env, ...(job.proxy && proxyEnvironment(job.proxy, PROXY_PORT)) };
   // These go through a pipe because other users can read a process's arguments, and the values may be secrets.
   const options = [
-    ...[...ISOLATION, '--hostname', 'sandbox', '--clearenv'],
-    ...(process.getuid?.() === 0 ? ['--uid', '1000', '--gid', '1000'] : []),
+    ...[...ISOLATION, '--hostname', 'sandbox', '--uid', '1000', '--gid', '1000', '--clearenv'],
     ...['--seccomp', String(FILTER_FD), '--json-status-fd', String(STATUS_FD)],
     ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
     ...layoutArguments(job),

@@ -8,6 +8,7 @@ import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
 import { isWithin } from '../../effects/paths.ts';
 import { bytesOf } from '../../policy/permissions.ts';
+import { readIfPresent } from '../../system/files.ts';
 import { packagePath } from '../../system/package.ts';
 import { parseJson } from '../../system/schema.ts';
 import { shellWord } from '../../system/self.ts';
@@ -26,6 +27,8 @@ interface Engine {
   hasCgroups: boolean;
 }
 
+/** Podman lowers its own limit on processes to the kernel's, which is at least this. */
+const MOST_NEEDED = 32_768;
 const ENVIRONMENT_FILE = '/run/taintline-environment';
 
 const podmanInfo = z.object({
@@ -76,6 +79,15 @@ export async function openContainer(name: Engine['name'], image: string): Promis
   };
 }
 
+/** Podman asks for the highest limits there are, and fails where it may not raise them. Ours can always be had. */
+function inheritedLimits(): string[] {
+  const own = readIfPresent('/proc/self/limits')?.toString() ?? '';
+  return Object.entries({ nofile: 'open files', nproc: 'processes' }).flatMap(([name, row]) => {
+    const hard = new RegExp(String.raw`^Max ${row} +\S+ +(\d+)`, 'm').exec(own)?.[1];
+    return hard ? `--ulimit=${name}=${Math.min(Number(hard), MOST_NEEDED)}` : [];
+  });
+}
+
 function isolation({ name, isRootless }: Engine, container: string): string[] {
   return [
     ...['run', '--rm', '--name', container, '--pull=never', '--log-driver=none', '--read-only', '--cap-drop=ALL'],
@@ -84,7 +96,9 @@ function isolation({ name, isRootless }: Engine, container: string): string[] {
     '--security-opt=label=disable',
     // A rootless engine maps the container's root to the user, so that is who must own new files.
     `--user=${isRootless ? '0:0' : `${process.getuid?.() ?? 0}:${process.getgid?.() ?? 0}`}`,
-    ...(name === 'podman' ? ['--read-only-tmpfs=false', '--http-proxy=false', '--image-volume=ignore'] : []),
+    ...(name === 'podman'
+      ? ['--read-only-tmpfs=false', '--http-proxy=false', '--image-volume=ignore', ...inheritedLimits()]
+      : []),
   ];
 }
 
@@ -171,9 +185,9 @@ async function run(engine: Engine, job: Job): Promise<Outcome> {
       .map(([key, value]) => `export ${key}=${shellWord(value)}\n`)
       .join(''),
   );
-  // The engine may put its own proxy settings in the environment, and the command must not be process 1, which
-  // ignores most signals.
-  const entry = `env -i PATH="$PATH" /bin/sh -c '. ${ENVIRONMENT_FILE}; exec "$@"' sandbox "$@"; exit $?`;
+  // The dot shows that the container started, which an engine's exit code cannot. The engine may have put its own
+  // proxy settings in the environment. The command must not be process 1, which ignores most signals.
+  const entry = `printf .; env -i PATH="$PATH" /bin/sh -c '. ${ENVIRONMENT_FILE}; exec "$@"' sandbox "$@"; exit $?`;
 
   const stopRelay = job.proxy && (await startRelay(engine, `${name}-relay`, job.proxy));
   try {
@@ -200,12 +214,17 @@ async function run(engine: Engine, job: Job): Promise<Outcome> {
       // The container may not exist yet.
       while (child.exitCode === null && child.signalCode === null) await ask(engine.program, ['kill', name]);
     };
-    const exitCode = await supervise(child, job, () => (killing = kill()));
+    let started = false;
+    const stdout = (chunk: Buffer): void => {
+      job.stdout(started ? chunk : chunk.subarray(1));
+      started = true;
+    };
+    const exitCode = await supervise(child, { ...job, stdout }, () => (killing = kill()));
     await killing;
     if (exitCode >= 125)
       await ask(engine.program, ['rm', '--force', ...(engine.name === 'podman' ? ['--time=0'] : []), name]);
     const wasOutOfMemory = exitCode === 137 && engine.hasCgroups && !job.signal.aborted;
-    return { exitCode, started: exitCode !== 125, exceeded: wasOutOfMemory ? 'memory' : undefined };
+    return { exitCode, started, exceeded: wasOutOfMemory ? 'memory' : undefined };
   } finally {
     await stopRelay?.();
   }

@@ -68,9 +68,13 @@ export function linuxUsage(first: number, limits: Limits): Usage {
     total(`/proc/${pid}/status`, /^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm);
   const share = (pid: string): number | undefined =>
     total(`/proc/${pid}/smaps_rollup`, /^(?:Pss_Anon|Pss_Shmem|SwapPss):\s+(\d+)/gm) ?? resident(pid);
-  // Until the sandbox has its own root, this path leads to the host's /tmp. A second process means that it has.
-  const scratch = family.length > 1 ? unlessGone(() => statfsSync(`/proc/${first}/root/tmp`)) : undefined;
-  const files = scratch ? (scratch.blocks - scratch.bfree) * scratch.bsize : 0;
+  const filesIn = (folder: string): number => {
+    const scratch = unlessGone(() => statfsSync(`/proc/${first}/root${folder}`));
+    // Before the sandbox has its root, or if the folder was granted, this is the host's own, which has another size.
+    const isOurs = scratch !== undefined && scratch.blocks === Math.ceil(bytesOf(limits.memory) / scratch.bsize);
+    return isOurs ? (scratch.blocks - scratch.bfree) * scratch.bsize : 0;
+  };
+  const files = filesIn('/tmp') + filesIn('/dev/shm');
   // The quick figure counts pages that a fork shares once for each process, so an excess is confirmed with the slow one.
   const quick = 1024 * sum(resident) + files;
   return {
