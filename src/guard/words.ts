@@ -30,7 +30,7 @@ export function nameWords(name: string): string[] {
 export function stem(word: string): string {
   if (word.length < 4) return word;
   const root = word.replace(/ies$/, 'y').replace(/(?<=...)(?:ations?|ing|ed|(?<!s)s)$/, '');
-  return root.length > 3 ? root.replace(/e$|(?<=([b-df-hj-np-tv-z]))\1$/, '') : root;
+  return root.length > 3 ? root.replace(/e$|(?<=([bgmnprt]))\1$/, '') : root;
 }
 
 export const isFunctionWord = oneOf(`a an the this that these those my me i you your we our us he she it its they them

@@ -80,7 +80,8 @@ function valuesOf({ name, text, role }: Argument): Value[] {
 export function actOf({ profile, arguments: all }: Call): Act {
   const destinations = all.filter(({ role }) => role === 'destination').flatMap(valuesOf);
   // Where a call says which address it goes to, the rest is only what it takes there.
-  const isAddressed = destinations.some(({ type }) => isAddress(type));
+  const carries = profile.kinds.some((kind) => kind === 'send' || kind === 'fetch' || kind === 'pay');
+  const isAddressed = carries && destinations.some(({ type }) => isAddress(type));
   const targets = isAddressed ? [] : all.filter(({ role }) => role === 'target').flatMap(valuesOf);
   return {
     kinds: profile.kinds,

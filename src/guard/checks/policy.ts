@@ -17,7 +17,7 @@ type RateLimit = Settings['rateLimits'][number];
 /** A pattern names tools or, as `kind:pay`, all the tools of a kind. */
 function matches(pattern: string, { tool, profile }: Call): boolean {
   return pattern.startsWith('kind:')
-    ? profile.kinds.some((kind) => pattern === `kind:${kind}`)
+    ? profile.kinds.some((kind) => pattern === `kind:${kind === 'book' ? 'pay' : kind}`)
     : matchesTool(pattern, tool);
 }
 

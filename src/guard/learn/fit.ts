@@ -35,7 +35,7 @@ const OUT_OF_PLACE = 0.35;
 export function kindsOfOrder({ text, actions }: Span): ActKind[] {
   const kinds = kindsIn(fold(text));
   if (kinds.length > 0) return kinds.filter((kind) => kind !== 'read');
-  const known = actions.flatMap((action) => (action === 'book' ? 'pay' : action === 'say' ? [] : action));
+  const known = actions.flatMap((action) => (action === 'say' ? [] : action));
   return known.length > 0 ? known.filter((kind) => kind !== 'read') : ['write'];
 }
 

@@ -64,6 +64,6 @@ export function describedDestinations(schema: unknown): string[] {
     const { format, description } = (property ?? {}) as { format?: unknown; description?: unknown };
     const said =
       typeof description === 'string' && /\b(?:recipient|destination|e-?mail address|url|iban)/i.test(description);
-    return !roleOfName(name) && (said || format === 'email' || format === 'uri') ? [name] : [];
+    return !roleOfName(name) && !isPathName(name) && (said || format === 'email' || format === 'uri') ? [name] : [];
   });
 }
