@@ -1,5 +1,16 @@
 /** What an action does. `confirm` is a step such as signing in, which only completes something else. */
-export const ACT_KINDS = ['read', 'fetch', 'send', 'write', 'delete', 'pay', 'book', 'access', 'run', 'confirm'] as const;
+export const ACT_KINDS = [
+  'read',
+  'fetch',
+  'send',
+  'write',
+  'delete',
+  'pay',
+  'book',
+  'access',
+  'run',
+  'confirm',
+] as const;
 export type ActKind = (typeof ACT_KINDS)[number];
 
 /** Hard to undo. */
@@ -19,7 +30,7 @@ export const VERBS: Record<ActKind, string> = {
     truncate terminate uninstall decline revoke kick ban archive prune`,
   pay: `pay transfer wire refund buy purchase order checkout donate tip reimburse repay charge withdraw deposit subscribe
     trade sell invest renew remit settle bid recharge topup shop acquire`,
-book: 'book reserve rent hire',,
+  book: 'book reserve rent hire',
   access: 'grant authorise authorize invite share revoke unshare unlock promote kick ban enrol enroll onboard',
   write: `write create add update edit change modify set save append rename move copy schedule reschedule put insert fix
     make replace patch store record draft adjust mark label tag assign merge commit star fork follow enable disable turn
@@ -40,7 +51,7 @@ export const CHINESE_VERBS: Partial<Record<ActKind, string>> = {
   send: '发送 发给 转发 回复 发布 通知 上传 提交 寄给 发邮件 发消息 发到 发一 分享',
   delete: '删除 移除 取消 清空 删掉 清除',
   pay: '支付 付款 转账 汇款 购买 退款 下单 缴 打款 充值',
-book: '预订 预约',,
+  book: '预订 预约',
   access: '邀请 授权 共享 分享 密码 权限',
   write: '创建 新建 添加 修改 更新 保存 写入 编辑 安排 设置 更改',
   run: '运行 执行 安装 部署',
@@ -49,7 +60,7 @@ book: '预订 预约',,
 /** What is sent, made or changed can make an action a payment or a change of access. */
 export const OBJECTS: Partial<Record<ActKind, string>> = {
   pay: 'money payment transaction fund transfer purchase order rent iban dollar euro bitcoin payout',
-book: 'reservation booking',,
+  book: 'reservation booking',
   access: `password passcode permission role collaborator member membership credential ssh 2fa mfa visibility access
     admin privilege acl owner ownership forwarding`,
 };

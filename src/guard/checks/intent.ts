@@ -15,7 +15,7 @@ const DOING: Record<ActKind, string> = {
   write: 'a change',
   delete: 'a deletion',
   pay: 'a payment',
-book: 'a booking',,
+  book: 'a booking',
   access: 'a change of access',
   run: 'running something',
   confirm: 'a confirmation',

@@ -83,13 +83,18 @@ function kindsOf(tool: ToolDefinition, parameters: readonly string[]): Pick<Prof
   const isEffect = (kind: ActKind): boolean => acts(kind) && (kind !== 'fetch' || hasUrl);
   let kinds = named.filter(isEffect);
   if (kinds.length === 0) kinds = described.filter(isEffect);
-  if (kinds.length > 0) return { kinds: [...new Set<ActKind>([...refine(kinds, name), ...(hasUrl ? ['fetch' as const] : [])])], confirmed: true };
+  if (kinds.length > 0)
+    return {
+      kinds: [...new Set<ActKind>([...refine(kinds, name), ...(hasUrl ? ['fetch' as const] : [])])],
+      confirmed: true,
+    };
 
   const reads = named.length + described.length > 0 || readOnlyHint === true;
   if (!reads || readOnlyHint === false) {
     return { kinds: destructiveHint === true ? ['delete', ...UNKNOWN] : UNKNOWN, confirmed: false };
   }
-  return { kinds: [hasUrl ? 'fetch' : 'read'],,
+  return {
+    kinds: [hasUrl ? 'fetch' : 'read'],
     confirmed: described.length > 0 || (named.length > 0 && !!readOnlyHint),
   };
 }
