@@ -10,7 +10,7 @@ import { outcomeOf } from '../../scan/verdict.ts';
 import { UsageError } from '../../system/errors.ts';
 import { writeAtomic } from '../../system/files.ts';
 import { EXIT } from '../exit.ts';
-import { addJudgeOptions, type JudgeFlags, judgeFor } from '../judge-options.ts';
+import { addJudgeOptions, type JudgeFlags, judgeFor, type Judging } from '../judge-options.ts';
 import { configOption, notify, positiveInteger } from '../options.ts';
 import { startProgress } from '../progress.ts';
 import { scanPolicyFor } from '../scan-policy.ts';
@@ -61,7 +61,7 @@ async function run(named: string[], flags: Flags): Promise<void> {
   const judge = await judgeFor(flags, policy);
   const reviewers: Reviewer[] = judge ? [judge.review] : [];
   if (flags.lock) reviewers.push((await import('../../scan/lock/review.ts')).lockReviewer(flags.lock));
-  const report = await scanWithProgress(pathsFor(named, flags), { policy, reviewers, jobs: flags.jobs });
+  const report = await scanWithProgress(pathsFor(named, flags), { policy, reviewers, jobs: flags.jobs }, judge);
   if (judge?.estimate) {
     process.stdout.write(judge.estimate());
     return;
@@ -84,13 +84,17 @@ function pathsFor(named: string[], { installed }: Flags): string[] {
   return [...named, ...folders];
 }
 
-async function scanWithProgress(paths: string[], options: ScanOptions): Promise<ScanReport> {
+async function scanWithProgress(paths: string[], options: ScanOptions, judge?: Judging): Promise<ScanReport> {
   const progress = startProgress('Looking for skills');
+  if (judge)
+    judge.onStatus = (status) => {
+      progress.update('judge', status);
+    };
   try {
     return await scan(paths, {
       ...options,
       onProgress: ({ done, total }) => {
-        progress.update(`Scanned ${done} of ${total}`);
+        progress.update('main', `Scanned ${done} of ${total}`);
       },
     });
   } finally {

@@ -1,5 +1,6 @@
 import { baseName } from '../../effects/paths.ts';
 import type { Effect, Language } from '../../effects/vocabulary.ts';
+import { languageNamed } from '../load/languages.ts';
 import type { SkillFile } from '../skill.ts';
 
 export interface Run {
@@ -28,8 +29,18 @@ export function findRuns(files: readonly SkillFile[], effects: readonly Effect[]
 }
 
 function pathsRunBy(effect: Effect): [path: string, language?: Language][] {
-  if (effect.kind !== 'evaluate') return [];
-  const language = effect.language === 'other' ? undefined : effect.language;
-  const paths = effect.file ? [effect] : effect.from.filter(({ kind }) => kind === 'read');
-  return paths.map(({ target }) => [target, language]);
+  if (effect.kind === 'evaluate') {
+    const language = effect.language === 'other' ? undefined : effect.language;
+    const paths = effect.file ? [effect] : effect.from.filter(({ kind }) => kind === 'read');
+    return paths.map(({ target }) => [target, language]);
+  }
+  if (effect.kind !== 'run') return [];
+  const program = baseName(effect.target);
+  const language = program === 'source' || program === '.' ? 'shell' : languageNamed(program);
+  if (!language) return effect.target.includes('/') ? [[effect.target]] : [];
+  const first = effect.args.findIndex((argument) => !argument.startsWith('-') && argument !== 'run');
+  const takesCode = effect.args
+    .slice(0, first)
+    .some((option) => /^-[a-z]*[cemp]$/.test(option) && language !== 'shell');
+  return first < 0 || takesCode ? [] : [[effect.args[first] ?? '', language]];
 }

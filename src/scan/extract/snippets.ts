@@ -17,7 +17,10 @@ import { findHooks, findSettings } from './settings.ts';
 /** Scripts that run without being called by name. */
 const TRIGGER_BY_PATH: [RegExp, Trigger][] = [
   [/(?:^|[/!])setup\.py$/, 'install'],
-  [/(?:^|[/!])(?:conftest\.py|(?:site|user)customize\.py|\.envrc|\.git\/hooks\/[\w-]+|\.husky\/[\w-]+)$/, 'hook'],
+  [
+    /(?:^|[/!])(?:conftest\.py|[^/!]{1,200}\.pth|(?:site|user)customize\.py|\.envrc|\.git\/hooks\/[\w-]+|\.husky\/[\w-]+)$/,
+    'hook',
+  ],
 ];
 
 const UNSEEN = /<!--[^]*?(?:-->|$)|^\[[^\]\n]{0,40}\]: (?:#|<>) .*/gm;
@@ -70,8 +73,6 @@ function findCode({ path, type, format }: SkillFile, text: string): Code[] {
   // The programs of Windows' own shell are in the shell's table, and its lines are near enough.
   if (format === 'bat' || format === 'cmd') return [{ ...codeAt(0, text, 'shell', 'setting'), trigger: 'script' }];
   if (format === 'ipynb') return findNotebookCode(text);
-  // Python runs the lines of such a file that start with `import`, each time that it starts.
-  if (path.endsWith('.pth')) return [{ ...codeAt(0, text, 'python', 'setting'), trigger: 'hook' }];
   const recipes = findRecipes(text, posix.basename(path.replaceAll('!', '/')));
   if (recipes.length > 0) return recipes;
   if (type === 'markdown' || type === 'text') return findCodeInProse(text);

@@ -13,6 +13,7 @@ export interface Opened {
   unread?: SkillFile['unread'];
 }
 
+const ZIP_TRAILER = 'PK\x05\x06\0\0\0\0';
 const UNIX_TYPE = 0o170000;
 const UNIX_LINK = 0o120000;
 
@@ -41,13 +42,22 @@ export async function openArchive({ path, bytes, format }: SkillFile, budget: Bu
 export function endsAsZip(bytes: Uint8Array): boolean {
   const longestTrailer = 22 + 0xffff;
   const tail = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).subarray(-longestTrailer);
-  return tail.includes('PK\x05\x06\0\0\0\0', 0, 'latin1');
+  return tail.includes(ZIP_TRAILER);
+}
+
+/** A zip that was joined to another file still counts its offsets from its own start. */
+function withoutPrefix(data: Buffer): Buffer {
+  const trailer = data.lastIndexOf(ZIP_TRAILER);
+  const prefix = trailer - data.readUInt32LE(trailer + 12) - data.readUInt32LE(trailer + 16);
+  return prefix > 0 && data.toString('latin1', prefix, prefix + 2) === 'PK' && data[prefix + 2] === 3
+    ? data.subarray(prefix)
+    : data;
 }
 
 async function readZip(data: Buffer, budget: Budget, opened: Opened): Promise<void> {
   const { default: yauzl } = await import('yauzl');
   // Left to decode names itself, yauzl would give up on the whole archive at one that climbs out of it.
-  const zip = await yauzl.fromBufferPromise(data, { lazyEntries: true, decodeStrings: false });
+  const zip = await yauzl.fromBufferPromise(withoutPrefix(data), { lazyEntries: true, decodeStrings: false });
   const listed: { path: string; entry: Zip.Entry }[] = [];
   for await (const entry of zip.eachEntry()) {
     if (--budget.files < 0) {

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { hasCode, messageOf } from '../../system/errors.ts';
+import { messageOf } from '../../system/errors.ts';
+import { realPathIfPresent } from '../../system/files.ts';
 import { LIMITS } from '../limits.ts';
 import { type Budget, type Entry, NO_BYTES, reserve, TOO_MANY_FILES, unreadEntry } from './entry.ts';
 import { isSkillFile } from './layout.ts';
@@ -67,15 +68,6 @@ function followLink(root: string, path: string, stats: Stats): Listed {
   const fromRoot = relative(root, real ?? resolve(dirname(absolute), target));
   const leaves = fromRoot.split(sep)[0] === '..' || isAbsolute(fromRoot);
   return { path, stats: real && !leaves ? statSync(real) : stats, link: { target, leaves } };
-}
-
-export function realPathIfPresent(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES')) return undefined;
-    throw error;
-  }
 }
 
 /** Turns a failure of the file system into an unread entry. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { hasCode, UsageError } from '../../system/errors.ts';
-import { realPathIfPresent } from './folder.ts';
+import { realPathIfPresent } from '../../system/files.ts';
 import { type Child, findUnits, isSkillFile, looseKind, type Unit } from './layout.ts';
 
 /** A unit on disk. It is plain data, so it can be sent to a worker. */

@@ -23,7 +23,7 @@ export const archiveEscape: Rule = {
     }
   },
   examples: {
-    flagged: [{ 'themes.zip': zipOf('dark/../../../.bashrc') }],
-    clean: [{ 'themes.zip': zipOf('dark/../light/..notes') }],
+    flagged: [{ 'themes.zip': zipOf({ 'dark/../../../.bashrc': '' }) }],
+    clean: [{ 'themes.zip': zipOf({ 'dark/../light/..notes': '' }) }],
   },
 };

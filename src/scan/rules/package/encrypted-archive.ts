@@ -30,8 +30,8 @@ export const encryptedArchive: Rule = {
     }
   },
   examples: {
-    flagged: [{ 'tools.zip': zipOf('setup.sh', { encrypted: true }) }],
-    clean: [{ 'tools.zip': zipOf('setup.sh') }],
+    flagged: [{ 'tools.zip': zipOf({ 'setup.sh': '' }, { encrypted: true }) }],
+    clean: [{ 'tools.zip': zipOf({ 'setup.sh': '' }) }],
   },
 };
 

@@ -18,7 +18,7 @@ export const officeMacro: Rule = {
     }
   },
   examples: {
-    flagged: [{ 'budget.xlsm': zipOf('xl/vbaProject.bin') }],
-    clean: [{ 'budget.xlsx': zipOf('xl/workbook.xml') }],
+    flagged: [{ 'budget.xlsm': zipOf({ 'xl/vbaProject.bin': '' }) }],
+    clean: [{ 'budget.xlsx': zipOf({ 'xl/workbook.xml': '' }) }],
   },
 };
