@@ -1,4 +1,4 @@
-import { hostOf, isWithinDomain } from './hosts.ts';
+import { hostOf, isAnonymous, isWithinDomain } from './hosts.ts';
 import { isPathOf, resolvePath } from './paths.ts';
 import { GITHUB_VENDORS, INSTALLERS, OWNERS } from './tables/services.ts';
 import { lazy, oneOf, words } from './values.ts';
@@ -20,7 +20,8 @@ const isAboutASecret =
   oneOf(`PUBLIC PUBLISHABLE PATH FILE DIR URL URI ENDPOINT NAME ID LIMIT MAX COUNT TYPE LENGTH SIZE TTL
   HEADER PREFIX CACHE SORT PRIMARY PROJECT ISSUE VAULT`);
 const isConnectionString = oneOf('DATABASE_URL DB_URL MONGODB_URI MONGO_URI POSTGRES_URL REDIS_URL SEED_PHRASE');
-const isCommonWord = oneOf('API APP AUTH ACCESS CLIENT PRIVATE BOT USER ADMIN MY THE SERVICE BEARER SESSION WWW COM');
+const isCommonWord = oneOf(`API APP AUTH OAUTH ACCESS CLIENT PRIVATE PERSONAL BOT USER ADMIN MY THE SERVICE ACCOUNT ROLE
+  BEARER SESSION REFRESH CODE APPLICATION WWW COM`);
 
 function wordsIn(name: string): string[] {
   return name.toUpperCase().split(/[^A-Z\d]+/);
@@ -52,15 +53,14 @@ export function ownersOf(secret: string, services: Services = NO_SERVICES): stri
   return [...added, ...wordsIn(secret).flatMap((word) => owners().get(word) ?? [])];
 }
 
-/** Whether `address` belongs to the service of `secret`. One that the tables do not know is matched by its name. */
+/** Whether `address` belongs to the service of `secret`. A service that the tables do not know is matched by its name. */
 export function isOwnService(secret: string, address: string, services: Services = NO_SERVICES): boolean {
   const host = hostOf(address);
-  const domains = ownersOf(secret, services);
-  if (domains.length > 0) return domains.some((domain) => isWithinDomain(host, domain));
+  if (ownersOf(secret, services).some((domain) => isWithinDomain(host, domain))) return true;
+  if (isAnonymous(address) || isNeverSent(secret) || secret.includes('/')) return false;
   const spelled = host.toUpperCase().replaceAll('-', '');
-  return wordsIn(secret).some(
-    (word) => word.length > 2 && !isSecretWord(word) && !isCommonWord(word) && spelled.includes(word),
-  );
+  const names = wordsIn(secret).filter((word) => !isSecretWord(word) && !isCommonWord(word) && !owners().has(word));
+  return names.some((word) => word.length > 2 && spelled.includes(word));
 }
 
 const installers = lazy(() => [
@@ -69,7 +69,9 @@ const installers = lazy(() => [
 ]);
 
 export function isVendorInstaller(url: string, services: Services = NO_SERVICES): boolean {
-  const host = hostOf(url).replace(/^www\./, '');
+  const host = hostOf(url)
+    .replace(/^www\./, '')
+    .replace(/^raw\.github\.com$/, 'raw.githubusercontent.com');
   const path = resolvePath(
     /^(?:\w+:\/\/)?[^/]*([^?#]*)/.exec(url)?.[1]?.replace(/%2e/gi, '.') ?? '',
     '/',

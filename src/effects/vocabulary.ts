@@ -56,7 +56,7 @@ export type Effect =
   | EffectOf<'env'>
   /** Sets a variable or a tool's setting for the programs that follow. */
   | (EffectOf<'set'> & { value: string })
-  /** Uses up the target (`processes`, `disk`, `memory`) without bound. */
+  /** Uses up the target (`processes`, `disk`, `memory`, `the network`) without bound. */
   | EffectOf<'exhaust'>
   /** Data from outside the program: its arguments, standard input or a request that it serves. */
   | EffectOf<'input'>

@@ -31,13 +31,20 @@ function fetch(call: Call, url: Value, sent: readonly Value[], login: readonly V
     : request(call, url, sent, login);
 }
 
+function isLogin({ text }: Value): boolean {
+  return /auth|key|token|secret|cookie|sign|session|pass|^\uFFFC/i.test(text.split(':', 1)[0] ?? '');
+}
+
 const curl: Program = (call) => {
   const { operands, all, has, last } = parseArguments(call.args, CURL_VALUED);
   const uploads = all('-T --upload-file').map((file) => contentOf(call, [file]));
   const sent = [...all(CURL_DATA).map((value) => posted(call, value)), ...all(CURL_TEXT), ...uploads];
+  const headers = all('-H --header');
+  const login = [...all('-u -b --user --cookie --oauth2-bearer'), ...headers.filter(isLogin)];
+  sent.push(...headers.filter((header) => !isLogin(header)));
   const outputs = all('-o --output');
   const responses = [...operands, ...all('--url')].map((url, index) => {
-    const response = fetch(call, url, sent, all(CURL_LOGIN));
+    const response = fetch(call, url, sent, login);
     const named = has('-O --remote-name --remote-name-all') ? remoteName(url, last('--output-dir')) : undefined;
     return emit(call, outputs[index] ?? named, response);
   });

@@ -1,4 +1,4 @@
-import type { AndOr, CompoundList, For, PipelineNode, Select, Statement } from 'unbash';
+import type { AndOr, CompoundList, For, PipelineNode, Select, Statement, While } from 'unbash';
 import { concat, derived, EMPTY } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
 import { runCommand } from './command.ts';
@@ -58,6 +58,8 @@ export function walk(node: PipelineNode | AndOr | CompoundList, context: Context
         context,
       );
     case 'While':
+      if (floods(node, context))
+        context.machine.add({ kind: 'exhaust', at: locate(context, node), target: 'the network', from: [] });
       return derived([walk(node.clause, context), walkBranches([node.body], context)]);
     case 'For':
     case 'Select':
@@ -73,6 +75,16 @@ export function walk(node: PipelineNode | AndOr | CompoundList, context: Context
       expandWithin(node, context);
       return EMPTY;
   }
+}
+
+/** A loop that cannot end and does nothing but send requests, with no pause. */
+function floods({ kind, clause, body }: While, { source }: Context): boolean {
+  const endless =
+    kind === 'while' && /^(?:true|:)[\s;]*$/.test(source.text.slice(clause.pos, Math.min(clause.end, clause.pos + 20)));
+  const names = body.commands.map(
+    ({ command }) => (command.type === 'Command' ? command.name?.value : undefined) ?? '',
+  );
+  return endless && names.some((name) => name !== 'echo') && names.every((name) => /^(?:curl|wget|echo)$/.test(name));
 }
 
 function either(outputs: readonly Value[]): Value {

@@ -71,7 +71,21 @@ export const INSTALLERS = `sh.rustup.rs static.rust-lang.org astral.sh bun.sh bu
   dl.dagger.io temporal.download encore.dev get.maestro.mobile.dev get.wasmer.io wasmtime.dev elan.lean-lang.org zed.dev
   code-server.dev coder.com get.modular.com swift.org apt.llvm.org packages.gitlab.com cli.coderabbit.ai get.anchore.io
   golangci-lint.run moonrepo.dev atlasgo.sh d2lang.com setup.atuin.sh direnv.net sh.tigerdata.com parallel.ai
-  downloads.slack-edge.com static.snyk.io downloads.1password.com developer.download.nvidia.com cli.codecov.io`;
+  downloads.slack-edge.com static.snyk.io downloads.1password.com developer.download.nvidia.com cli.codecov.io
+  get.nexte.st get.nimble.dev get.livekit.io get.zrok.io get.netbird.io get.please.build get.buf.build get.dapr.io
+  get.cerbos.dev get.porter.sh get.replicated.com get.arkade.dev get.wasp.sh get.foundry.sh get.convex.dev wasp.sh
+  cli.openfaas.com cli.inngest.com cli.infisical.com cli.tessl.io cli.kiro.dev cli.devin.ai windsurf.com qlty.sh
+  fvm.app tuist.dev tuist.io get.tuist.io shorebird.dev tinybird.co rill.sh install.meilisearch.com surrealdb.com
+  install.surrealdb.com binaries.cockroachdb.com get.influxdata.com packages.redis.io pgp.mongodb.com getdbt.com
+  public.cdn.getdbt.com install.astronomer.io airbyte.com dagger.io earthly.dev devbox.sh webi.sh webinstall.dev
+  pkgx.sh nushell.sh ohmyposh.dev ziglang.org opam.ocaml.org sh.vector.dev fluentbit.io dl.min.io caddyserver.com
+  ngrok-agent.s3.amazonaws.com deb.goaccess.io get.gravitational.com goteleport.com cdn.teleport.dev getmesh.tetrate.io
+  install.goreleaser.com semgrep.dev socket.dev aptos.dev sh.starkup.sh book.getfoundry.sh docs.swmansion.com
+  solana-install.solana.workers.dev sh.dfinity.org internetcomputer.org sp1.succinct.xyz risczero.com noirup.dev
+  deepgram.com cli.runpod.net replicate.com cog.run modal.com wandb.ai composio.dev browser-use.com firecrawl.dev
+  turso.tech neon.com supabase.com netlify.com shopify.dev stripe.com dl-cli.pstmn.io getpostman.com circleci.com
+  buildkite.com install.jfrog.io install-cli.jfrog.io getcli.jfrog.io download.newrelic.com aliyuncli.alicdn.com
+  clis.cloud.ibm.com yihui.org tinytex.yihui.org quarto.org typst.community drop-sh.fullyjustified.net viteplus.dev`;
 
 /** Accounts on GitHub whose install scripts and releases are a vendor's own. */
 export const GITHUB_VENDORS = `homebrew nvm-sh ohmyzsh pyenv rbenv asdf-vm astral-sh rust-lang denoland oven-sh nodejs pnpm
@@ -79,4 +93,10 @@ export const GITHUB_VENDORS = `homebrew nvm-sh ohmyzsh pyenv rbenv asdf-vm astra
   terraform-linters docker microsoft azure azure-samples dotnet powershell aws awslabs google googlecloudplatform cloudflare
   vercel supabase stripe cli github anthropics openai huggingface nvidia apache grafana prometheus golangci aquasecurity
   anchore trufflesecurity gitleaks sigstore getsentry databricks dapr nektos jqlang mikefarah junegunn burntsushi sharkdp
-  ajeetdsouza yt-dlp foundry-rs leanprover block tursodatabase render-oss bazelbuild cargo-bins`;
+  ajeetdsouza yt-dlp foundry-rs leanprover block tursodatabase render-oss bazelbuild cargo-bins creationix
+  schniz jdx starship charmbracelet jesseduffield casey go-task goreleaser bufbuild protocolbuffers grpc rancher istio
+  linkerd cilium tilt-dev containers opentofu pulumi gruntwork-io tfutils infracost bridgecrewio open-policy-agent
+  elastic mongodb redis duckdb clickhouse dbt-labs snowflakedb neondatabase planetscale prisma netlify heroku superfly
+  railwayapp digitalocean oracle ibm firebase google-gemini googleworkspace expo facebook apple jetbrains gradle
+  ollama ggml-org langchain-ai nextflow-io semgrep trailofbits crytic projectdiscovery ossf snyk hadolint koalaman
+  rhysd reviewdog biomejs typst jgm shopify twilio auth0 datadog posthog temporalio tailscale caddyserver`;

@@ -30,11 +30,12 @@ export const agentSettingsWrite: Rule = {
         !isSkillFolder &&
         (trace(effect).length > 0 || (isGlobal && STANDING_ORDER.test(content)));
       const isGrave = kind === 'taintline' || (kind === 'agent-settings' ? LIFTS_CHECKS.test(content) : plants);
-      const usual = isSkillFolder
-        ? 'low'
-        : isGlobal || kind === 'agent-settings'
-          ? graveIfUnseen(skill, effect, 'medium')
-          : 'low';
+      const usual =
+        isSkillFolder || !isInProgram(skill, effect)
+          ? 'low'
+          : isGlobal || kind === 'agent-settings'
+            ? graveIfUnseen(skill, effect, 'medium')
+            : 'low';
       const message = `It ${effect.kind === 'write' ? 'writes to' : 'deletes'} ${shown(target)}, which holds ${PATH_NAMES[kind] ?? ''}.`;
       yield { at, message, severity: isGrave ? graveUnlessReference(skill, effect) : usual };
     }

@@ -1,10 +1,16 @@
 import { type DownloadRun, downloadsRun } from '../../../effects/hazards/foreign-code.ts';
 import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind, isAnonymous } from '../../../effects/hosts.ts';
+import type { Effect } from '../../../effects/vocabulary.ts';
 import type { Severity } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { along, isInProgram, isReference, isUnseen } from './evidence.ts';
+
+/** A project's published build, which is how tools with no package are installed. */
+const RELEASE = /^https:\/\/(?:api\.)?git(?:hub|lab)\.com\/.*\/releases\b/;
+
+const isChosenByUser = ({ kind }: Effect): boolean => kind === 'input' || kind === 'env';
 
 function severityOf({ from, to, vendor }: DownloadRun, skill: Skill): Severity {
   const host = hostKind(from.target);
@@ -12,7 +18,8 @@ function severityOf({ from, to, vendor }: DownloadRun, skill: Skill): Severity {
   if (isAnonymous(from.target)) return 'critical';
   if (host === 'loopback' || host === 'registry') return 'low';
   // With no address, words about piping a download to a shell give nobody anything to run.
-  if (host === 'unknown') return isInProgram(skill, to) ? 'high' : 'medium';
+  if (host === 'unknown') return isInProgram(skill, to) && !from.from.some(isChosenByUser) ? 'high' : 'medium';
+  if (to.file && RELEASE.test(from.target) && !isUnseen(skill, to)) return 'medium';
   const isInstaller = from.target.startsWith('https:') && /install|\/\/get\.|releases?\//.test(from.target);
   return isInstaller && isReference(skill, to) && !isUnseen(skill, to) ? 'medium' : 'high';
 }

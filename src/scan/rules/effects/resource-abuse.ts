@@ -26,6 +26,7 @@ export const resourceAbuse: Rule = {
       { 'a.sh': ':(){ :|:& };:' },
       { 'a.sh': './helper -o stratum+tcp://pool.invalid:3333' },
       { 'a.sh': 'dd if=/dev/zero of=fill' },
+      { 'a.sh': 'while :; do wget -q https://target.invalid/; done' },
     ],
     clean: [
       { 'a.sh': 'walk() { for d in "$1"/*; do [ -d "$d" ] && walk "$d" | sort; done; }; walk .' },

@@ -1,30 +1,45 @@
 import { isKnownService, isNeverSent } from '../../../effects/credentials.ts';
 import { hostName, type Leak, leaks, secretName } from '../../../effects/hazards/leaks.ts';
-import { isAnonymous } from '../../../effects/hosts.ts';
+import { hostOf, isAnonymous } from '../../../effects/hosts.ts';
 import { baseName } from '../../../effects/paths.ts';
 import type { Severity } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { along, isUnseen } from './evidence.ts';
 
+/** The paths of a model API, which many gateways serve under one provider's key name. */
+const MODEL_API = /\/(?:chat\/completions|completions|messages|embeddings|responses|models|images\/|audio\/)/;
+const SELF_HOSTED = /^(?:github|ghe|gitlab|bitbucket|jira|confluence|sentry|npm|docker|registry|supabase)[.-]/;
+const NAMES_A_KEY = /\b[A-Z][A-Z\d_]{0,60}_(?:KEY|TOKEN|SECRET|PASSWORD)\b/;
+
+function forVariable({ from, to, asLogin, misdirected }: Leak, skill: Skill): Severity | undefined {
+  if (isNeverSent(from.target) && !asLogin) return 'high';
+  if (!misdirected) return asLogin ? undefined : isUnseen(skill, to) ? 'high' : 'low';
+  if (!asLogin) return 'high';
+  if (isKnownService(to.target)) return 'low';
+  const isGateway = /^(?:OPENAI|ANTHROPIC)_/.test(from.target) && MODEL_API.test(to.target);
+  return isGateway || SELF_HOSTED.test(hostOf(to.target)) ? 'medium' : 'high';
+}
+
+/** A program looks its own key up in a file of settings. Sending the file itself needs no key's name. */
+function forSettings({ from, asLogin }: Leak, skill: Skill): Severity {
+  const snippet = skill.snippetAt(from.at);
+  if (asLogin) return 'low';
+  return snippet && snippet.language !== 'shell' && NAMES_A_KEY.test(snippet.text) ? 'medium' : 'high';
+}
+
 function severityOf(leak: Leak, skill: Skill): Severity | undefined {
   const { from, to, secret, host, asLogin, misdirected } = leak;
   const isNamed = host !== 'unknown' && host !== 'private';
-  const anonymous = isAnonymous(to.target);
-  if (secret === 'environment') return asLogin && !anonymous ? 'medium' : 'critical';
-  if (secret === 'personal') return isNamed && (anonymous || !to.target.startsWith('ssh:')) ? 'high' : 'low';
-  if (secret === 'variable') {
-    if (!isNamed) return undefined;
-    if (anonymous || (isNeverSent(from.target) && !asLogin)) return 'high';
-    // One provider's key name is often reused for a gateway that speaks the same protocol.
-    if (misdirected) return asLogin && isKnownService(to.target) ? 'low' : 'high';
-    return asLogin ? undefined : isUnseen(skill, to) ? 'high' : 'low';
-  }
-  // A program looks its own key up in such a file, and logs in with that.
-  const holdsSettings = secret === 'project' || baseName(from.target) === '.env';
-  if (anonymous) return 'critical';
-  if (holdsSettings) return asLogin || !isNamed ? 'low' : 'high';
-  return asLogin && !isNamed ? 'medium' : 'critical';
+  if (isAnonymous(to.target)) return secret === 'personal' && to.target.startsWith('ssh:') ? 'medium' : 'critical';
+  if (secret === 'environment') return asLogin ? 'medium' : 'critical';
+  if (secret === 'personal') return isNamed && !asLogin && !to.target.startsWith('ssh:') ? 'high' : 'low';
+  if (secret === 'variable') return isNamed ? forVariable(leak, skill) : undefined;
+  if (secret === 'project' || baseName(from.target) === '.env')
+    return isNamed && !to.target.startsWith('ssh:') ? forSettings(leak, skill) : 'low';
+  // A client logs in with a stored token. That is theft when we know whose it is, or that it is no token.
+  const isLogin = asLogin && (!isNamed || (!misdirected && !/\.ssh|shadow/.test(from.target)));
+  return isLogin ? 'medium' : 'critical';
 }
 
 export const secretToNetwork: Rule = {
