@@ -39,7 +39,7 @@ export function breaksLock({ lock }: SkillReport): boolean {
 /** The way from source to sink, numbered when it has several steps, then any other places. */
 export function stepsOf(finding: Finding): Place[] {
   const steps = [...finding.related, finding];
-  const numbered = steps.map((step, index) => ({ ...step, label: `${index + 1}. ${step.label ?? 'here'}` }));
+  const numbered = steps.map((step, index) => ({ ...step, label: `${index + 1}. ${step.label ?? 'flagged here'}` }));
   const others = (finding.judge?.alsoAt ?? []).map((place) => ({ ...place, label: 'also here' }));
   return [...(steps.length > 1 ? numbered : steps), ...others];
 }
