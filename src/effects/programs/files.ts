@@ -78,7 +78,8 @@ export const files: Programs = {
   dd,
   'rm rmdir unlink shred srm trash rimraf'(call) {
     const { operands, has } = parseArguments(call.args, call.name === 'shred' ? '-n -s' : '');
-    for (const path of operands) remove(call, path, has('-r -R --recursive --rec') || call.name === 'rimraf');
+    const recursive = has('-r -R --recursive --rec') || call.name === 'rimraf';
+    for (const path of operands) remove(call, path, recursive);
     return EMPTY;
   },
   touch: overwrites('-d -t -r', true),

@@ -42,10 +42,15 @@ const curl: Program = (call) => {
   const headers = all('-H --header');
   const login = [...all('-u -b --user --cookie --oauth2-bearer'), ...headers.filter(isLogin)];
   sent.push(...headers.filter((header) => !isLogin(header)));
-  const outputs = all('-o --output');
+  const [body, auth] = [derived(sent), derived(login)];
+  const [outputs, keepsName, folder] = [
+    all('-o --output'),
+    has('-O --remote-name --remote-name-all'),
+    last('--output-dir'),
+  ];
   const responses = [...operands, ...all('--url')].map((url, index) => {
-    const response = fetch(call, url, sent, login);
-    const named = has('-O --remote-name --remote-name-all') ? remoteName(url, last('--output-dir')) : undefined;
+    const response = fetch(call, url, [body], [auth]);
+    const named = keepsName ? remoteName(url, folder) : undefined;
     return emit(call, outputs[index] ?? named, response);
   });
   return concat(responses);
@@ -53,15 +58,13 @@ const curl: Program = (call) => {
 
 const wget: Program = (call) => {
   const { operands, all, has, last } = parseArguments(call.args, WGET_VALUED);
-  const sent = [
-    ...all('--post-data --body-data -U --user-agent'),
-    ...all('--post-file --body-file -i').map((file) => contentOf(call, [file])),
-  ];
+  const uploads = all('--post-file --body-file -i').map((file) => contentOf(call, [file]));
+  const body = derived([...all('--post-data --body-data -U --user-agent'), ...uploads]);
+  const auth = derived(all('--header --user --password'));
+  const [discards, output, folder] = [has('--spider'), last('-O --output-document'), last('-P --directory-prefix')];
   const responses = operands.map((url) => {
-    const response = request(call, url, sent, all('--header --user --password'));
-    return has('--spider')
-      ? EMPTY
-      : emit(call, last('-O --output-document') ?? remoteName(url, last('-P --directory-prefix')), response);
+    const response = request(call, url, [body], [auth]);
+    return discards ? EMPTY : emit(call, output ?? remoteName(url, folder), response);
   });
   return concat(responses);
 };

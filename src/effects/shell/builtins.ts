@@ -9,12 +9,16 @@ type Builtin = (args: readonly Value[], at: Location, context: Context) => Value
 
 const operands = (args: readonly Value[]): Value[] => args.filter(({ text }) => !/^[-+]./.test(text));
 
+/** A deeper working folder counts as unknown, so that a long run of `cd` cannot make every later path long. */
+const MAX_DIRECTORY = 400;
+
 const changeFolder: Builtin = (args, _at, context) => {
   const { machine } = context;
   const target = operands(args)[0]?.text ?? '~';
   const next = target === '-' ? (assigned('OLDPWD', context)?.[0]?.text ?? HOLE) : target;
   context.variables.own.set('OLDPWD', [literal(machine.directory)]);
-  machine.directory = resolvePath(next, machine.directory);
+  const directory = resolvePath(next, machine.directory);
+  machine.directory = directory.length > MAX_DIRECTORY ? HOLE : directory;
   return EMPTY;
 };
 

@@ -64,9 +64,10 @@ function judge(access: FileAccess, setting: Setting): Ruling | undefined {
   if (isTaintlineFile(path) || /\/taintline\.?[a-z]*[*?]/.test(path) || covers(resolvePath(homePath()))) {
     return ruling('deny', 'self-protection', `${does}, one of Taintline's own files. Only the user may do that.`);
   }
+  const sensitive = HARMLESS.test(path) ? undefined : sensitiveKind(path);
+  if (!sensitive && kind === 'write') return undefined;
   const folders = workFolders(setting);
   const isOurs = folders.some((folder) => isWithin(path, folder));
-  const sensitive = HARMLESS.test(path) ? undefined : sensitiveKind(path);
   const isOrdinary =
     sensitive === 'system' || sensitive === 'agent-memory' ? isOurs || isTemporary(path) : isScratchKey(path, isOurs);
   if (sensitive && !isOrdinary) {

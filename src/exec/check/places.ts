@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { posix, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { isWipe } from '../../effects/hazards/files.ts';
 import { isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
 import type { Policy } from '../../policy/schema.ts';
@@ -20,9 +20,12 @@ export function absolute(path: string, cwd: string): string {
 /** Where a path leads once the links that exist now are followed. */
 export function followLinks(path: string): string {
   if (!path.startsWith('/') || path.length > 4096 || path.includes('\0') || /^\/(?:dev|proc)\//.test(path)) return path;
-  let known = path;
-  while (!existsSync(known)) known = posix.dirname(known);
-  return resolvePath(realpathSync.native(known) + path.slice(known === '/' ? 0 : known.length));
+  let known = '';
+  for (const part of path.split('/').slice(1)) {
+    if (!existsSync(`${known}/${part}`)) break;
+    known += `/${part}`;
+  }
+  return known === '' ? path : resolvePath(realpathSync.native(known) + path.slice(known.length));
 }
 
 /** The folders that are the agent's to change. To start in `/` or the home folder does not make it one. */
