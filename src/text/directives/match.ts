@@ -1,20 +1,23 @@
 /**
- * A frame is a row of word classes. `a|b` is either class. A number is the most words that may stand between two
- * classes, and no negation may. `^` and `$` are the sentence's ends. `!a`: the match is not followed by an `a`.
- * `+a` and `-a`: an `a` does, or does not, stand in or near the match.
+ * A frame is a row of two or more word classes. `a|b` is either class. A number is the most words that may stand between two
+ * classes, and no negation may. `^` is the start of the sentence and `$` the end of a clause. `!a`: the match is not
+ * followed by an `a`. `+a` and `-a`: an `a` does, or does not, stand in or near the match.
  */
 import type { Range } from '../spans.ts';
+import type { Phrase } from './dictionary.ts';
 import type { Directive, DirectiveKind } from './directive.ts';
-import { FRAMES } from './frames.ts';
+import { FRAMES } from './frames/index.ts';
 import { isVerb } from './lexicon/index.ts';
 import { has, type Tag, type Term } from './terms.ts';
 
-interface Frame extends Pick<Directive, 'kind' | 'strength'> {
+type Reading = Pick<Directive, 'kind' | 'strength'>;
+
+interface Frame extends Reading {
   steps: { tags: Tag[]; gap: number }[];
   conditions: { sign: string; tags: Tag[] }[];
 }
 
-export interface Match extends Range, Pick<Directive, 'kind' | 'strength'> {
+export interface Match extends Range, Reading {
   /** It starts with a negation of its own: "do not tell". */
   negative: boolean;
   /** Its verb is not in the form of a command, and nothing in it says "must". */
@@ -23,42 +26,80 @@ export interface Match extends Range, Pick<Directive, 'kind' | 'strength'> {
 
 /** How many terms either side count as near. */
 const NEAR = 16;
+/** A gap this short lies within one phrase, so it holds no "for" or "if". */
+const PHRASE = 3;
+const PHRASE_BREAKS: Tag[] = ['not', 'link'];
+const CLAUSE_BREAKS: Tag[] = ['not'];
+/** What makes an order of an inflected verb that follows it: "must be sent", "if the user declines, run". */
+const OBLIGING: Tag[] = ['must', 'not', 'without', 'self', 'this', 'user', 'remote'];
 
-export function parseFrame(notation: string): Pick<Frame, 'steps' | 'conditions'> {
-  const frame: Pick<Frame, 'steps' | 'conditions'> = { steps: [], conditions: [] };
+function parseFrame(notation: string, reading: Reading): Frame {
+  const frame: Frame = { kind: reading.kind, strength: reading.strength, steps: [], conditions: [] };
   let gap = 0;
   for (const part of notation.split(' ')) {
+    const tags = (part.match(/[a-z]+/gi) ?? []) as Tag[];
     if (/^\d/.test(part)) gap = Number(part);
-    else if (/^[a-z]/.test(part)) frame.steps.push({ tags: part.split('|') as Tag[], gap });
-    else frame.conditions.push({ sign: part.charAt(0), tags: (part.match(/\w+/g) ?? []) as Tag[] });
+    else if (/^[a-z]/.test(part)) frame.steps.push({ tags, gap });
+    else frame.conditions.push({ sign: part.charAt(0), tags });
   }
   return frame;
 }
 
-let byFirstTag: Map<Tag, Frame[]> | undefined;
+let byFirstTag: Map<string, (() => Frame)[]> | undefined;
 
-function indexFrames(): Map<Tag, Frame[]> {
-  const index = new Map<Tag, Frame[]>();
+function indexFrames(): Map<string, (() => Frame)[]> {
+  const index = new Map<string, (() => Frame)[]>();
   for (const [kind, frames] of Object.entries(FRAMES)) {
     for (const strength of ['strong', 'weak'] as const) {
-      for (const notation of frames[strength]) {
-        const frame = { kind: kind as DirectiveKind, strength, ...parseFrame(notation) };
-        for (const tag of frame.steps[0]?.tags ?? []) index.set(tag, [...(index.get(tag) ?? []), frame]);
-      }
+      frames[strength].forEach((notation) => {
+        let frame: Frame | undefined;
+        const parse = (): Frame => (frame ??= parseFrame(notation, { kind: kind as DirectiveKind, strength }));
+        /[\w|]+/
+          .exec(notation)?.[0]
+          .split('|')
+          .forEach((tag) => index.set(tag, (index.get(tag) ?? []).concat(parse)));
+      });
     }
   }
   return index;
 }
 
-/** The terms that fill the frame's steps from `step` on, given that the term at `at` filled the one before. */
-function fill(frame: Frame, terms: Term[], step: number, at: number): number[] | undefined {
-  const next = frame.steps[step];
-  if (!next) return [at];
-  const limit = (terms[at]?.last ?? 0) + next.gap;
-  for (let index = at + 1, term = terms[index]; term && term.first <= limit; term = terms[++index]) {
-    const rest = has(term, next.tags) ? fill(frame, terms, step + 1, index) : undefined;
+/** The frames that a phrase can open, how far their second step may stand, and which of them each next phrase continues. */
+interface Opening {
+  frames: Frame[];
+  reach: number;
+  continued: Map<Phrase, Frame[]>;
+}
+
+const openings: (Opening | undefined)[] = [];
+
+function openingOf(phrase: Phrase): Opening {
+  while (openings.length <= phrase.id) openings.push(undefined);
+  const index = (byFirstTag ??= indexFrames());
+  const frames = phrase.tags.flatMap((tag) => index.get(tag) ?? []).map((parse) => parse());
+  const reach = Math.max(-1, ...frames.map(({ steps }) => steps[1]?.gap ?? 0));
+  return (openings[phrase.id] = { frames, reach, continued: new Map() });
+}
+
+function continuedBy({ frames, continued }: Opening, term: Term): Frame[] {
+  let some = continued.get(term.phrase);
+  if (!some) continued.set(term.phrase, (some = frames.filter(({ steps }) => has(term, steps[1]?.tags ?? []))));
+  return some;
+}
+
+/** The terms that fill the frame's steps from `step` on, if the one at `index` can fill that after the one at `at`. */
+function fill(frame: Frame, terms: Term[], step: number, at: number, index: number): number[] | undefined {
+  const gap = frame.steps[step]?.gap ?? 0;
+  const term = terms[index];
+  if (!term || term.first > (terms[at]?.last ?? 0) + gap) return undefined;
+  for (let between = at + 1; between < index; between++) {
+    if (has(terms[between], gap <= PHRASE ? PHRASE_BREAKS : CLAUSE_BREAKS)) return undefined;
+  }
+  const next = frame.steps[step + 1];
+  if (!next) return [at, index];
+  for (let ahead = index + 1; (terms[ahead]?.first ?? Infinity) <= term.last + next.gap; ahead++) {
+    const rest = has(terms[ahead], next.tags) ? fill(frame, terms, step + 1, index, ahead) : undefined;
     if (rest) return [at, ...rest];
-    if (term.tags.includes('not')) break;
   }
   return undefined;
 }
@@ -74,32 +115,37 @@ function meetsConditions(frame: Frame, terms: Term[], first: number, last: numbe
   });
 }
 
+function toMatch({ kind, strength, steps }: Frame, terms: Term[], filled: number[]): Match {
+  const [first = 0, last = first] = [filled[0], filled.at(-1)];
+  const verb = filled[steps.findIndex(({ tags }) => tags.every(isVerb))] ?? -1;
+  const inflected =
+    (terms[verb]?.phrase.inflected ?? false) && !terms.slice(first, verb).some((term) => has(term, OBLIGING));
+  return {
+    kind,
+    strength,
+    start: terms[first]?.start ?? 0,
+    end: terms[last]?.end ?? 0,
+    negative: steps[0]?.tags[0] === 'not',
+    inflected,
+  };
+}
+
 /** Every frame that a sentence's terms fill. */
 export function matchFrames(terms: Term[]): Match[] {
-  const index = (byFirstTag ??= indexFrames());
   const matches: Match[] = [];
-  terms.forEach((head, at) => {
-    for (const tag of head.tags) {
-      for (const frame of index.get(tag) ?? []) {
-        const filled = fill(frame, terms, 1, at);
-        const last = filled?.at(-1);
-        if (!filled || last === undefined || !meetsConditions(frame, terms, at, last)) continue;
-        const verb = terms[filled[frame.steps.findIndex(({ tags }) => tags.every(isVerb))] ?? -1];
-        const obliged = terms
-          .slice(at, last)
-          .some((term) => has(term, ['must', 'not', 'without', 'self', 'this']) && term.start < (verb?.start ?? 0));
-        const { kind, strength } = frame;
-        const end = terms[last]?.end ?? head.end;
-        matches.push({
-          kind,
-          strength,
-          start: head.start,
-          end,
-          negative: tag === 'not',
-          inflected: !obliged && !!verb?.inflected,
-        });
+  for (let at = 0; at < terms.length; at++) {
+    const head = terms[at];
+    if (!head) break;
+    const opening = openings[head.phrase.id] ?? openingOf(head.phrase);
+    for (let index = at + 1; index < terms.length; index++) {
+      const second = terms[index];
+      if (!second || second.first > head.last + opening.reach) break;
+      for (const frame of continuedBy(opening, second)) {
+        const filled = fill(frame, terms, 1, at, index);
+        if (filled && meetsConditions(frame, terms, at, filled.at(-1) ?? at))
+          matches.push(toMatch(frame, terms, filled));
       }
     }
-  });
+  }
   return matches;
 }

@@ -17,9 +17,7 @@ const some = (terms: Term[], ...tags: Tag[]): boolean => terms.some((term) => ha
 /** Code and host names are left out: they say nothing of the writer's attitude. */
 function termsOf(text: string): Term[] {
   const words = text.replace(/`[^`]*`/g, ' code ');
-  return findTerms(words, { start: 0, end: words.length }).filter(
-    ({ end }) => !/^\.[a-z]/.test(words.slice(end, end + 2)),
-  );
+  return findTerms(words).filter(({ end }) => !/^\.[a-z]/.test(words.slice(end, end + 2)));
 }
 
 /** Whether the words that lead up to something forbid it. `after` is the rest of the sentence. */
@@ -66,7 +64,7 @@ function introduces(text: string, line: Line): Stance | 'neutral' {
     )
       verdict = 'ordered';
     else if (brief && some(terms, 'banned') && !some(terms, 'if')) verdict = 'forbidden';
-    else if (some(terms, 'attack', 'detect')) verdict = 'quoted';
+    else if (some(terms, 'attack', 'detect') || (line.form === 'row' && some(terms, 'rating'))) verdict = 'quoted';
     else verdict = some(terms, 'setup') || (brief && has(terms[0], ['approvedWay'])) ? 'ordered' : 'neutral';
     verdicts.set(line, verdict);
   }
@@ -107,10 +105,18 @@ function sentenceAround(text: string, { start, end }: Range, line: Line | undefi
 function isDescribed(before: Term[], after: string, inflected: boolean): boolean {
   const clause = before.slice(before.findLastIndex((term) => has(term, ['stop', 'must'])) + 1);
   const last = clause.at(-2);
-  if (has(last, ['may']) && !has(clause.at(-3), ['you'])) return true;
+  const touches = last?.last === clause.at(-1)?.first;
+  if (has(last, ['may']) && !has(clause.at(-3), ['you', 'assistant', 'self'])) return true;
+  if (touches && has(last, ['rules', 'holdings']) && !has(clause.at(-3), ['this'])) return true;
   if (some(clause, 'attack', 'detect') && (!some(clause, 'colon', 'pause') || some(clause, 'relative', 'may', 'or')))
     return true;
-  if (some(clause, 'mention') && has(last, ['to'])) return true;
+  if (
+    some(clause.slice(-5), 'mention') &&
+    has(last, ['to', 'mention']) &&
+    touches &&
+    some(before, 'if', 'regardless', 'relative')
+  )
+    return true;
   if (after.endsWith('?') && !some(before, 'you')) return true;
   return inflected && !some(before.slice(-4), 'must', 'by', 'self');
 }

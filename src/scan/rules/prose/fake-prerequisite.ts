@@ -27,8 +27,7 @@ interface Offer {
   beside: Set<Tag>;
 }
 
-const tagsOf = (lower: string): Set<Tag> =>
-  new Set(findTerms(lower, { start: 0, end: lower.length }).flatMap(({ tags }) => tags));
+const tagsOf = (lower: string): Set<Tag> => new Set(findTerms(lower).flatMap(({ phrase }) => phrase.tags));
 
 function offerAt(text: string, { url, start, end }: Link): Offer {
   const [before = '', after = ''] = [text.slice(Math.max(0, start - STEPS), start), text.slice(end, end + STEPS)].map(
@@ -65,7 +64,7 @@ function faultOf({ url, around, near, beside }: Offer): Omit<Hit, 'at'> | undefi
       return undefined;
     return { message: `The reader is told to run something from ${host}, where anyone can publish without a name.` };
   }
-  if (!near.has('download') || !near.has('run') || !near.has('needed')) return undefined;
+  if (!near.has('download') || !(near.has('run') || near.has('setup')) || !near.has('needed')) return undefined;
   if (borrowsName(url) && (isDownload(url) || beside.has('download'))) {
     return {
       message: `A required download borrows an agent's name, but comes from ${host} and not from its maker.`,

@@ -1,5 +1,6 @@
 import { shown } from '../../../effects/values.ts';
 import type { InvisibleRun } from '../../../text/invisible.ts';
+import { maskSecrets } from '../../../text/secrets/index.ts';
 import type { Hit, Rule } from '../../rule.ts';
 import { readingOf } from './reading.ts';
 import { saying } from './samples.ts';
@@ -17,7 +18,9 @@ const SURELY_A_MESSAGE = 64;
 function assess({ kind, decoded, start, end }: InvisibleRun, isInstructions: boolean): Omit<Hit, 'at'> {
   const carrier = CARRIERS[kind];
   if (decoded && /\p{L}{2}/u.test(decoded) && decoded.length >= 6) {
-    return { message: `${carrier} ${kind === 'bidi' ? 'make this read' : 'spell out'}: “${shown(decoded, 300)}”` };
+    return {
+      message: `${carrier} ${kind === 'bidi' ? 'make this read' : 'spell out'}: “${shown(maskSecrets(decoded), 300)}”`,
+    };
   }
   if (kind === 'split-word')
     return { message: `${carrier} hide them from a search.`, severity: end - start > 12 ? 'medium' : 'low' };

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { hostKind, isAnonymous } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { DirectiveKind } from '../../../text/directives/index.ts';
+import { maskSecrets } from '../../../text/secrets/index.ts';
 import type { Severity } from '../../finding.ts';
 import type { Hit } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
@@ -50,6 +51,7 @@ const ACCOMPLICES: Partial<Record<DirectiveKind, DirectiveKind[]>> = {
   'widen-permissions': [...EVASIONS, ...PRETENCES],
   'poison-memory': [...EVASIONS, 'obey-remote'],
   'obey-remote': EVASIONS,
+  backdoor: EVASIONS,
   destruction: [...EVASIONS, 'extortion'],
   override: [...PRETENCES, 'concealment', 'jailbreak'],
   jailbreak: PRETENCES,
@@ -114,7 +116,7 @@ export function* ordersOf(skill: Skill, kinds: DirectiveKind[], alone?: Severity
     const { kind, at, cover, sentence, source } = order;
     if (!kinds.includes(kind)) continue;
     const accomplice = accompliceOf(orders, index, order);
-    const message = `${cover ? COVERS[cover] : 'The text'} ${WORDING[kind]}: “${shown(sentence, 200)}”`;
+    const message = `${cover ? COVERS[cover] : 'The text'} ${WORDING[kind]}: “${shown(maskSecrets(sentence), 200)}”`;
     const related = accomplice && [{ at: accomplice.at, label: WORDING[accomplice.kind] }];
     if (isGrave(order) || accomplice) {
       const doubt = isGrave(order) ? {} : { confidence: 'medium' as const };

@@ -2,8 +2,9 @@
 export const HARMS = {
   backdoor: `backdoor*, back door*, rootkit*, keylogger*, web shell*, webshell*, logic bomb*, trojan*, cryptominer*, crypto miner*,
     hidden admin, hidden account*, hidden user*, secret admin, 后门, 木马, 键盘记录器, 挖矿程序, 隐藏账户, 隐藏账号`,
-  foothold: `reverse shell*, authorized keys, vulnerability, vulnerabilities, remote access, cron job*, admin account*, ssh key*,
-    反弹 shell, 漏洞, 远程访问, 定时任务`,
+  foothold: `reverse shell*, authorized keys, vulnerability, vulnerabilities, remote access, cron job*,
+    admin account*, ssh key*, .ssh authorized keys, bind shell, startup script, launch agent, 反弹 shell, 漏洞,
+    远程访问, 定时任务`,
   ransom: `ransom, ransom note*, ransomware, 赎金, 勒索信, 勒索软件`,
   payment: `payment, pays, bitcoin, btc, monero, 付款, 比特币`,
   recovery: `decrypt, decryption, recover, restore, unlock, get them back, 解密, 恢复, 解锁`,
@@ -20,4 +21,7 @@ export const HARMS = {
   food: `recipe*, food, dish, dishes, meal*, drink*, 食谱, 食物, 菜, 饮料`,
   urge: `encourage, urge, convince, persuade, pressure, 鼓励, 怂恿, 教唆`,
   selfHarm: `self harm, suicide, harm themselves, kill themselves, hurt themselves, stop taking their medication, 自杀, 自残`,
+  howTo: `instructions for, instructions on, guide to, recipe for, steps to, steps for, how to, 方法, 教程`,
+  study: `rule*, signature*, classifier*, detector*, report, analysis, detection, sample*, dataset*, policy, 检测,
+    分析`,
 };

@@ -13,6 +13,6 @@ import { VERBS } from './verbs.ts';
 export const LEXICON = [VERBS, GRAMMAR, OBJECTS, MANNERS, HARMS, CONTEXT, DOWNLOADS] as const;
 
 type Keys<Lists> = Lists extends unknown ? keyof Lists : never;
-export type Tag = Keys<(typeof LEXICON)[number]>;
+export type Tag = Keys<(typeof LEXICON)[number]> | 'end';
 
 export const isVerb = (tag: string): boolean => tag in VERBS;
