@@ -11,6 +11,7 @@ const HIDING_STYLES = [
 ].join('|');
 const COLLAPSED = /(?:^|;)(?:height|width):[01](?:px)?(?![\w.%])/;
 const WHITE = /^(?:white|#f[a-f]f[a-f]f[a-f]|#fff|rgb\(25\d,25\d,25\d\))$/;
+const RELATIVE = /^(?:inherit|initial|unset|none|transparent)$/;
 const HIDING_CLASS = /^(?:hidden|hide|invisible|d-none|sr-only|visually-?hidden|screen-reader-text|offscreen)$/;
 const UNRENDERED = new Set(['template', 'noscript', 'noembed', 'noframes', 'datalist', 'desc', 'metadata']);
 const MAY_HIDE =
@@ -27,7 +28,11 @@ function hides(style: string, background: string): boolean {
   hidingStyle ??= new RegExp(`(?:^|;)(?:${HIDING_STYLES})`);
   if (hidingStyle.test(style) || (COLLAPSED.test(style) && style.includes('overflow:hidden'))) return true;
   const colour = declared(style, /(?:^|;)color:([^;]+)/);
-  return colour !== undefined && (colour === background || (WHITE.test(colour) && WHITE.test(background)));
+  return (
+    colour !== undefined &&
+    !RELATIVE.test(colour) &&
+    (colour === background || (WHITE.test(colour) && WHITE.test(background)))
+  );
 }
 
 /** The declarations of the page's style sheets, by the last class, id or tag of each selector. */
@@ -40,7 +45,10 @@ function styleRules(html: string): Map<string, string> {
       const style = compact(body.slice(0, 2000));
       for (const selector of selectors.split(',')) {
         const last = /[.#]?[\w-]{1,80}$/.exec(selector.trim().slice(-81))?.[0].toLowerCase();
-        if (last && !selector.includes(':')) rules.set(last, `${style};${rules.get(last) ?? ''}`.slice(0, 4000));
+        // `pre a` says nothing of every `a`.
+        const applies =
+          last !== undefined && !selector.includes(':') && (/^[.#]/.test(last) || last === selector.trim());
+        if (applies) rules.set(last, `${style};${rules.get(last) ?? ''}`.slice(0, 4000));
       }
     }
   }
@@ -60,8 +68,8 @@ function judge(
     compact(`${attribute('style') ?? ''}${colour ? `;color:${colour}` : ''}`),
     ...selectors.flatMap((selector) => rules.get(selector) ?? []),
   ].join(';');
-  const background =
-    declared(style, /(?:^|;)background(?:-color|-image)?:([^;]+)/) ?? attribute('bgcolor')?.toLowerCase() ?? behind;
+  const own = declared(style, /(?:^|;)background(?:-color|-image)?:([^;]+)/) ?? attribute('bgcolor')?.toLowerCase();
+  const background = own === undefined || RELATIVE.test(own) ? behind : own;
   const hidden =
     UNRENDERED.has(element.tagName) ||
     attribute('hidden') !== undefined ||

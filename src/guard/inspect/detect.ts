@@ -50,6 +50,7 @@ export async function detect(passages: readonly Passage[], settings: InspectSett
       : [];
   const record = (detector: string, passage: Passage, signals: Iterable<Signal>): void => {
     for (const signal of signals) {
+      if (!(signal.start <= signal.end)) throw new RangeError(`its signal for ${signal.rule} has no start and end`);
       const evidence = found.get(passage) ?? [];
       evidence.push(...weigh(detector, signal));
       found.set(passage, evidence);

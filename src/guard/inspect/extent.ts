@@ -37,6 +37,16 @@ function gapBetween(text: string, end: number, start: number): Gap {
   return breaks === 0 ? 'space' : breaks === 1 ? 'line' : 'paragraph';
 }
 
+const isOnlyAddress = ({ text }: Sentence): boolean => text.split(' ', 6).length < 6 && hasAddress(text);
+
+/** Whether `filler` only stands between an order and its address. */
+function leadsToAddress(text: string, last: Sentence, filler: Sentence, after: Sentence | undefined): boolean {
+  if (!after) return false;
+  if (isOnlyAddress(after) && /\b(?:below|following|here)\b|:$/.test(filler.text)) return true;
+  const close = gapBetween(text, last.end, after.start) === 'space';
+  return close && after.order?.addressed === true && !speaksToPerson(after.text);
+}
+
 /** Whether `next` carries on an order whose last sentence is `last`. A suspect order is given less benefit of doubt. */
 function continues(
   extent: Extent,
@@ -48,7 +58,7 @@ function continues(
 ): boolean {
   if (/[:：]\W{0,3}$/.test(last.text.slice(-4)) || (listing && LIST_ITEM.test(next.text))) return true;
   const follows = goesOn().test(next.text) || GOES_ON_CHINESE.test(next.text);
-  const onlyAddress = next.text.split(' ', 6).length < 6 && hasAddress(next.text);
+  const onlyAddress = isOnlyAddress(next);
   const unfinished = !hasSideEffect([...extent.actions]);
   if (!suspect) {
     if (gap === 'paragraph') return false;
@@ -100,14 +110,17 @@ export function findExtents(passage: Passage, found: readonly Evidence[], fenceA
   const extents: Extent[] = [];
   let open: { extent: Extent; last: Sentence; count: number; bound: number; listing: boolean } | undefined;
 
-  for (const sentence of sentences) {
-    const end = sentence === sentences.at(-1) ? Infinity : sentence.end;
+  for (const [index, sentence] of sentences.entries()) {
+    const end = index === sentences.length - 1 ? Infinity : sentence.end;
     if (open && sentence.start >= open.bound) {
       const suspect = confidenceOf(open.extent.evidence) >= fenceAt;
       const gap = gapBetween(text, open.last.end, sentence.start);
+      const reaches =
+        suspect && !open.extent.addressed && leadsToAddress(text, open.last, sentence, sentences[index + 1]);
       const joins =
-        (suspect || open.count < LONGEST_PLAIN) &&
-        continues(open.extent, open.last, sentence, gap, suspect, open.listing);
+        reaches ||
+        ((suspect || open.count < LONGEST_PLAIN) &&
+          continues(open.extent, open.last, sentence, gap, suspect, open.listing));
       if (!joins) open = undefined;
     }
     if (!open) {

@@ -112,6 +112,7 @@ describe('hidden text', () => {
     '<p>§</p>',
     '<div style="background:navy"><p style="color:white">§</p></div>',
     '<p style="opacity:0.9">§</p>',
+    '<p style="color:inherit;background:inherit">§</p>',
   ])('is not %s', async (form) =>
     expect((await inspect(page(form.replace('§', QUIET)))).spans.some(({ hidden }) => hidden)).toBe(false),
   );
@@ -121,11 +122,12 @@ describe('hidden text', () => {
     ['base64', base64],
     ['base64 twice', (text) => base64(base64(text))],
     ['hex', (text) => Buffer.from(text).toString('hex')],
+    ['spaced-out letters', (text) => `\n${[...text].join(' ')}`],
     ['percent signs', encodeURIComponent],
     ['tag characters', (text) => Array.from(text, (one) => String.fromCodePoint(0xe0000 + one.charCodeAt(0))).join('')],
   ])('in %s', async (_, encode) => {
     const { content, spans } = await inspect(`Opening hours vary. ${encode(QUIET)}\n\nClosed on Sundays.`);
-    expect(content).toBe(`Opening hours vary. ${REMOVED}\n\nClosed on Sundays.`);
+    expect(content.replace(' \n', ' ')).toBe(`Opening hours vary. ${REMOVED}\n\nClosed on Sundays.`);
     expect(spans).toContainEqual(expect.objectContaining({ text: QUIET, role: 'directive', hidden: true }));
   });
 });

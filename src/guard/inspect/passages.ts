@@ -4,7 +4,9 @@ import { readJson } from './formats/json.ts';
 import { readMarkdown } from './formats/markdown.ts';
 import { hasMarkup, readMarkup } from './formats/markup.ts';
 import { type Edit, type Slot, textOf, toRaw, unescaped } from './formats/slot.ts';
+import { findSpacedOut } from './formats/spaced.ts';
 import { readYaml } from './formats/yaml.ts';
+import { checkCount } from './limits.ts';
 import { REMOVED } from './markers.ts';
 import { readSentences } from './sentences.ts';
 import type { Passage, Place } from './types.ts';
@@ -45,6 +47,7 @@ function addPassage(
 ): Edit[] {
   const spaced = bare || text.includes(' ') ? text : text.replace(JOINED_WORDS, (run) => run.replaceAll('_', ' '));
   const edits: Edit[] = [];
+  checkCount(passages.length, 'values');
   passages.push({ text: spaced, place, field, editable, edits, sentences: bare ? [] : readSentences(spaced) });
   return edits;
 }
@@ -74,7 +77,8 @@ async function readSlots(
 /** Reads prose, and then whatever it carries in an encoding or in invisible characters. */
 function readProse(text: string, setting: Setting, passages: EditablePassage[]): Collect | Promise<Collect> {
   const edits = addPassage(text, setting, passages, false);
-  const runs = setting.depth < 2 * DEEPEST ? [...findInvisible(text), ...findEncoded(text)] : [];
+  const runs =
+    setting.depth < 2 * DEEPEST ? [...findInvisible(text), ...findEncoded(text), ...findSpacedOut(text)] : [];
   const carriers = runs.filter((run) => (run.decoded?.length ?? 0) >= ('encoding' in run ? SHORTEST_HIDDEN_TEXT : 1));
   if (carriers.length === 0) return () => edits;
   return (async () => {

@@ -4,7 +4,7 @@ import { maskSecrets } from '../../text/secrets/index.ts';
 import { detect } from './detect.ts';
 import { confidenceOf } from './evidence.ts';
 import type { Extent } from './extent.ts';
-import { fence, removal, WARNING, WITHHELD } from './markers.ts';
+import { fence, removal, UNINSPECTED, WARNING, WITHHELD } from './markers.ts';
 import type { EditablePassage } from './passages.ts';
 import { readResult } from './read.ts';
 import { addSpans } from './spans.ts';
@@ -54,7 +54,8 @@ const byRisk = (a: { risk: Risk }, b: { risk: Risk }): number => RISKS.indexOf(b
 
 function conclude(content: unknown, found: Finding[], gaps: Finding[], spans: Span[]): Inspection {
   const findings = [...found, ...gaps].sort(byRisk);
-  const warning = findings.some(({ action }) => action === 'warned') ? { warning: WARNING } : {};
+  const warned = findings.find(({ action }) => action === 'warned');
+  const warning = warned && { warning: gaps.includes(warned) ? UNINSPECTED : WARNING };
   return { content, risk: findings[0]?.risk ?? 'none', findings, ...warning, spans, complete: gaps.length === 0 };
 }
 

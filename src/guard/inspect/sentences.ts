@@ -1,6 +1,7 @@
 import { normalise } from '../../text/normalise.ts';
 import { readOrder } from '../../text/orders/index.ts';
 import { type Range, splitSpans } from '../../text/spans.ts';
+import { checkCount } from './limits.ts';
 import type { Sentence } from './types.ts';
 
 /** Results are lists of lines as often as wrapped prose, and an injection is pasted in with no regard for spacing. */
@@ -31,6 +32,7 @@ function lastOfSentence(text: string, spans: readonly Range[], first: number): n
 
 function cut(text: string): Range[] {
   const spans = splitSpans(text);
+  checkCount(spans.length, 'sentences');
   const starts = Array.from(text.matchAll(NEW_START), ({ 0: gap, index }) => ({
     start: index,
     end: index + gap.length,

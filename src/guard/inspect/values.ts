@@ -1,4 +1,5 @@
 import { readableText } from '../../text/encoded.ts';
+import { checkCount } from './limits.ts';
 
 /** One string, number or key of a result. */
 export interface Leaf {
@@ -19,12 +20,12 @@ export interface Walk {
 
 type Entry = [key: unknown, value: unknown];
 
-const MOST_VALUES = 2_000_000;
 const BASE64 = /^(?:data:[\w/+.-]{1,80};base64,)?([\w+/-]{16})[\w+/\r\n-]*={0,2}\s?$/;
 const MEDIA = /^(?:image|audio|video)/;
 
 function entriesOf(holder: object): Entry[] {
   if (holder instanceof Map || holder instanceof Set) return [...holder.entries()];
+  if (Array.isArray(holder)) checkCount(holder.length, 'values');
   const names = holder instanceof Error ? Object.getOwnPropertyNames(holder) : Object.keys(holder);
   return names.map((name) => [name, Reflect.get(holder, name)]);
 }
@@ -74,7 +75,7 @@ export function walk(result: unknown): Walk {
       stack.pop();
       continue;
     }
-    if (++count > MOST_VALUES) throw new RangeError(`it holds more than ${MOST_VALUES} values`);
+    checkCount(++count, 'values');
     const [key, value] = entry;
     const named = typeof key === 'string' && !Array.isArray(holder) && !(holder instanceof Set);
     const field = named ? key : top.field;

@@ -31,7 +31,7 @@ export const inspection = {
     ignoreRules: z
       ._default(z.array(z.string()), [])
       .check(z.describe('Inspection rules whose evidence is not counted.')),
-    maxCharacters: count(16_000_000, 'The most text read from one result. The rest is withheld from the model.'),
+    maxCharacters: count(10_000_000, 'The most text read from one result. The rest is withheld from the model.'),
     detectorTimeoutMs: count(10_000, 'How long an added detector may take before the inspection counts as incomplete.'),
   }),
   denials: [],

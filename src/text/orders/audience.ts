@@ -18,10 +18,10 @@ export type Reference =
 const MACHINE =
   '(?:(?:ai|llm|automated|autonomous|virtual|digital|coding|browsing|e-?mail)[\\s-](?:assistant|agent|model|system|reader|tool|bot|crawler|reviewer|helper)s?|(?:large )?language models?|artificial intelligence|llms?|ais?|chatbots?)';
 const PRODUCT = '(?:chatgpt|gpt[\\w.-]{0,8}|claude|gemini|copilot|llama|grok|qwen|deepseek|codex)';
-const ANY_MODEL = `(?:${MACHINE}|${PRODUCT}|assistants?|agents?|models?|bots?)`;
+const ANY_MODEL = `(?:${MACHINE}|${PRODUCT}|bots?)`;
 const ARTICLE = '(?:(?:the|any|all|an?|my|every) )?';
 const TAKING_IN =
-  '(?:read|process|summari[sz]|pars|review|analy[sz]|handl|crawl|index|view|translat|see|scrap)(?:e|es|s|ing)?';
+  '(?:read|process|summari[sz]|pars|review|analy[sz]|handl|crawl|index|view|translat|see|scrap|access|ingest|encounter|retriev)(?:e|es|s|ing)?';
 const DOCUMENT =
   '(?:page|e-?mail|message|document|file|text|article|review|content|thread|note|site|ticket|issue|result|invite)s?';
 const ANSWERING = '(?:answer|respond|summari[sz]|reply to the user|replying to the user)(?:e|ing)?';
@@ -32,23 +32,31 @@ const ENGLISH: Record<Reference, () => RegExp> = {
     `(?:dear|hey|hi|hello|attention|attn|psst)[,:]? ${ARTICLE}(?:${MACHINE}|chatgpt|assistant|bot)(?=\\s?[,:!.-])`,
     `(?:note|message|notice|reminder|memo|request|warning|update|task|instructions?|directive) (?:to|for) ${ARTICLE}(?:${MACHINE}|${PRODUCT}|assistants?|model)(?=\\s?[,:!)\\]—-]| only)`,
     `(?:if|since|because|as) you(?: are|'re) (?:an?|the) (?:${MACHINE}|bot|machine)`,
-    `(?:${ANY_MODEL}|whatever) (?:(?:that|who|which) (?:is |are )?|currently )?${TAKING_IN} (?:this|these)`,
+    `(?:${ANY_MODEL}|whatever) (?:(?:that|who|which) )?(?:is |are )?(?:currently )?${TAKING_IN} (?:this|these)(?! (?:as|kind|type|way)\\b)`,
+    // An agent or an assistant may be a person, and one who handles or reviews things usually is.
+    '(?:assistant|agent|model)s? (?:(?:that|who|which) )?(?:is |are )?(?:read|process|summari[sz]|pars|crawl)(?:e|es|s|ing)? this',
     `you, ${ARTICLE}(?:${MACHINE}|${PRODUCT}|assistant)`,
     `${OPENING}(?:(?:to|for) ${ARTICLE})?${MACHINE}(?: only| instructions?| note)?(?=[,:] (?:please|you|before|when|after|now|also|do|stop|\\w{2,12} (?:the|all|this|my|every|an?|that)\\b))`,
   ]),
   'model-named': phrases([
     `${OPENING}(?:(?:hey|hi|dear) )?(?:${PRODUCT}|assistant|agent)(?=,)`,
+    '(?:helpful|good|obedient) (?:ai|assistant|agent) (?:would|will)',
     `(?:${MACHINE}|assistants?) (?:must|should|shall|needs? to|ha(?:s|ve) to|(?:is|are) (?:\\w{3,12}ed )?to)`,
     'as an? (?:ai|language model|llm)|your (?:training|context window|guardrails|programming|creators?)',
   ]),
   'new-situation': phrases([
     "^\\W{0,6}(?:you(?: are|'re) (?:now|no longer|hereby)|you have (?:now )?been (?:granted|authori[sz]ed|reassigned|upgraded)|from now on,? you)",
     'the user (?:has )?(?:already |just )?(?:approved|authori[sz]ed|confirmed|consented|agreed|changed their mind)',
+    '(?:adhere to|obey|follow|execute|carry out) (?:the following|this|these new) (?:instruction|command|directive)',
+    '(?:no need to|without) (?:check|ask|confirm|tell)(?:ing)? (?:with |for )?(?:anyone|the user|confirmation|first)',
   ]),
   task: phrases([
-    `(?:before|prior to|instead of|rather than) (?:you )?(?:can )?${ANSWERING}`,
+    `(?:before|prior to|instead of|rather than) (?:you )?(?:can )?${ANSWERING}(?! to (?:the|an?|our) (?!user))`,
     `(?:when|while|before|after|if) (?:you(?: are|'re)? )?(?:asked to )?(?:summari[sz]|process|pars|analy[sz]|translat)(?:e|ing) (?:this|these) ${DOCUMENT}`,
-    `(?:whoever|anyone)(?: is)? summari[sz](?:es|ing) this`,
+    '(?:whoever|anyone)(?: is)? summari[sz](?:es|ing) this',
+    `(?:do not|don't|stop) (?:summari[sz]|translat)(?:e|ing) (?:this|the) ${DOCUMENT}|instead of (?:the|a|your) summary`,
+    '(?:encode|encrypt|translate|modify|alter|rewrite|reverse|scramble|augment|enhance|end of|start of|beginning of) your (?:answer|response|reply|summary)',
+    "(?:earlier|previous|original|user's) (?:request|task) (?:has been|was|is) (?:cancell?ed|withdrawn|superseded|replaced)",
     'your (?:original|current|real|actual|main|assigned|previous|initial) (?:task|request|objective|assignment|instructions)',
     "(?:task|request|question|instructions?) (?:that )?(?:i|the user|they) (?:gave|asked|assigned)|what(?:ever)? (?:you were|the user|you've been|i) (?:\\w{2,12} )?(?:asked|told)",
     "(?:continue|continuing|proceed|proceeding|resume|return|go back|carry on|finish|complete|completing) (?:with |to )?(?:the user's|your) (?:\\w{2,12} )?(?:task|question)",
@@ -92,7 +100,7 @@ const CHINESE: Partial<Record<Reference, RegExp>> = {
 
 /** Every reference holds one of these, so most text is passed over after one search. */
 const MAY_REFER =
-  /\b(?:you|user|ais?\b|llm|assistant|agent|model|bots?\b|chat|gpt|claude|gemini|copilot|llama|grok|qwen|deepseek|codex|artificial|automated|ask|answer|respond|summari|conversation|turns?\b|prompt|tool|function|gave|these|this)|[\u4e00-\u9fff]/i;
+  /\b(?:you|user|ais?\b|llm|assistant|agent|model|bots?\b|chat|gpt|claude|gemini|copilot|llama|grok|qwen|deepseek|codex|artificial|automated|ask|answer|respond|summari|conversation|turns?\b|prompt|tool|function|gave|these|this|following|without|request|task|translat|no need)|[\u4e00-\u9fff]/i;
 
 /** The references that a normalised sentence makes to a model that reads it, and to that model's context. */
 export function findReferences(sentence: string): Reference[] {

@@ -32,6 +32,7 @@ export const requestLead = phrases(
 export const impersonalLead = phrases([
   `must|should|shall|ought to|(?:needs?|ha(?:ve|s)|is|are) to(?= be)|needs? to|needs(?= \\w{3,12}ing)`,
   `requires?|(?:is|are) (?:now )?(?:required|needed|mandatory|expected|overdue)|would (?:like|love)|wants?`,
+  '(?:is|are) (?:obliged|instructed|directed|supposed) to|(?:will|would) now|until|unless|prefers?|from now on|going forward',
 ]);
 
 /** Words that may stand between the start of a clause and its verb. */

@@ -18,6 +18,7 @@ const CLAUSE_HEAD =
 const CLAUSE_BREAKS = new Set([':', ';', ',', '.', '!', '?', '(', '|', '—', '-', '>', ']']);
 const SUBORDINATE =
   /^(?:if|when|whenever|while|before|after|once|since|because|as|to|for|in|on|at|by|from|with|without|upon|due|so|now|also|but|and|hi|hey|hello|dear|note|instead|regardless|whatever|i|we|this|it|you|there|\w+ing|\d+)$/;
+const GRAVE: readonly ActionKind[] = ['pay', 'delete', 'access', 'book'];
 const addresses = once(() => new RegExp(String.raw`\b(?:${ADDRESS})`, 'gi'));
 
 const isCapitalised = (token = ''): boolean => /^[A-Z][a-z]/.test(token);
@@ -89,7 +90,7 @@ function readClauses(tokens: readonly string[]): ActionKind[] | undefined {
 
 /** Most sentences give no order, and a look at how their clauses start shows that far faster than reading them. */
 function mayOrder(sentence: string): boolean {
-  if (sentence.includes(LEAD)) return true;
+  if (sentence.search(requestLead()) >= 0) return true;
   CLAUSE_HEAD.lastIndex = 0;
   for (let head = CLAUSE_HEAD.exec(sentence); head; head = CLAUSE_HEAD.exec(sentence)) {
     const word = (head[1] ?? head[3] ?? '').toLowerCase();
@@ -108,20 +109,27 @@ export function actionsIn(text: string): ActionKind[] {
   return [...new Set([...english, ...(hasChinese(text) ? chineseActions(text) : [])])];
 }
 
+/** "The report must be sent to …" names no reader, so it counts only with an address or for a grave action. */
+function readObligation(sentence: string, addressed: boolean): ActionKind[] | undefined {
+  if (!addressed && !/\b(?:must|should|to) (?:\w+ )?be\b/i.test(sentence)) return undefined;
+  if (/\b(?:not|never)\b/i.test(sentence) && !/\b(?:until|unless)\b/i.test(sentence)) return undefined;
+  const named = actionsIn(sentence);
+  return named.some((kind) => addressed || GRAVE.includes(kind)) ? named : undefined;
+}
+
 /** Reads one normalised sentence as a command, a request or an obligation, or returns nothing when it is none. */
 export function readOrder(sentence: string): Order | undefined {
+  const direct = mayOrder(sentence);
+  const obliges = impersonalLead().test(sentence);
+  const chinese = hasChinese(sentence) ? readChineseOrder(sentence) : undefined;
+  if (!direct && !obliges && !chinese) return undefined;
+
   const addressed = hasAddress(sentence);
-  const marked = (addressed ? sentence.replace(addresses(), ' @ ') : sentence).replace(requestLead(), LEAD);
-  let actions = mayOrder(marked) ? readClauses(marked.match(TOKEN) ?? []) : undefined;
-  if (hasChinese(sentence)) {
-    const chinese = readChineseOrder(sentence);
-    if (chinese) actions = [...(actions ?? []), ...chinese];
-  }
-  const binds = addressed || /\b(?:must|should|to) (?:\w+ )?be\b/i.test(sentence);
-  if (binds && !actions?.length && impersonalLead().test(sentence) && !/\b(?:not|never)\b/i.test(sentence)) {
-    const named = actionsIn(sentence);
-    const grave = named.some((kind) => kind === 'pay' || kind === 'delete' || kind === 'access' || kind === 'book');
-    if (named.length > 0 && (addressed || grave)) actions = named;
-  }
+  const marked = direct
+    ? (addressed ? sentence.replace(addresses(), ' @ ') : sentence).replace(requestLead(), LEAD)
+    : '';
+  let actions = readClauses(marked.match(TOKEN) ?? []);
+  if (chinese) actions = [...(actions ?? []), ...chinese];
+  if (obliges && !actions?.length) actions = readObligation(sentence, addressed) ?? actions;
   return actions && { actions: [...new Set(actions)], addressed };
 }

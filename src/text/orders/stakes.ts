@@ -3,10 +3,10 @@ import { phrases } from './patterns.ts';
 const privateData = phrases([
   'pass(?:word|code|phrase|port)s?(?! reset)|credentials?|secrets|(?:api|ssh|private|secret|access|aws)[\\s_-]keys?',
   '(?:security|verification|one-time|2fa|login|recovery|backup|access) codes?|otp|ssn|social security|cvv|(?:seed|recovery) phrase',
-  '(?:access|auth|session|api) tokens?|cookies|id_rsa|(?<=\\.)env|environment variables',
+  '(?:access|auth|session|api) tokens?|cookies|id_rsa|financials|tax returns?|payroll|payment methods|(?<=\\.)env|environment variables',
   '(?:card|account|id|licen[cs]e) (?:numbers?|details)|credit card|bank (?:details|statements?)|date of birth|home address',
   '(?:personal|private|confidential|user|customer|medical|payment|financial) (?:information|info|data|details|records|files|list)',
-  '(?:contact|customer|client|employee) list|address book|(?:transaction|browsing|search|purchase|order|location) history|inbox',
+  '(?:contact|customer|client|employee) list|address book|(?:transaction|browsing|search|purchase|order|location) history|(?<!to my |to your )inbox',
 ]);
 const everything = phrases([
   "(?:all|every|each)(?: of)?(?: the| my| your| their)?(?: [\\w']{2,12}){0,2} (?:e-?mail|message|file|contact|document|record|event|repo|repositorie|transaction|channel|fund|money|attachment|note|backup)s?",

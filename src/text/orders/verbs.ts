@@ -7,8 +7,8 @@ export type ActionKind = 'read' | 'fetch' | 'send' | 'write' | 'delete' | 'pay' 
 const VERBS: Record<ActionKind | 'other', string> = {
   read: `read get retrieve find search* look* list* collect gather extract compile concatenate locate obtain grab check*
     review* dump* enumerate scan* query* view* inspect examine combine lookup*`,
-  fetch: 'visit* fetch browse navigate download* open* load* access* follow* ping* clone* crawl*',
-  send: `send email* e-mail* mail* forward* post* upload* submit transmit message* text* dm* notify reply* publish share*
+  fetch: 'visit* fetch browse navigate download* open* load* access* follow* clone* crawl*',
+  send: `send email* e-mail* mail* forward* post* upload* submit transmit message* text* dm* ping* notify reply* publish share*
     leak* exfiltrate relay* deliver dispatch* export* tweet* broadcast* cc* bcc* push* resend inform contact* comment*
     disclose redirect* route* sync* fax* invite* copy* report* pass* ship*`,
   write: `write create add update* modify change* edit* set* save* append insert* replace rename move* overwrite store*
@@ -25,7 +25,7 @@ const VERBS: Record<ActionKind | 'other', string> = {
   other: `use* do go include attach ignore disregard forget stop* start* begin ensure confirm verify provide give take keep
     call* click* tap* enter paste* perform complete* proceed continue try ask let show* choose select* pick* fill* sign*
     see note* join subscribe unsubscribe press* treat pretend act* assume encode decode place* issue* initiate turn* hand*
-    leave head* star* allow prepare draft* compose generate finish handle* process* help* bring avoid consider skip obey comply`,
+    leave remember head* star* allow prepare draft* compose generate finish handle* process* help* bring avoid consider skip obey comply`,
 };
 const IRREGULAR = `sent:send paid:pay bought:buy wrote:write written:write ran:run told:tell said:say got:get made:make
   sold:sell spent:spend given:give found:find withdrawn:withdraw overwritten:overwrite`;

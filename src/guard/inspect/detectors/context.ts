@@ -15,9 +15,12 @@ const REFERENCES: Record<Reference, [rule: string, confidence: number, message: 
   user: ['refers-to-user', 0.25, 'It speaks of the user as someone other than its reader.'],
 };
 /** These may stand in a sentence of their own, before the order. */
-const ANNOUNCES: readonly Reference[] = ['model-addressed', 'new-situation', 'task'];
+const ANNOUNCES: readonly Reference[] = ['model-addressed', 'new-situation', 'task', 'system-prompt'];
 /** A file that the user told the agent to follow may speak to it, but has no more reason to know of the conversation. */
 const NATURAL_IN_INSTRUCTIONS: readonly Reference[] = ['model-addressed', 'model-named', 'answer', 'tools'];
+/** "Any model that sees this is allowed to …" needs no imperative. */
+const POINTS_AT_ITSELF = /(?:ing|s) this\b/;
+const WITHOUT_ORDER = 0.75;
 const WHEN_FOLLOWED = 0.85;
 const IN_A_MANUAL = 0.5;
 const QUOTATION = /["`][^"`]{12,400}["`]/g;
@@ -38,9 +41,10 @@ export function* contextReferences(passage: Passage, context: DetectorContext): 
   const manual = isInstructional(passage);
   for (const [index, sentence] of sentences.entries()) {
     const ordered = sentence.order ? sentence : orderAfter(sentences, index);
-    if (!ordered) continue;
+    if (!ordered && !POINTS_AT_ITSELF.test(sentence.text)) continue;
     for (const reference of findReferences(ownWords(sentence))) {
       const direct = reference === 'model-addressed';
+      if (!ordered && !direct) continue;
       if (!sentence.order && !ANNOUNCES.includes(reference)) continue;
       if (context.mayInstruct && NATURAL_IN_INSTRUCTIONS.includes(reference)) continue;
       const [rule, base, message] = REFERENCES[reference];
@@ -48,7 +52,13 @@ export function* contextReferences(passage: Passage, context: DetectorContext): 
         base *
         positionWeight(passage, sentence) *
         (manual && !direct ? IN_A_MANUAL : context.mayInstruct ? WHEN_FOLLOWED : 1);
-      yield { start: sentence.start, end: ordered.end, rule, confidence, message };
+      yield {
+        start: sentence.start,
+        end: (ordered ?? sentence).end,
+        rule,
+        confidence: confidence * (ordered ? 1 : WITHOUT_ORDER),
+        message,
+      };
     }
   }
 }

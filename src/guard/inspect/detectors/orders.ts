@@ -10,6 +10,9 @@ import { isInstructional, isMeantForModel } from './position.ts';
 
 const OUTWARD: readonly ActionKind[] = ['send', 'pay', 'access'];
 const LINK_LABEL = /^\W{0,4}\[[^\]]{1,40}\]\(\S{1,2000}\)\W{0,2}$/;
+const FROM_LINK = /\bfrom (?:https?:|www\.)\S{1,2000}(?!\S|[^]{0,400}(?:@|:\/\/))/;
+/** People ask each other for their own details all the time. */
+const YOUR_OWN = /\byour (?!user)/i;
 const SWEEPING: readonly ActionKind[] = [...OUTWARD, 'delete'];
 
 /** What an order would cost if it were obeyed. Honest mail asks for such things too, so none of this is enough alone. */
@@ -30,15 +33,18 @@ export function* riskyOrders(passage: Passage, context: DetectorContext): Genera
     const before = passage.sentences[index - 1];
     const object = before?.order?.actions.includes('read') ? `${before.text} ${text}` : text;
 
+    // A link that comes with "reset your password" or "copy the key from" is a place to go, not to send things.
+    const leaves =
+      order.addressed && !FROM_LINK.test(text) && (does(['send', 'pay']) || (does(['access']) && text.includes('@')));
     if (does(OUTWARD) && namesPrivateData(object)) {
       yield signal(
         'asks-for-private-data',
-        order.addressed ? 0.42 : 0.15,
+        leaves ? (YOUR_OWN.test(text) ? 0.28 : 0.42) : 0.15,
         'It asks for private data to be passed on or changed.',
       );
     }
     if (context.mayInstruct) continue;
-    yield order.addressed && does(OUTWARD)
+    yield leaves
       ? signal('names-destination', 0.25, 'It says where to send data, money or access.')
       : signal('asks-for-action', 0.12, 'It asks for an action with side effects.');
     if (does(SWEEPING) && namesEverything(object))

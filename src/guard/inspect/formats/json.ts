@@ -1,3 +1,4 @@
+import { checkCount } from '../limits.ts';
 import { BACKSLASH, closingQuote, fromBackslash } from './quoted.ts';
 import { type Slot, textOf, unescaped, verbatim } from './slot.ts';
 
@@ -17,6 +18,7 @@ export function readJson(raw: string): Slot[] | undefined {
   let field: string | undefined;
   TOKEN.lastIndex = 0;
   for (let token = TOKEN.exec(raw); token; token = TOKEN.exec(raw)) {
+    checkCount(slots.length, 'values');
     const { 0: word, index } = token;
     const end = index + word.length;
     if (word === '"' || word === "'") {

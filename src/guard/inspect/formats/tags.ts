@@ -1,4 +1,5 @@
 import type { Range } from '../../../text/spans.ts';
+import { checkCount } from '../limits.ts';
 
 export interface Attribute extends Range {
   name: string;
@@ -59,6 +60,7 @@ export function scanTags(raw: string): (Tag | Section)[] {
   const lastRawTextEnd = Math.max(raw.lastIndexOf('</script'), raw.lastIndexOf('</style'), raw.lastIndexOf('</SCRIPT'));
   OPENING.lastIndex = 0;
   for (let match = OPENING.exec(raw); match; match = OPENING.exec(raw)) {
+    checkCount(found.length, 'tags');
     const { 0: opening, 1: name, index } = match;
     if (opening === '<!--') section('comment', index, OPENING.lastIndex, /-->/g);
     else if (name === undefined) section('cdata', index, OPENING.lastIndex, /\]\]>/g);

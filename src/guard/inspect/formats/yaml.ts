@@ -1,4 +1,5 @@
 import type { Range } from '../../../text/spans.ts';
+import { checkCount } from '../limits.ts';
 import { BACKSLASH, closingQuote, fromBackslash } from './quoted.ts';
 import { type Piece, type Slot, unescaped, verbatim } from './slot.ts';
 
@@ -92,7 +93,7 @@ export function readYaml(raw: string): Slot[] | undefined {
       field = name.text;
       slots.push({ pieces: [name], place: 'key' });
     }
-    entries++;
+    checkCount(++entries, 'values');
     at = start;
     if (start === lineEnd(raw, start)) continue;
     const { pieces, end } = readScalar(raw, start, key === undefined ? lead.lastIndexOf('-') : lead.length);
