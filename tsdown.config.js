@@ -15,6 +15,7 @@ const entries = {
 const onStartUpPath = [
   '@exodus/bytes',
   'commander',
+  'entities',
   'env-paths',
   'markdown-it',
   'parse5',

@@ -126,7 +126,7 @@ describe('taintline audit', () => {
     await appendAudit({ type: 'exec', action: 'allow', command: 'ls' }, settings);
     await appendAudit({ type: 'exec', action: 'deny', command: 'rm \u009b2J\u001b[31m' }, settings);
     const { stdout } = await taintline(['audit', '--action', 'deny', '--since', '1h']);
-    expect(stdout).toMatch(/^#2 \S+ exec deny command="rm [ -~]+\n$/);
+    expect(stdout).toMatch(/^#2 \S+ exec deny command="rm \P{Cc}+\n$/u);
     expect(await taintline(['audit', '--since', '01/02/2026'])).toMatchObject({ code: 2 });
   });
 

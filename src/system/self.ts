@@ -16,7 +16,6 @@ export function shellWord(word: string): string {
 /** `selfCommand` as a line for a POSIX shell. */
 export function selfCommandLine(...args: string[]): string {
   const { argv, env } = selfCommand(...args);
-  return [...Object.entries(env).map(([name, value]) => `${name}=${shellWord(value)}`), ...argv.map(shellWord)].join(
-    ' ',
-  );
+  const settings = Object.entries(env).map(([name, value]) => `${name}=${shellWord(value)}`);
+  return [...(settings.length > 0 ? ['env', ...settings] : []), ...argv.map(shellWord)].join(' ');
 }

@@ -6,8 +6,8 @@ export type HookEvent = { session: string; cwd: string } & (
   /** `text` is what was typed. `attached` is what the host added to it, such as files and sub-agents' reports. */
   | { type: 'prompt'; text: string; attached?: string }
   | ({ type: 'call' } & HostCall)
-  /** `failed`: the host reports this result as an error. */
-  | ({ type: 'result'; result: unknown; failed?: boolean } & HostCall)
+  /** `failed`: the host reports it as an error. `answers`: it is what the user answered to the agent's question. */
+  | ({ type: 'result'; result: unknown; failed?: boolean; answers?: string } & HostCall)
 );
 
 export interface HostCall {
@@ -16,8 +16,6 @@ export interface HostCall {
   askId?: string;
   /** The name of the skill that this call loads. */
   skill?: string;
-  /** The result holds the user's own answers. */
-  fromUser?: boolean;
 }
 
 /** What Taintline has to say to an event. With no objection it says nothing, which approves nothing. */
@@ -27,7 +25,7 @@ export type Outcome =
   | { type: 'ask'; forUser: string; args?: Record<string, unknown> }
   /** Run the call with these arguments, under the host's own permission rules. */
   | { type: 'rewrite'; args: Record<string, unknown> }
-  | { type: 'warn'; forUser?: string; forModel: string }
+  | { type: 'warn'; forUser?: string; forModel?: string }
   /** Show the model `content`, or `forModel` beside the result where the host cannot replace it. */
   | { type: 'replace'; content: unknown; forModel: string };
 

@@ -82,7 +82,7 @@ export function planInstall(agent: Agent, scope: Scope, program?: string): Setti
   const notes = [
     ...(agent === 'codex' ? ['Codex skips hooks until you trust them: start it, type /hooks and trust these.'] : []),
     ...(scope === 'project' && !program
-      ? ["The hook names this machine's paths. To share the file, install with: --command 'npx --no taintline'"]
+      ? ["The hook names this machine's paths. To share the file, install with: --command taintline"]
       : []),
     `Restart ${host.title}, then check with: taintline doctor`,
   ];

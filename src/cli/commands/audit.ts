@@ -4,6 +4,7 @@ import { type AuditFilter, matches, parseSince } from '../../audit/query.ts';
 import { readAudit } from '../../audit/read.ts';
 import { verifyAudit } from '../../audit/verify.ts';
 import { printableLine } from '../../text/terminal.ts';
+import { registerReview } from '../audit-review.ts';
 import { EXIT } from '../exit.ts';
 import { notify, positiveInteger } from '../options.ts';
 
@@ -33,6 +34,7 @@ export function register(program: Command): void {
     .addOption(formatOption())
     .action(show);
   audit.command('verify').description('detect edits and truncation').addOption(formatOption()).action(verify);
+  registerReview(audit);
 }
 
 async function show(options: ShowOptions): Promise<void> {

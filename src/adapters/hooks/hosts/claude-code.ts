@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import { parseJson } from '../../../system/schema.ts';
 import { type HookEvent, type Host, HOST_TIMEOUT, type HostCall, type Outcome } from '../host.ts';
 import { callOf, eventSchema, PLACE, promptOf, shellProbe, splitPrompt, textOf, type ToolTable } from './common.ts';
@@ -22,8 +23,18 @@ function hostCall(event: Record<string, unknown>): HostCall {
     call: call.tool === 'Monitor' && call.args.ws ? { ...call, kind: 'fetch' } : call,
     askId: textOf(event.tool_use_id) ?? JSON.stringify([call.tool, call.args]),
     skill: call.tool === 'Skill' ? textOf(call.args.skill) : undefined,
-    fromUser: call.tool === 'AskUserQuestion',
   };
+}
+
+const answeredSchema = z.object({
+  tool_name: z.literal('AskUserQuestion'),
+  tool_response: z.object({ answers: z.record(z.string(), z.string()) }),
+});
+
+/** The questions are the model's words, so only the answers count. */
+function answersIn(event: unknown): string | undefined {
+  const answers = answeredSchema.safeParse(event).data?.tool_response.answers;
+  return answers && Object.values(answers).join('\n');
 }
 
 function parse(input: string): HookEvent | undefined {
@@ -37,7 +48,7 @@ function parse(input: string): HookEvent | undefined {
     case 'PreToolUse':
       return { ...base, type: 'call', ...hostCall(event) };
     case 'PostToolUse':
-      return { ...base, type: 'result', ...hostCall(event), result: event.tool_response };
+      return { ...base, type: 'result', ...hostCall(event), result: event.tool_response, answers: answersIn(event) };
     case 'PostToolUseFailure':
       return { ...base, type: 'result', ...hostCall(event), result: event.error, failed: true };
     default:

@@ -36,7 +36,6 @@ function hostCall(event: z.output<typeof eventSchema>): HostCall {
   return {
     call: { ...call, cwd: folder && resolve(event.cwd, folder) },
     skill: call.tool === 'activate_skill' ? textOf(call.args.name) : undefined,
-    fromUser: call.tool === 'ask_user',
   };
 }
 
@@ -52,7 +51,13 @@ function parse(input: string): HookEvent | undefined {
       return { ...base, type: 'call', ...hostCall(event) };
     case 'AfterTool': {
       const result = responseSchema.safeParse(event.tool_response).data?.llmContent ?? event.tool_response;
-      return { ...base, type: 'result', ...hostCall(event), result };
+      return {
+        ...base,
+        type: 'result',
+        ...hostCall(event),
+        result,
+        answers: event.tool_name === 'ask_user' ? textOf(result) : undefined,
+      };
     }
     default:
       return undefined;

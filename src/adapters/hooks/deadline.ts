@@ -1,0 +1,42 @@
+import { writeSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import { HOST_TIMEOUT } from './host.ts';
+
+/** Hosts run the call when a hook times out, so the hook gives up first. */
+const DEFAULT_SECONDS = HOST_TIMEOUT - 15;
+
+export const RECOVERY =
+  'To find the cause, run `taintline doctor` in a terminal. To switch the guard off, run `taintline uninstall` there.';
+
+// A timer cannot fire while the main thread computes. The installed command turns the kill into exit code 2.
+const WATCHDOG = `
+  const { wait, message } = require('node:worker_threads').workerData;
+  setTimeout(() => {
+    require('node:fs').writeSync(2, message);
+    process.kill(process.pid, 'SIGKILL');
+  }, wait);`;
+
+export interface Deadline {
+  /** The milliseconds that are left. */
+  left: () => number;
+  /** Call before work that may keep the thread busy for long. It starts a second thread, which most events can spare. */
+  beforeHeavyWork: () => void;
+}
+
+/** Ends the process, as a block, when the time is up. */
+export function startDeadline(seconds = DEFAULT_SECONDS): Deadline {
+  const message = `Taintline could not check this within ${seconds} s, so it is stopped. ${RECOVERY}\n`;
+  const left = (): number => seconds * 1000 - performance.now();
+  setTimeout(() => {
+    writeSync(2, message);
+    process.exit(2);
+  }, left()).unref();
+  let watchdog: Worker | undefined;
+  return {
+    left,
+    beforeHeavyWork() {
+      watchdog ??= new Worker(WATCHDOG, { eval: true, workerData: { wait: left() + 500, message } });
+      watchdog.unref();
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { isWithin } from '../../effects/paths.ts';
+import type { HookEvent, HostCall } from './host.ts';
+import { textOf } from './hosts/common.ts';
+
+/** How an event may use skills. Finding this is cheap, so that other events do not load the lock or the scanner. */
+export interface SkillConcern {
+  event: HookEvent;
+  /** Names under which a prompt or a tool invokes one. */
+  names: string[];
+  /** Files in a skill's folder that are read or started. */
+  files: { path: string; folder: string; started: boolean }[];
+}
+
+/** `/name`, `/plugin:name` and `$name`. */
+const INVOCATION = /(?<![\w./:])[$/]([\p{L}\p{N}_][\p{L}\p{N}_.:-]*)/gu;
+
+/** The outermost, since a skill inside a skill is part of it. A workspace that is a skill is being worked on, not used. */
+function skillFolderOf(path: string, workspace: string): string | undefined {
+  const folder = dirname(path);
+  if (folder === path || isWithin(workspace, folder)) return undefined;
+  const isSkill = (): boolean => ['SKILL.md', 'skill.md'].some((name) => existsSync(join(folder, name)));
+  return skillFolderOf(folder, workspace) ?? (isSkill() ? folder : undefined);
+}
+
+async function pathsOf({ kind, args, cwd = '.' }: HostCall['call']): Promise<{ path: string; started: boolean }[]> {
+  const command = kind === 'run' ? textOf(args.command) : undefined;
+  if (command === undefined) {
+    const path = kind === 'read' ? textOf(args.file_path ?? args.path) : undefined;
+    return path === undefined ? [] : [{ path, started: false }];
+  }
+  const { analyse, sourceOf } = await import('../../effects/analyse.ts');
+  const { effects, started } = await analyse([sourceOf(command)], { directory: cwd });
+  return [
+    ...effects.filter((effect) => effect.kind === 'read').map(({ target }) => ({ path: target, started: false })),
+    ...started.map((path) => ({ path, started: true })),
+  ];
+}
+
+export async function mayConcernSkills(event: HookEvent, workspace: string): Promise<SkillConcern | undefined> {
+  const concern: SkillConcern = { event, names: [], files: [] };
+  if (event.type === 'prompt') {
+    concern.names = [...event.text.matchAll(INVOCATION)].map(([, name = '']) => name.replace(/[.:]$/, ''));
+  } else if (event.type !== 'start') {
+    if (event.skill !== undefined) concern.names = [event.skill.trim().replace(/^\//, '')];
+    for (const { path: written, started } of await pathsOf(event.call)) {
+      const path = resolve(
+        event.call.cwd ?? '.',
+        written.replace(/^~(?=\/|$)/, () => homedir()),
+      );
+      const folder = skillFolderOf(path, workspace);
+      if (folder) concern.files.push({ path, folder, started });
+    }
+  }
+  return concern.names.length + concern.files.length > 0 ? concern : undefined;
+}

@@ -1,0 +1,32 @@
+import * as z from 'zod/mini';
+import { readIfPresent, withLock, writePrivate } from '../../system/files.ts';
+import { homePath } from '../../system/home.ts';
+import { parseJson } from '../../system/schema.ts';
+
+/** A stopped call, as far as it is stored: what the user is shown, and the fingerprints that would let it pass. */
+export const requestSchema = z.object({
+  id: z.string(),
+  session: z.string(),
+  time: z.string(),
+  call: z.string(),
+  reasons: z.array(z.string()),
+  approval: z.array(z.string()),
+});
+export type Request = z.output<typeof requestSchema>;
+
+const fileSchema = z.object({ version: z.literal(1), allowed: z.array(requestSchema) });
+const filePath = (): string => homePath('allowed.json');
+
+/** What the user allowed with `--always`. */
+export function standingApprovals(): Request[] {
+  const stored = readIfPresent(filePath());
+  return stored ? parseJson(fileSchema, stored.toString(), filePath()).allowed : [];
+}
+
+/** Stores the approval with this id or, given none, removes it. */
+export async function setStandingApproval(id: string, request?: Request): Promise<void> {
+  await withLock(filePath(), async () => {
+    const allowed = [...standingApprovals().filter((other) => other.id !== id), ...(request ? [request] : [])];
+    await writePrivate(filePath(), `${JSON.stringify({ version: 1, allowed }, undefined, 2)}\n`);
+  });
+}
