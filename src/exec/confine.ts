@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { isWithin } from '../effects/paths.ts';
+import { oneOf } from '../effects/values.ts';
 import type { Ruling } from '../policy/decision.ts';
 import { changedRuling } from '../scan/lock/standing.ts';
 import type { Authority } from './authority.ts';
@@ -33,6 +34,9 @@ export interface Run extends Outcome {
   refusedHosts: ReadonlyMap<string, string>;
   notices: string[];
 }
+
+/** These will not start unless they can listen on a Unix socket of their own. */
+const listensOnSocket = oneOf('soffice libreoffice');
 
 export function grantedVariables(
   { permissions }: Authority,
@@ -104,6 +108,7 @@ export async function confine(
     const outcome = await backend
       .run({
         ...{ command, limits, proxy, folder, ...view },
+        sockets: !proxy && permissions.commands.some(listensOnSocket) ? 'listen-only' : 'no-unix',
         cwd: startFolder(authority),
         env: environmentFor(authority, programs, options),
         input: input === undefined || input instanceof Readable ? input : Readable.from([input]),

@@ -68,7 +68,7 @@ for (const { backend, user, switchUser, available } of setups) {
         'node job.cjs',
       ]);
 
-    it.each([[[]], [['--allow-command', 'git']]])(
+    it.each([[[]], [['--allow-command', 'git', '--allow-command', 'soffice']]])(
       'lets a granted script do only what was granted (%j)',
       async (flags) => {
         const { root, port } = await probedSite();
@@ -229,6 +229,13 @@ print(works(lambda: socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)), works
 server = socket.create_server(("localhost", 0))
 print(works(socket.socketpair), works(lambda: socket.create_connection(server.getsockname())), multiprocessing.Lock().acquire())`);
       expect(stdout).toBe('False False False\nTrue True True\n');
+    });
+
+    it('lets LibreOffice listen on a Unix socket, at the price of all connections', async () => {
+      const code =
+        'import socket\ns = socket.socket(socket.AF_UNIX); s.bind("/tmp/s"); s.listen()\nprint(socket.socket(socket.AF_UNIX).connect_ex("/tmp/s"))\nsocket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)';
+      const result = await runPython(code, '--allow-command', 'soffice');
+      expect(result).toMatchObject({ stdout: '111\n', stderr: expect.stringContaining('PermissionError') });
     });
 
     it('ends the command when Taintline is killed, and cleans up at the next run', async () => {

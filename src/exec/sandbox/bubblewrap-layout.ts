@@ -4,6 +4,7 @@ import { lazy, words } from '../../effects/values.ts';
 import { bytesOf } from '../../policy/permissions.ts';
 import { packagePath } from '../../system/package.ts';
 import type { Job, Mount } from './job.ts';
+import { shellsFor } from './mounts.ts';
 
 export const SYSTEM_FOLDERS = words('/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store');
 
@@ -33,14 +34,13 @@ function mountArguments({ path, mode, source = path }: Mount): string[] {
 }
 
 /** bubblewrap's arguments for the file system that a job sees. */
-export function layoutArguments({ mounts, cwd, limits }: Job): string[] {
+export function layoutArguments(job: Job): string[] {
+  const { mounts, cwd, limits } = job;
   const scratch = (path: string): string[] => ['--size', String(bytesOf(limits.memory)), '--tmpfs', path];
   const whole = mounts.filter(({ path }) => path === '/');
   const inner = mounts.filter(({ path }) => path !== '/');
   const isCovered = (path: string): boolean => inner.some((mount) => isWithin(path, mount.path));
-  // The folders that lead to a grant under /tmp would be part of the scratch folder, and swallow writes silently.
-  const leading = [cwd, ...mounts.map(({ path }) => path)].flatMap((path) => /^\/tmp\/[^/]+/.exec(path)?.[0] ?? []);
-  const shells = [...new Set(leading)].filter((path) => !isCovered(path));
+  const shells = shellsFor(job);
   const sealed = [...shells, ...mounts.filter(({ mode }) => mode === 'hidden').map(({ path }) => path), '/dev'];
   // Many programs look up `localhost` or their user. These files know of nothing else.
   const made = ['hosts', 'passwd', 'group'].filter((name) => !isCovered(`/etc/${name}`));

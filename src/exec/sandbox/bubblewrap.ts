@@ -20,7 +20,6 @@ const ISOLATION = ['--unshare-all', '--unshare-user', '--die-with-parent', '--ne
 interface Setup {
   bwrap: string;
   parents: CgroupParents;
-  filter: Buffer;
   prlimit?: string;
   taskset?: string;
 }
@@ -49,8 +48,6 @@ export async function openBubblewrap(): Promise<Backend> {
   }
   const parents = findCgroupParents();
   removeStaleCgroups(parents);
-  const filter = seccompProgram((['cpus', 'memory'] as const).filter((limit) => !parents[limit]));
-  if (!filter) throw new SandboxError(`bubblewrap is supported on x64 and arm64, not on ${process.arch}. Use Podman.`);
   const [prlimit, taskset] = ['prlimit', 'taskset'].map((name) => findProgram(name, SYSTEM_PATH));
   return {
     name: 'bubblewrap',
@@ -60,7 +57,7 @@ export async function openBubblewrap(): Promise<Backend> {
       cpus: parents.cpus ? 'cgroup' : taskset ? 'affinity' : 'none',
       processes: parents.processes ? 'cgroup' : prlimit && process.getuid?.() !== 0 ? 'rlimit' : 'polling',
     },
-    run: (job) => run({ bwrap, parents, filter, prlimit, taskset }, job),
+    run: (job) => run({ bwrap, parents, prlimit, taskset }, job),
   };
 }
 
@@ -81,6 +78,10 @@ function handOverProxyPort(): string[] {
 
 /** Starts bubblewrap from a shell that first joins the cgroup, so that no process is ever outside it. */
 function start(setup: Setup, job: Job, joinFiles: readonly string[]): ChildProcess {
+  const filter = seccompProgram(
+    job,
+    (['cpus', 'memory'] as const).filter((limit) => !setup.parents[limit]),
+  );
   const bash = findProgram('bash', TRUSTED_PATH);
   // Node's pipes are sockets, on which `> /dev/stderr` fails. `cat` makes real ones, and stays outside the limits.
   const pipes = `exec ${job.input ? '< <(exec cat 2>/dev/null) ' : ''}> >(exec cat) 2> >(exec cat >&2)`;
@@ -113,7 +114,7 @@ function start(setup: Setup, job: Job, joinFiles: readonly string[]): ChildProce
   ];
   for (const [fd, data] of [
     [ARGUMENTS_FD, `${options.join('\0')}\0`],
-    [FILTER_FD, setup.filter],
+    [FILTER_FD, filter],
   ] as const) {
     // A write fails only if bubblewrap has ended, which its status then shows.
     pipeOf(child, fd)

@@ -15,7 +15,7 @@ import { shellWord } from '../../system/self.ts';
 import { PROXY_PORT, proxyEnvironment } from '../network/environment.ts';
 import type { Proxy } from '../network/proxy.ts';
 import { type Backend, type Job, type Mount, type Outcome, SandboxError } from './job.ts';
-import { makeMountPoint } from './mounts.ts';
+import { makeMountPoint, shellsFor } from './mounts.ts';
 import { ask, findProgram, launcher, supervise, TRUSTED_PATH } from './process.ts';
 import { seccompProfile } from './seccomp.ts';
 
@@ -122,7 +122,8 @@ function bind(source: string, target: string, isWritable = false): string {
   return `--mount=${fields.map((field) => (/[",\n]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field)).join(',')}`;
 }
 
-function mountArguments({ mounts, cwd, folder }: Job): string[] {
+function mountArguments(job: Job): string[] {
+  const { mounts, cwd, folder } = job;
   const empty = join(folder, 'empty');
   mkdirSync(empty);
   // An engine cannot make links. A second view is read-only, since nothing in it is protected.
@@ -130,14 +131,16 @@ function mountArguments({ mounts, cwd, folder }: Job): string[] {
     if (mode === 'link') return bind(mounts.find((mount) => mount.path === source)?.source ?? source, path);
     return bind(mode === 'hidden' ? empty : source, path, mode === 'write');
   };
-  if (cwd === '/' || cwd === '/tmp' || mounts.some(({ path }) => isWithin(cwd, path))) return mounts.map(shown);
-  // A working folder that was not granted is a read-only shell, which needs a mount point for each grant inside it.
-  const shell = join(folder, 'workspace');
-  mkdirSync(shell);
-  for (const { path, source = path } of mounts.filter((mount) => isWithin(mount.path, cwd))) {
-    makeMountPoint(join(shell, path.slice(cwd.length)), source);
-  }
-  return [bind(shell, cwd), ...mounts.map(shown)];
+  // A shell is read-only, so it needs a mount point for all that is inside it.
+  const shells = shellsFor(job).map((path, index) => {
+    const shell = join(folder, `shell-${index}`);
+    mkdirSync(shell);
+    for (const inside of [...mounts, { path: cwd, source: empty }].filter((mount) => isWithin(mount.path, path))) {
+      makeMountPoint(join(shell, inside.path.slice(path.length)), inside.source ?? inside.path);
+    }
+    return bind(shell, path);
+  });
+  return [...shells, ...mounts.map(shown)];
 }
 
 /** Starts the container that carries connections to the proxy, and returns what stops it. */
@@ -176,7 +179,7 @@ async function startRelay(engine: Engine, name: string, proxy: Proxy): Promise<(
 async function run(engine: Engine, job: Job): Promise<Outcome> {
   const name = `taintline-${basename(job.folder)}`;
   const [profile, environment] = [join(job.folder, 'seccomp.json'), join(job.folder, 'environment')];
-  writeFileSync(profile, seccompProfile(engine.hasCgroups ? [] : ['memory']));
+  writeFileSync(profile, seccompProfile(job, engine.hasCgroups ? [] : ['memory']));
   // A file, because other users can read a process's arguments and `--env-file` cannot hold a line break.
   const env = { HOME: '/tmp', TMPDIR: '/tmp', ...job.env, ...(job.proxy && proxyEnvironment(job.proxy, PROXY_PORT)) };
   writeFileSync(

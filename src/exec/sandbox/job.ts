@@ -24,6 +24,8 @@ export interface Job {
   protectedNames: readonly string[];
   limits: Limits;
   proxy?: Proxy;
+  /** How the host's Unix sockets are kept out of reach: none can be made, or no connection of any kind. */
+  sockets: 'no-unix' | 'listen-only';
   /** A private folder on the host, removed after the run. */
   folder: string;
   input?: Readable;

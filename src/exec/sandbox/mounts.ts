@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Mount } from './job.ts';
+import { isWithin } from '../../effects/paths.ts';
+import type { Job, Mount } from './job.ts';
 
 /** The mount that decides what may be done with a path: the deepest that holds it. */
 export function mountAt(path: string, mounts: ReadonlyMap<string, Mount>): Mount | undefined {
@@ -25,4 +26,13 @@ export function makeMountPoint(path: string, source: string): void {
   const isFile = statSync(source, { throwIfNoEntry: false })?.isDirectory() === false;
   mkdirSync(isFile ? dirname(path) : path, { recursive: true });
   if (isFile) writeFileSync(path, '');
+}
+
+/**
+ * The folders under /tmp that only lead to a grant or to the working folder. They are made read-only, because as part
+ * of the scratch folder they would accept a write that was meant for the host, and lose it.
+ */
+export function shellsFor({ mounts, cwd }: Job): string[] {
+  const leading = [cwd, ...mounts.map(({ path }) => path)].flatMap((path) => /^\/tmp\/[^/]+/.exec(path)?.[0] ?? []);
+  return [...new Set(leading)].filter((shell) => !mounts.some(({ path }) => path !== '/' && isWithin(shell, path)));
 }

@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
+import { type Job, SandboxError } from './job.ts';
 
-const { EPERM, ENOSYS } = constants.errno;
+const { EPERM, ENOSYS, ECONNREFUSED } = constants.errno;
 const [AF_UNIX, AF_INET, AF_INET6, AF_NETLINK] = [1, 2, 10, 16];
 const [SOCK_STREAM, SOCK_SEQPACKET] = [1, 5];
 const CLONE_NEWUSER = 0x10000000;
@@ -23,16 +24,26 @@ function withBit(mask: number, argument: number, calls: Record<string, Refusal['
   return outright(calls).map((refusal) => ({ ...refusal, unless: { argument, mask, allowed: [0] } }));
 }
 
+/** A datagram socket can be aimed at any other, with no call to `connect`. */
+const STREAMS_ONLY = { argument: 1, mask: 0xf, allowed: [SOCK_STREAM, SOCK_SEQPACKET] };
+const families = (...allowed: number[]): Refusal['unless'] => ({ argument: 0, mask: 0x3f, allowed });
+
+/**
+ * A Unix socket in a granted folder, and a virtual machine's socket to its host, ignore the network namespace. A filter
+ * cannot see what `connect` is aimed at, so either no such socket can be made, or nothing can be connected to.
+ */
+const SOCKETS: Record<Job['sockets'], readonly Refusal[]> = {
+  'no-unix': [{ call: 'socket', numbers: [41, 198], unless: families(AF_INET, AF_INET6, AF_NETLINK) }],
+  'listen-only': [
+    { call: 'socket', numbers: [41, 198], unless: families(AF_UNIX, AF_INET, AF_INET6) },
+    { call: 'socket', numbers: [41, 198], unless: STREAMS_ONLY },
+    ...outright({ connect: [42, 203] }, ECONNREFUSED),
+  ],
+};
+
 const ALWAYS: readonly Refusal[] = [
-  // A Unix socket in a granted folder, and a virtual machine's socket to its host, ignore the network namespace.
-  { call: 'socket', numbers: [41, 198], unless: { argument: 0, mask: 0x3f, allowed: [AF_INET, AF_INET6, AF_NETLINK] } },
-  // Pairs are how programs talk to their children, but a datagram pair can be aimed at any other socket.
-  { call: 'socketpair', numbers: [53, 199], unless: { argument: 0, mask: 0x3f, allowed: [AF_UNIX] } },
-  {
-    call: 'socketpair',
-    numbers: [53, 199],
-    unless: { argument: 1, mask: 0xf, allowed: [SOCK_STREAM, SOCK_SEQPACKET] },
-  },
+  { call: 'socketpair', numbers: [53, 199], unless: families(AF_UNIX) },
+  { call: 'socketpair', numbers: [53, 199], unless: STREAMS_ONLY },
   // A set-user-ID file in a writable grant would hand the user's rights to anyone who can reach it.
   ...withBit(SET_USER_ID, 1, { chmod: [90], fchmod: [91, 52], creat: [85], mknod: [133] }),
   ...withBit(SET_USER_ID, 2, { fchmodat: [268, 53], open: [2], mknodat: [259, 33] }),
@@ -64,8 +75,8 @@ const [NUMBER_AT, ARCHITECTURE_AT, ARGUMENTS_AT] = [0, 4, 16];
 const [ALLOW, FAIL, KILL] = [0x7fff0000, 0x00050000, 0x80000000];
 const FIRST_X32_CALL = 0x40000000;
 
-function refusals(unlimited: Unlimited): Refusal[] {
-  return [...ALWAYS, ...unlimited.flatMap((limit) => WITHOUT_CGROUP[limit])];
+function refusals({ sockets }: Job, unlimited: Unlimited): Refusal[] {
+  return [...SOCKETS[sockets], ...ALWAYS, ...unlimited.flatMap((limit) => WITHOUT_CGROUP[limit])];
 }
 
 function compile({ errno = EPERM, unless }: Refusal, number: number): Instruction[] {
@@ -79,10 +90,11 @@ function compile({ errno = EPERM, unless }: Refusal, number: number): Instructio
   return [[LOAD, 0, 0, NUMBER_AT], [IF_EQUAL, 0, test.length + 1, number], ...test, [RETURN, 0, 0, FAIL | errno]];
 }
 
-/** The filter as classic BPF, or undefined on a processor whose call numbers are not listed here. */
-export function seccompProgram(unlimited: Unlimited): Buffer | undefined {
+/** The filter as classic BPF. */
+export function seccompProgram(job: Job, unlimited: Unlimited): Buffer {
   const architecture = ARCHITECTURES[process.arch];
-  if (!architecture) return undefined;
+  if (!architecture)
+    throw new SandboxError(`bubblewrap is supported on x64 and arm64. On ${process.arch}, add --backend podman.`);
   const program: Instruction[] = [
     // The 32-bit interfaces number their calls differently, and would pass every test below.
     [LOAD, 0, 0, ARCHITECTURE_AT],
@@ -90,7 +102,7 @@ export function seccompProgram(unlimited: Unlimited): Buffer | undefined {
     [LOAD, 0, 0, NUMBER_AT],
     [IF_AT_LEAST, 0, 1, FIRST_X32_CALL],
     [RETURN, 0, 0, KILL],
-    ...refusals(unlimited).flatMap((refusal) => {
+    ...refusals(job, unlimited).flatMap((refusal) => {
       const number = refusal.numbers[architecture.column];
       return number === undefined ? [] : compile(refusal, number);
     }),
@@ -106,8 +118,8 @@ export function seccompProgram(unlimited: Unlimited): Buffer | undefined {
 }
 
 /** The same filter for a container engine, whose format cannot say "any other value": each is listed. */
-export function seccompProfile(unlimited: Unlimited): string {
-  const syscalls = refusals(unlimited).flatMap(({ call, errno = EPERM, unless }) => {
+export function seccompProfile(job: Job, unlimited: Unlimited): string {
+  const syscalls = refusals(job, unlimited).flatMap(({ call, errno = EPERM, unless }) => {
     const rule = { names: [call], action: 'SCMP_ACT_ERRNO', errnoRet: errno };
     if (!unless) return [rule];
     const { argument: index, mask, allowed } = unless;
