@@ -5,7 +5,7 @@ import { analyseSkill } from './analysis.ts';
 import { snippetFinder } from './extract/finder.ts';
 import { snippetsIn } from './extract/snippets.ts';
 import type { Bundle } from './load/bundles.ts';
-import { readFrontmatter } from './load/frontmatter.ts';
+import { readFrontmatter, TOO_LARGE } from './load/frontmatter.ts';
 import { isRecord, readJson } from './load/json.ts';
 import { isInstructionFile, isSkillFile, PLUGIN_MANIFESTS } from './load/layout.ts';
 import { filesByPath } from './places.ts';
@@ -42,7 +42,13 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
   const { name, description } = frontmatter.data;
   const fallbackName = basename(resolve(path)).replace(/^.*!|\.md$/gi, '');
   return {
-    ...{ path, kind, files, frontmatter, prose, snippets, effects, gaps, policy },
+    ...{ path, kind, files, frontmatter, prose, snippets, effects, policy },
+    gaps: [
+      ...gaps,
+      ...[...frontmatters.values()].flatMap(({ file, problem }) =>
+        problem === TOO_LARGE ? [{ file, reason: problem }] : [],
+      ),
+    ],
     name: maskSecrets(typeof name === 'string' && name.trim() ? name.trim() : fallbackName).slice(0, LONGEST_NAME),
     description: typeof description === 'string' ? description : '',
     frontmatters: [...frontmatters.values()],

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { trust } from '../../policy/trust.ts';
 import { scan, type ScanOptions } from '../../scan/batch.ts';
 import { type ScanReport, type Severity, SEVERITIES } from '../../scan/finding.ts';
+import { isSmall } from '../../scan/load/size.ts';
 import { findTargets, installedFolders } from '../../scan/load/targets.ts';
 import { type Format, FORMATS, renderReport, wantsColour } from '../../scan/report/index.ts';
 import type { Reviewer } from '../../scan/rule.ts';
@@ -61,7 +62,9 @@ async function run(named: string[], flags: Flags): Promise<void> {
   const judge = await judgeFor(flags, policy);
   const reviewers: Reviewer[] = judge ? [judge.review] : [];
   if (flags.lock) reviewers.push((await import('../../scan/lock/review.ts')).lockReviewer(flags.lock));
-  const report = await scanWithProgress(pathsFor(named, flags), { policy, reviewers, jobs: flags.jobs }, judge);
+  const paths = pathsFor(named, flags);
+  const jobs = flags.jobs ?? (isSmall(paths) ? 0 : undefined);
+  const report = await scanWithProgress(paths, { policy, reviewers, jobs }, judge);
   if (judge?.estimate) {
     process.stdout.write(judge.estimate());
     return;

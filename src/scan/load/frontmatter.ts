@@ -4,6 +4,8 @@ import { LIMITS } from '../limits.ts';
 import type { Frontmatter } from '../skill.ts';
 import { isRecord } from './json.ts';
 
+export const TOO_LARGE = `the frontmatter is larger than ${LIMITS.frontmatterBytes / 1024} kB`;
+
 const OPENING = /^\s*---[ \t]*\n/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
 const KEY = /^["']?(\w[\w.-]*)["']?[ \t]*:/gm;
@@ -17,7 +19,7 @@ export function readFrontmatter(file: string, text: string): Frontmatter {
   const yaml = text.slice(start, start + closing.index);
   const end = start + closing.index + closing[0].length;
   if (yaml.length > LIMITS.frontmatterBytes) {
-    return { file, data: {}, keys: {}, end, problem: 'the frontmatter is too large to read' };
+    return { file, data: {}, keys: {}, end, problem: TOO_LARGE };
   }
 
   const blocks = [...yaml.matchAll(KEY)].map((match, index, all) => ({

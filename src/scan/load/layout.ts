@@ -25,7 +25,7 @@ export const PLUGIN_MANIFESTS = [
   'hooks/hooks.json',
 ];
 
-const ARCHIVE_NAME = /\.(?:skill|zip|tgz|tar|tar\.gz)$/i;
+export const ARCHIVE_NAME = /\.(?:skill|zip|tgz|tar|tar\.gz)$/i;
 
 export function isSkillFile(name: string): boolean {
   return name.toLowerCase() === 'skill.md';
