@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { type Policy, type PolicyInput, resolvePolicy } from '../policy/schema.ts';
 import { UsageError } from '../system/errors.ts';
 import { assess } from './assess.ts';
@@ -35,10 +36,12 @@ export async function scanSkill(path: string, options: { policy?: PolicyInput } 
   return reportOn(await loadSkill(path, policy), policy);
 }
 
-/** Reads and analyses one skill: its files, prose, code and effects. */
+/** Reads and analyses one skill: its files, prose, code and effects. A plugin comes without its skills. */
 export async function loadSkill(path: string, policy: Policy = resolvePolicy()): Promise<Skill> {
   const bundles: Bundle[] = [];
-  for (const target of findTargets(path)) {
+  const targets = findTargets(path);
+  const isPlugin = targets[0]?.kind === 'plugin' && resolve(targets[0].path) === resolve(path);
+  for (const target of isPlugin ? targets.slice(0, 1) : targets) {
     for await (const bundle of readBundles(target)) {
       if (bundles.push(bundle) > 1) throw new UsageError(`${path} holds more than one skill. Name the folder of one.`);
     }

@@ -45,7 +45,7 @@ describe('a tree', () => {
     });
     const [plugin, skill] = await skillsAt(root);
     expect([plugin.name, blocked(plugin)]).toEqual(['helper', ['commands/go.md:1', 'hooks/hooks.json:1']]);
-    expect(plugin.files).toHaveLength(3);
+    expect((await loadSkill(join(root, 'p'))).files).toHaveLength(3);
     expect(skill).toMatchObject({ path: join(root, 'p/skills/a'), verdict: 'safe' });
   });
 
