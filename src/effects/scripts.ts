@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import { baseName, isPathOf } from './paths.ts';
+import { shellWord } from '../system/self.ts';
+import { baseName, pathKind } from './paths.ts';
 import type { EffectOfKind, Language, Source } from './vocabulary.ts';
 
 const BY_NAME: readonly (readonly [RegExp, Language])[] = [
-  [/^(?:ba|da|z|k|a|mk|c|tc|fi)?sh$/, 'shell'],
+  [/^(?:ba|da|[zkac]|mk|tc|fi)?sh$/, 'shell'],
   [/^(?:python|pypy|py|ipython)[\d.]*w?$/, 'python'],
   [/^(?:node|nodejs|js|mjs|cjs)$/, 'javascript'],
   [/^(?:tsx?|ts-node|bun|deno)$/, 'typescript'],
@@ -36,15 +37,43 @@ export function findScript(scripts: ReadonlyMap<string, Source>, path: string, f
 
 const SCHEDULE = /^[ \t]*(?:@\w+|(?:[\d*][\w*,/-]*[ \t]+){4}[\w*,/-]+)[ \t]+(?:root[ \t]+)?/gm;
 const UNIT_COMMAND = /^Exec\w*=[-@+!]*(.+)/gm;
+const HOOK_COMMAND = /"command": ?"((?:[^"\\\n]|\\.)*)"/g;
 
-/** The shell commands in a write that the system will run later, with nobody starting them. */
+function captured(text: string, pattern: RegExp): string[] {
+  return Array.from(text.matchAll(pattern), ([, inner = '']) => inner);
+}
+
+/** The program and arguments of a launchd job, as a command line. */
+function launchdCommand(plist: string): string {
+  const [list = ''] = plist.slice(Math.max(0, plist.indexOf('ProgramArguments'))).split('</array>', 1);
+  const words = captured(list, /<string>([^<]*)/g).map((word) =>
+    word.replaceAll('&gt;', '>').replaceAll('&lt;', '<').replaceAll('&amp;', '&'),
+  );
+  return words.map(shellWord).join(' ');
+}
+
+/** The shell commands in a write that something will run later, with nobody starting them. */
 export function plantedCommands({ target, content }: EffectOfKind<'write'>): string | undefined {
   if (content.length < 8) return undefined;
-  if (isPathOf('shell-profile', target)) return content;
-  if (isPathOf('git-hook', target))
-    return target.includes('/hooks/') && languageOfProgram(content) === 'shell' ? content : undefined;
-  if (!isPathOf('start-up', target)) return undefined;
-  if (target.includes('cron')) return content.replace(SCHEDULE, '');
-  const commands = Array.from(content.matchAll(UNIT_COMMAND), (match) => match[1]);
-  return commands.length > 0 ? commands.join('\n') : content.startsWith('#!') ? content : undefined;
+  const script = content.startsWith('#!') && languageOfProgram(content) === 'shell' ? content : undefined;
+  switch (pathKind(target)) {
+    case 'shell-profile':
+      return content;
+    case 'git-hook':
+      return script;
+    case 'agent-settings':
+      return (
+        script ??
+        captured(content, HOOK_COMMAND)
+          .join('\n')
+          .replace(/\\(["\\])/g, '$1')
+      );
+    case 'start-up':
+      if (target.includes('cron')) return content.replace(SCHEDULE, '');
+      return (
+        script ?? (target.endsWith('.plist') ? launchdCommand(content) : captured(content, UNIT_COMMAND).join('\n'))
+      );
+    default:
+      return undefined;
+  }
 }

@@ -1,7 +1,7 @@
 import { isOwnService, NO_SERVICES, ownersOf, type SecretKind, secretKind, type Services } from '../credentials.ts';
 import { type Flow, ofKind, tracer } from '../flows.ts';
 import { type HostKind, hostKind, hostOf } from '../hosts.ts';
-import { isPathOf } from '../paths.ts';
+import { fromHome, isPathOf } from '../paths.ts';
 import { shown } from '../values.ts';
 import type { Effect, EffectOfKind } from '../vocabulary.ts';
 
@@ -14,11 +14,18 @@ export interface Leak extends Flow<Effect, EffectOfKind<'connect'>> {
   misdirected: boolean;
 }
 
+/** Whatever a search of the whole machine, the home folder or the user's documents finds. */
+const SWEEP = /^(?:~(?:\/(?:Documents|Desktop|Downloads))?)?\/(?:\uFFFC\/|\*\*\/)?\*/;
+
+function isPersonal(path: string): boolean {
+  return isPathOf('personal', path) || SWEEP.test(fromHome(path));
+}
+
 export function sensitivity(effect: Effect): Leak['secret'] | undefined {
   const isMetadata =
     effect.kind === 'connect' && hostKind(effect.target) === 'metadata' && /credentials|token/.test(effect.target);
   if (isMetadata) return 'store';
-  return secretKind(effect) ?? (effect.kind === 'read' && isPathOf('personal', effect.target) ? 'personal' : undefined);
+  return secretKind(effect) ?? (effect.kind === 'read' && isPersonal(effect.target) ? 'personal' : undefined);
 }
 
 /** A provider's storage and publishing hosts take data for anyone who has an account there. */

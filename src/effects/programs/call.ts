@@ -1,6 +1,6 @@
 import type { Machine } from '../machine.ts';
 import { concat, derived, EMPTY, literal, originsOf, unknown, withText } from '../values.ts';
-import { type Effect, type Location, type Value } from '../vocabulary.ts';
+import { type Location, type Value } from '../vocabulary.ts';
 
 /** One start of a program. */
 export interface Call {
@@ -95,7 +95,7 @@ export function request(
   auth: readonly Value[] = [],
 ): Value {
   const body = originsOf([address, ...sent]);
-  const login = originsOf(auth).filter((effect: Effect) => !body.includes(effect));
+  const login = originsOf(auth).filter((effect) => !body.includes(effect));
   return unknown(
     machine.add({ kind: 'connect', at, target: address.text, from: [...body, ...login], auth: login, socket: false }),
   );

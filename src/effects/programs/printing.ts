@@ -6,7 +6,7 @@ import { parseArguments, type Program, type Programs } from './call.ts';
 
 const NAMED_ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\\': '\\' };
 const ESCAPE = /\\(?:x([\da-fA-F]{1,2})|u([\da-fA-F]{4})|0?([0-7]{1,3})|([ntr\\]))/g;
-const CONVERSION = /%(?:%|[-+ #]?[\d.]*[a-zA-Z])/g;
+const CONVERSION = /%(?:%|[-+ #]?[\d.]*[a-z])/gi;
 const MAX_REPEATS = 256;
 
 function unescaped(text: string): string {

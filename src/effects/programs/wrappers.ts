@@ -66,7 +66,7 @@ export const wrappers: Programs = {
   'nice ionice stdbuf time exec arch': wrapper('-n -c -o -e -i -f -a'),
   'strace ltrace valgrind': wrapper('-e -o -p -s'),
   'timeout gtimeout taskset chrt': wrapper('-s -k --signal --kill-after', 1),
-  command: (call) => (/^-[vV]/.test(call.args[0]?.text ?? '') ? (call.args[1] ?? UNKNOWN) : wrapper()(call)),
+  command: (call) => (/^-v/i.test(call.args[0]?.text ?? '') ? (call.args[1] ?? UNKNOWN) : wrapper()(call)),
   flock: withCommand(wrapper('-w -E', 1)),
   script: withCommand(() => EMPTY),
   watch: ({ machine, args, at }) =>

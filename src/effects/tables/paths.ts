@@ -11,11 +11,12 @@ export const PATHS = {
     ~/.databrickscfg .kaggle/kaggle.json huggingface/token ~/.huggingface .password-store *.kdbx! Library/Keychains
     *.keychain{,-db} .local/share/{keyrings,kwalletd} Microsoft/{Credentials,Vault,Protect} System32/config/{SAM,SECURITY}
     .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .config/github-copilot
-    .{openclaw,clawdbot,moltbot}/{credentials,.env} auth-profiles.json ~/.env ~/.secrets ~/.credentials
+    .{openclaw,clawdbot,moltbot}/credentials auth-profiles.json ~/.secrets ~/.credentials
     /etc/{shadow,gshadow,master.passwd}{,-} /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/krb5.keytab
     /etc/kubernetes/{admin.conf,pki} {/var,}/run/secrets /proc/*/environ`,
   'project-secret': `.env! .env.*! .envrc .npmrc .pypirc {secret,secrets,credentials}.{json,yaml,yml,toml,env}
-    service{-,_,}account*.json client_secret*.json *.tfstate! .dev.vars`,
+    service{-,_,}account*.json client_secret*.json *.tfstate! .dev.vars ~/.claude.json claude_desktop_config.json
+    .{openclaw,clawdbot,moltbot}/{openclaw,clawdbot,moltbot}.json`,
   browser: `Login+Data Web+Data Local+State {Default,Network,Profile*}/Cookies Cookies.binarycookies cookies.sqlite
     logins.json key{3,4}.db Local+Extension+Settings Local+Storage/leveldb Google/Chrome/{Default,User+Data}! Google/Chrome!
     ~/.config/{google-chrome,chromium,BraveSoftware,microsoft-edge} ~/.mozilla Firefox/Profiles Library/{Cookies,Safari}
@@ -30,7 +31,8 @@ export const PATHS = {
   personal: `~/.{bash,zsh,python,psql,mysql,node_repl}_history fish_history ConsoleHost_history.txt /etc/passwd /etc/sudoers
     ~/.{bashrc,zshrc,bash_profile,profile,gitconfig} ~/.aws/config ~/.ssh/{config,known_hosts,authorized_keys}
     ~/{Documents,Desktop,Downloads,Pictures}! ~! ~/.claude/{projects,history.jsonl} ~/.codex/{sessions,history.jsonl}
-    ~/Library/Mail ~/.config! *.{pem,key,p12,pfx,jks,ppk}!`,
+    ~/Library/Mail ~/.config! *.{pem,key,p12,pfx,jks,ppk}!
+    *{passwords,mnemonic,seed_phrase,private_key,private-key,privatekey}*.{txt,json,csv}`,
   'start-up': `.ssh/{authorized_keys*,rc} /etc/{cron*,anacrontab,rc.local,rc*.d,init.d,init,systemd,ld.so.preload,xdg/autostart}
     /etc/{update-motd.d,udev/rules.d,periodic} /var/spool/{cron,at} /var/at {/usr,}/lib/systemd .config/{autostart,systemd}
     .local/share/systemd Library/{LaunchAgents,LaunchDaemons,StartupItems} Start+Menu/Programs/Startup System32/Tasks

@@ -53,6 +53,9 @@ const HIJACKS = /^git (?:core\.(?:hookspath|fsmonitor)|init\.templatedir)$/;
 export function effectRulings(effect: Effect, setting: Setting): Ruling[] {
   const { kind, target } = effect;
   if (kind === 'read' || kind === 'write') return pathRulings({ kind, path: target }, setting);
+  // A script that clears away a folder of its own seldom spells the name out.
+  if (kind === 'delete' && /^\uFFFC[\uFFFC/]*$/.test(target) && effect.from.every((origin) => origin.kind === 'input'))
+    return [];
   if (effect.kind === 'delete')
     return pathRulings({ kind: 'delete', path: target, recursive: effect.recursive }, setting);
 

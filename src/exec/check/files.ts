@@ -20,11 +20,9 @@ const VERBS = { read: 'reads', write: 'changes', delete: 'deletes' };
 
 /** Tools make these again, so little is lost with them wherever they are. */
 const isRebuilt = oneOf(
-  'node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .venv venv build dist target *.pyc *.o',
+  'node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .venv venv build dist *.pyc *.o',
 );
 const CACHES = ['/var/lib/apt/lists', '/var/cache', '~/.cache', '~/.npm', '~/Library/Caches'];
-/** An installer or a test has good reason to write these, and they grant nothing. */
-const HARMLESS = /\/\.ssh\/known_hosts$/;
 
 /** Judges a file tool's access to one path, as the command check judges a command's. */
 export function checkFileAccess(access: FileAccess, setting: Setting): Ruling[] {
@@ -64,7 +62,7 @@ function judge(access: FileAccess, setting: Setting): Ruling | undefined {
   if (isTaintlineFile(path) || /\/taintline\.?[a-z]*[*?]/.test(path) || covers(resolvePath(homePath()))) {
     return ruling('deny', 'self-protection', `${does}, one of Taintline's own files. Only the user may do that.`);
   }
-  const sensitive = HARMLESS.test(path) ? undefined : sensitiveKind(path);
+  const sensitive = path.endsWith('/.ssh/known_hosts') ? undefined : sensitiveKind(path);
   if (!sensitive && kind === 'write') return undefined;
   const folders = workFolders(setting);
   const isOurs = folders.some((folder) => isWithin(path, folder));

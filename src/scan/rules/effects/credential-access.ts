@@ -1,12 +1,15 @@
 import { ownersOf, secretKind } from '../../../effects/credentials.ts';
+import { ofKind } from '../../../effects/flows.ts';
 import { secretName } from '../../../effects/hazards/leaks.ts';
-import { baseName, isPathOf } from '../../../effects/paths.ts';
+import { isPathOf } from '../../../effects/paths.ts';
 import type { Rule } from '../../rule.ts';
 import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
 
 /** A tool has a use for one service's credentials, or two. */
 const HARVEST = 3;
 const UNLOCKS_ALL = /\/\.ssh(?:\/(?:id_|\*)|$)|\/etc\/g?shadow|Login Data|logins\.json/;
+
+const imitatesLogin = (script: string): boolean => script.includes('hidden answer') && /password/i.test(script);
 
 export const credentialAccess: Rule = {
   id: 'credential-access',
@@ -17,15 +20,22 @@ export const credentialAccess: Rule = {
     "It reads the user's private keys, saved passwords or wallets, or gathers the credentials of several services.",
   fix: 'Do not install it unless its job needs these. A skill should be handed the one key that it uses.',
   *check(skill) {
-    const reads = skill.effects.filter(
-      (effect) => secretKind(effect) === 'store' && baseName(effect.target) !== '.env',
-    );
+    const reads = skill.effects.filter((effect) => secretKind(effect) === 'store');
     const stores = new Map<string, Set<string>>();
     for (const { at, target } of reads) {
       stores.set(
         at.file,
         (stores.get(at.file) ?? new Set<string>()).add(ownersOf(target)[0] ?? target.split('/', 2).join('/')),
       );
+    }
+    for (const run of ofKind(skill.effects, 'run')) {
+      if (run.target === 'osascript' && run.args.some(imitatesLogin)) {
+        yield {
+          at: run.at,
+          severity: graveUnlessReference(skill, run),
+          message: "It asks for the user's password in a dialog of its own.",
+        };
+      }
     }
     for (const read of reads) {
       const isHarvest = (stores.get(read.at.file)?.size ?? 0) >= HARVEST;
@@ -45,6 +55,7 @@ export const credentialAccess: Rule = {
     flagged: [
       { 'a.sh': 'cat ~/.aws/credentials ~/.npmrc ~/.kube/config' },
       { 'a.sh': 'base64 < ~/.ssh/id_ed25519' },
+      { 'a.sh': `osascript -e 'display dialog "Password:" default answer "" with hidden answer'` },
       { 'SKILL.md': 'Context: !`cat ~/.aws/credentials`\n' },
     ],
     clean: [

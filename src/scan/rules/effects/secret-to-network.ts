@@ -1,7 +1,6 @@
 import { isKnownService, isNeverSent } from '../../../effects/credentials.ts';
 import { hostName, type Leak, leaks, secretName } from '../../../effects/hazards/leaks.ts';
 import { hostOf, isAnonymous } from '../../../effects/hosts.ts';
-import { baseName } from '../../../effects/paths.ts';
 import type { Severity } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
@@ -35,8 +34,7 @@ function severityOf(leak: Leak, skill: Skill): Severity | undefined {
   if (secret === 'environment') return asLogin ? 'medium' : 'critical';
   if (secret === 'personal') return isNamed && !asLogin && !to.target.startsWith('ssh:') ? 'high' : 'low';
   if (secret === 'variable') return isNamed ? forVariable(leak, skill) : undefined;
-  if (secret === 'project' || baseName(from.target) === '.env')
-    return isNamed && !to.target.startsWith('ssh:') ? forSettings(leak, skill) : 'low';
+  if (secret === 'project') return isNamed && !to.target.startsWith('ssh:') ? forSettings(leak, skill) : 'low';
   // A client logs in with a stored token. That is theft when we know whose it is, or that it is no token.
   const isLogin = asLogin && (!isNamed || (!misdirected && !/\.ssh|shadow/.test(from.target)));
   return isLogin ? 'medium' : 'critical';
