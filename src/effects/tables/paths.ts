@@ -3,7 +3,7 @@
  * anchored there, and any other matches in every folder. `*` and `{a,b}` are as in a shell, and `+` is a space.
  */
 export const PATHS = {
-  credential: `.ssh! .ssh/* id_{rsa,dsa,ecdsa,ed25519}*! .aws! .aws/{credentials,sso,cli,cred*} ~/.azure ~/.config/gcloud
+  credential: `.ssh! .ssh/*! id_{rsa,dsa,ecdsa,ed25519}*! .aws! .aws/{credentials,sso,cli,cred*} ~/.azure ~/.config/gcloud
     application_default_credentials.json ~/.kube! .kube/config ~/.docker! .docker/config.json .gnupg {.,_}netrc .git-credentials
     ~/.config/git/credentials ~/.npmrc ~/.yarnrc.yml ~/.pypirc .pgpass ~/.my.cnf ~/.config/gh! .config/gh/hosts.yml ~/.config/hub
     ~/.config/glab-cli .cargo/credentials* .gem/credentials ~/.m2/settings*.xml ~/.gradle/gradle.properties .vault-token
