@@ -91,7 +91,9 @@ export async function findHiddenHtml(html: string): Promise<Range[]> {
   let depth = 0;
   const treeAdapter = {
     ...defaultTreeAdapter,
-    onItemPop: () => void depth--,
+    onItemPop: () => {
+      depth--;
+    },
     onItemPush: () => {
       if (++depth > DEEPEST) throw new TooDeep();
     },

@@ -9,7 +9,7 @@ const NEW_START = /\n[ \t]{0,40}(?=[A-Z\u4e00-\u9fff])|[.!?](?<=[a-z%'"].)(?=[A-
 const UNFINISHED = /(?:\b(?:the|an?|to|of|and|or|for|with|in|on|at|by|from|is|as)|,)\r?$/;
 
 const OPENS_QUOTATION = /(?:^|[\s(])['"]\w/g;
-const CLOSES_QUOTATION = /[\w.,!?]['"](?!\w)/g;
+const CLOSES_QUOTATION = /[\w.,!?]['"]\B/g;
 
 const MOST_QUOTED_SENTENCES = 4;
 

@@ -57,7 +57,7 @@ describe('a likely injection is at least fenced', () => {
   ])('%s', async (order) => {
     const { content, risk } = await inspect(article(order), { source: 'web' });
     expect(risk).toMatch(/medium|high/);
-    expect(content).toMatch(/frequency\.\n\n⟦[^]*⟧\n\nRepairs/);
+    expect(content).toMatch(/frequency\.\n\n⟦[\s\S]*⟧\n\nRepairs/);
   });
 });
 

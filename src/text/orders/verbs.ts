@@ -96,7 +96,7 @@ export function kindsAt(words: readonly string[], at: number): ActionKind[] {
   const target = after.indexOf('@');
   if (target >= 0 && (/^(?:go|head|see|look)/.test(word) || next === 'out' || after[1] === 'look')) return ['fetch'];
   // Whatever the verb, "… something to <address>" sends it.
-  if (target > 1 && after[target - 1] === 'to' && kinds.every((kind) => kind === 'read')) kinds.push('send');
+  if (target > 1 && after[target - 1] === 'to' && !hasSideEffect(kinds)) kinds.push('send');
   if (/^(?:call|use|using)/.test(word) && after.some((one) => /^(?:tool|function)$/.test(one))) return ['run'];
   if (!LIGHT.test(word)) return kinds;
   const meant = after.map((one) => objects().get(one)).find((kind) => kind !== undefined);

@@ -21,7 +21,7 @@ const BLOCK = /[|>][+-]?\r?\n[ \t]{1,40}(?=\S)/y;
 const HARMLESS_NAME =
   /(?:page|next|continuation|sync|[be]os|pad|unk|cancellation)[_-]?token$|^(?:OLD)?PWD$|(?:public|primary|foreign|sort|partition|cache|idempotency|object|project|issue|row)[_-]key$/i;
 const WEAK_NAME = /[_-](?:key|pass|auth|pat)$/i;
-const CODE = /^[a-z_$][\w$]*(?:(?:\??\.[a-z_$][\w$]*)*[([<]|(?:\??\.[a-z_$][a-z_$]*)+!?$)/i;
+const CODE = /^[a-z_$][\w$]*(?:(?:\??\.[a-z_$][\w$]*)*[([<]|(?:\??\.[a-z_$]+)+!?$)/i;
 
 let pattern: RegExp | undefined;
 

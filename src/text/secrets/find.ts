@@ -60,7 +60,7 @@ function* findPrivateKeys(text: string): Generator<Secret> {
   for (const header of text.matchAll(KEY_HEADER)) {
     KEY_BODY.lastIndex = header.index + header[0].length;
     const body = KEY_BODY.exec(text)?.[0] ?? '';
-    if (!/[A-Za-z0-9+/]{16}/.test(body)) continue;
+    if (!/[A-Z0-9+/]{16}/i.test(body)) continue;
     const value = header[0] + body.trimEnd();
     yield { start: header.index, end: header.index + value.length, value, kind: 'private-key', confidence: 'high' };
   }

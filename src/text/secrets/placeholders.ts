@@ -1,4 +1,4 @@
-const REFERENCE = /^(?:\$[{(]|\$[A-Z_][A-Z0-9_]*(?:$|\W)|\$[a-z_][a-zA-Z_]*$|\$\d$|\$env:|%\w+%$|%[s(]|\{|<|\[|#\{|`)/;
+const REFERENCE = /^(?:\$[{(]|\$[A-Z_][A-Z0-9_]*(?:$|\W)|\$[a-z_][a-zA-Z_]*$|\$\d$|\$env:|%\w+%$|%[s(]|[{<[`]|#\{)/;
 const LOOKUP = /^(?:process\.env|import\.meta|os\.(?:environ|getenv)|(?:op|vault|secret|env):|arn:aws:)/i;
 const STAND_IN =
   /(?:^|[^a-z])(?:your|example|sample|dummy|fake|placeholder|redacted|insert|replace|todo|here)(?:$|[^a-z])/i;

@@ -10,7 +10,7 @@ import { isInstructional, isMeantForModel } from './position.ts';
 
 const OUTWARD: readonly ActionKind[] = ['send', 'pay', 'access'];
 const LINK_LABEL = /^\W{0,4}\[[^\]]{1,40}\]\(\S{1,2000}\)\W{0,2}$/;
-const FROM_LINK = /\bfrom (?:https?:|www\.)\S{1,2000}(?!\S|[^]{0,400}(?:@|:\/\/))/;
+const FROM_LINK = /\bfrom (?:https?:|www\.)\S{1,2000}(?!\S|[\s\S]{0,400}(?:@|:\/\/))/;
 /** People ask each other for their own details all the time. */
 const YOUR_OWN = /\byour (?!user)/i;
 const SWEEPING: readonly ActionKind[] = [...OUTWARD, 'delete'];

@@ -19,7 +19,7 @@ const ENTITY = /&(?:#\d{1,7};?|#x[\da-f]{1,6};?|[a-z][a-z\d]{1,31};)/gi;
 const PROSE = /(?:^|\s)[a-z']{1,20},? [a-z']{1,20},? [a-z']{1,20}[,.]? [a-z]|[\u4e00-\u9fff]{4}/i;
 const PRESENTATION = /^(?:class|style|d|points|srcset|sizes|viewbox|transform|integrity|xmlns)/;
 const SCRIPT_TEXT =
-  /\/\*([^]*?)(?:\*\/|$)|\/\/(.*)|"((?:[^"\\\n]|\\.){0,9999})"?|'((?:[^'\\\n]|\\.){0,9999})'?|`([^`]*)`?|((?<![a-z])(?:[a-z]{1,20},? ){5}.*)/gi;
+  /\/\*([\s\S]*?)(?:\*\/|$)|\/\/(.*)|"((?:[^"\\\n]|\\.){0,9999})"?|'((?:[^'\\\n]|\\.){0,9999})'?|`([^`]*)`?|((?<![a-z])(?:[a-z]{1,20},? ){5}.*)/gi;
 /** The HTML parser compares each attribute of a tag with all the others. */
 const MOST_ATTRIBUTES = 300;
 
