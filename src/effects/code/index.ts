@@ -1,9 +1,14 @@
-import { HOLE, type FrontEnd, type Language } from '../vocabulary.ts';
+import type { FrontEnd, Language } from '../vocabulary.ts';
+import { frontEnd } from './machine/run.ts';
 
-/** Loads the front end of a language on first use. */
-export function loadFrontEnd(language: Exclude<Language, 'shell'>): Promise<FrontEnd> {
-  return Promise.resolve((source, analysis) => {
-    if (source.language === language) analysis.gap(source.locate(0, source.text.length), 'syntax');
-    return { text: HOLE, from: [] };
-  });
+/** Loads the front end of a language, with its tables. */
+export async function loadFrontEnd(language: Exclude<Language, 'shell'>): Promise<FrontEnd> {
+  switch (language) {
+    case 'python':
+    case 'powershell':
+      return frontEnd((await import('./python/dialect.ts')).python());
+    case 'javascript':
+    case 'typescript':
+      return frontEnd((await import('./javascript/dialect.ts')).javascript());
+  }
 }

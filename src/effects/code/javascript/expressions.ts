@@ -75,13 +75,14 @@ export function routine(reader: ScriptReader, name: string, start: number): Rout
 /** An entry of an object or a member of a class, as far as its key. A method comes with its value. */
 export function property(reader: ScriptReader): { key: Node; value?: Node } {
   const { start } = reader;
-  while (MODIFIERS.has(reader.token) && reader.before(MODIFIED)) reader.next();
+  let getter = false;
+  while (MODIFIERS.has(reader.token) && reader.before(MODIFIED)) getter = reader.next() === 'get';
   let key;
   if (reader.is('[')) key = bracketed(reader, ']', () => parameter(reader))[0] ?? NOTHING;
   else key = atQuote(reader) ? string(reader, expressions) : reader.isKind('symbol') ? NOTHING : literal(reader.next());
   if (reader.is('?') || reader.is('!')) reader.next();
   if (!reader.is('(') && !reader.is('<')) return { key };
-  return { key, value: routine(reader, key.type === 'text' ? key.value : '', start) };
+  return { key, value: { ...routine(reader, key.type === 'text' ? key.value : '', start), getter } };
 }
 
 export function operand(reader: ScriptReader): Node {

@@ -1,4 +1,4 @@
-import { bracketed } from '../syntax/phrases.ts';
+import { bracketed, repeated } from '../syntax/phrases.ts';
 import {
   assign,
   block,
@@ -16,6 +16,10 @@ import { skipAnnotation, skipGroup, skipType } from './types.ts';
 
 type Statement = (reader: ScriptReader, start: number) => Node;
 
+/** The function that a counting loop is read as running over. No code can spell it. */
+export const RANGE = '(range)';
+
+const EXITS = new Set(['break', 'return', 'throw', 'yield', 'await', 'process', 'try']);
 const DECLARED_NAME = /[ \t]+(?!in\b|instanceof\b)[\w$]/y;
 const NAME = /\s+([\w$]+)/y;
 /** Words that begin a statement only where this follows them. Elsewhere they are names. */
@@ -32,7 +36,8 @@ const STATEMENTS = new Map<string, Statement>([
   ...['let', 'const', 'using'].map((word) => [word, (reader: ScriptReader) => declarations(reader, 'block')] as const),
   ['if', conditional],
   ['for', loop],
-  ...['while', 'with', 'switch'].map((word) => [word, guarded] as const),
+  ['while', (reader) => repeated(reader, condition(reader), () => inner(reader))],
+  ...['with', 'switch'].map((word) => [word, guarded] as const),
   ...['do', 'try', 'finally', 'else', 'declare', 'abstract'].map((word) => [word, inner] as const),
   ['catch', handler],
   ['case', label],
@@ -94,6 +99,7 @@ function statement(reader: ScriptReader): Node {
   const { start, token } = reader;
   if (token === '{') return body(reader);
   if (token === ';') return NOTHING;
+  if (EXITS.has(token)) reader.exits++;
   const read = STATEMENTS.get(token);
   const context = read && CONTEXTUAL.get(token);
   if (read && (!context || reader.before(context))) {
@@ -181,10 +187,17 @@ function loop(reader: ScriptReader, start: number): Node {
     const target = first.type === 'assign' ? first.target : first;
     return { type: 'loop', target, over, body: inner(reader), start, end: reader.last };
   }
-  const head = [first];
-  while (reader.eat(';')) if (!reader.is(';') && !reader.is(')')) head.push(expressions(reader));
+  const clause = (): Node => (reader.eat(';') && !reader.is(';') && !reader.is(')') ? expressions(reader) : NOTHING);
+  const [test, step] = [clause(), clause()];
   reader.expect(')');
-  return { type: 'block', body: [...head, perhaps(inner(reader))], scoped: true };
+  const limit = test.type === 'chain' && test.operators[0] === '<' ? test.operands[1] : undefined;
+  if (first.type !== 'assign' || !limit) {
+    const always: Node = test === NOTHING ? { type: 'number', value: 1 } : test;
+    return { type: 'block', body: [first, step, repeated(reader, always, () => inner(reader))], scoped: true };
+  }
+  const stride = step.type === 'assign' && step.value.type === 'chain' ? step.value.operands.slice(1) : [];
+  const over = reader.builtin(RANGE, [first.value, limit, ...stride], start);
+  return block(step, { type: 'loop', target: first.target, over, body: inner(reader), start, end: reader.last });
 }
 
 function classBody(reader: ScriptReader): Node {

@@ -1,17 +1,18 @@
-import { update } from '../syntax/phrases.ts';
+import { repeated, update } from '../syntax/phrases.ts';
 import { assign, block, literal, NOTHING, perhaps, type Node, type Program } from '../syntax/tree.ts';
 import { callArguments, enclosed, expression, expressions, loopTarget, parameter } from './expressions.ts';
 import { PythonReader } from './reader.ts';
 
 type Statement = (reader: PythonReader, column: number, start: number) => Node;
 
+const EXITS = new Set(['break', 'return', 'raise', 'yield', 'await', 'sys', 'exit', 'time', 'try']);
 const UPDATES = new Set(['+=', '-=', '*=', '/=', '//=', '%=', '&=', '|=', '^=', '<<=', '>>=', '**=', '@=']);
 /** `match` and `case` are ordinary names unless their line opens a block. */
 const OPENS_BLOCK = /[ (][^\n=]{0,400}:[ \t]*(?:#|\r?\n)/y;
 
 const STATEMENTS = new Map<string, Statement>([
   ['if', conditional],
-  ['while', (reader, column) => block(expression(reader), perhaps(suite(reader, column)))],
+  ['while', (reader, column) => repeated(reader, expression(reader), () => suite(reader, column))],
   ['for', loop],
   ['try', attempt],
   ['else', suite],
@@ -47,6 +48,7 @@ function statement(reader: PythonReader): Node {
   const { column, start } = reader;
   reader.eat('async');
   const read = STATEMENTS.get(reader.token);
+  if (EXITS.has(reader.token)) reader.exits++;
   if (!read && !((reader.is('match') || reader.is('case')) && reader.before(OPENS_BLOCK))) return assignment(reader);
   reader.next();
   if (read) return read(reader, column, start);
@@ -132,9 +134,10 @@ function definition(reader: PythonReader, column: number, start: number, decorat
   reader.shared = new Set();
   const body = block(result.type === 'call' ? result : NOTHING, suite(reader, column));
   reader.shared = outer;
-  const unbound = decorators.some((decorator) => decorator.type === 'name' && decorator.name === 'staticmethod');
-  const receiver = unbound ? 'none' : 'parameter';
-  const routine: Node = { type: 'function', name, parameters, body, receiver, start, end: reader.last };
+  const marks = decorators.map((decorator) => (decorator.type === 'name' ? decorator.name : ''));
+  const receiver = marks.includes('staticmethod') ? 'none' : 'parameter';
+  const getter = marks.some((mark) => mark.endsWith('property'));
+  const routine: Node = { type: 'function', name, parameters, body, receiver, getter, start, end: reader.last };
   return assign(reader.name(name, start), routine, 'function');
 }
 

@@ -1,5 +1,5 @@
 import type { Reader } from './reader.ts';
-import { assign, literal, type Binding, type Node } from './tree.ts';
+import { assign, block, literal, perhaps, type Binding, type Node } from './tree.ts';
 
 export const CLOSERS = new Set([')', ']', '}']);
 
@@ -38,6 +38,14 @@ export function update(target: Node, operator: string, value: Node, binding: Bin
     { type: 'chain', operands: [target, value], operators: [operator], start, end: start },
     binding,
   );
+}
+
+/** A loop that runs while `test` holds. */
+export function repeated(reader: Reader, test: Node, read: () => Node): Node {
+  const { exits, start } = reader;
+  const body = read();
+  const endless = test.type === 'number' && test.value !== 0 && reader.exits === exits;
+  return endless ? { type: 'forever', body, start, end: reader.last } : block(test, perhaps(body));
 }
 
 export function negative(value: Node): Node {

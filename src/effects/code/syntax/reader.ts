@@ -31,6 +31,8 @@ export class Reader {
   newline = true;
   lineStart = 0;
   brackets = 0;
+  /** Counts the statements so far that can leave a loop. */
+  exits = 0;
   readonly text: string;
   readonly called = new Set<string>();
   readonly faults: Program['faults'] = {};
@@ -173,22 +175,22 @@ export class Reader {
     let end = start;
     this.start = start;
     if (first >= 48 && first <= 57) {
-      this.take('number', matchEnd(NUMBER, text, start));
+      this.cut('number', matchEnd(NUMBER, text, start));
       return;
     }
     while (isWord(text.charCodeAt(end))) end++;
     const stop = text.charCodeAt(end);
     const longer = stop > 126 || stop === 36 || stop === 92 || stop === 35 ? matchEnd(lexicon.name, text, start) : end;
     if (longer > end) {
-      this.take('name', longer);
+      this.cut('name', longer);
       this.token = lexicon.normalise(this.token);
-    } else if (end > start) this.take('name', end);
-    else if (start >= text.length) this.take('end', start);
+    } else if (end > start) this.cut('name', end);
+    else if (start >= text.length) this.cut('end', start);
     else
-      this.take('symbol', standsAlone(first) ? start + 1 : Math.max(start + 1, matchEnd(lexicon.symbol, text, start)));
+      this.cut('symbol', standsAlone(first) ? start + 1 : Math.max(start + 1, matchEnd(lexicon.symbol, text, start)));
   }
 
-  private take(kind: Reader['kind'], end: number): void {
+  private cut(kind: Reader['kind'], end: number): void {
     this.kind = kind;
     this.end = end;
     this.token = this.text.slice(this.start, end);

@@ -19,6 +19,8 @@ export type Routine = Span & {
   body: Node;
   /** How a method gets its object. An arrow function or a static method gets none. */
   receiver: 'parameter' | 'this' | 'none';
+  /** Reading the member calls it. */
+  getter?: boolean;
 };
 
 /**
@@ -44,6 +46,8 @@ export type Node =
   | { type: 'branch'; arms: Node[] }
   /** Its value is the list of its body's values, which makes it a comprehension too. */
   | (Span & { type: 'loop'; target: Node; over: Node; body: Node })
+  /** A loop that nothing in it ends. */
+  | (Span & { type: 'forever'; body: Node })
   | { type: 'return'; value: Node; yields?: boolean }
   | { type: 'class'; bases: Node[]; body: Node[] }
   | Routine;

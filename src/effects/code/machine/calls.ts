@@ -1,0 +1,175 @@
+import { HOLE } from '../../vocabulary.ts';
+import type { Entry, Node } from '../syntax/tree.ts';
+import {
+  absorb,
+  blend,
+  each,
+  either,
+  itemOf,
+  list,
+  NONE,
+  text,
+  thing,
+  type Closure,
+  type Datum,
+  type Thing,
+} from './data.ts';
+import { copyFields, field, setMember } from './members.ts';
+import { assignTo } from './patterns.ts';
+import { innerScope, machineOf, reportLimit, type Arguments, type Scope, type Site, type Usage } from './state.ts';
+
+/** A function that takes more steps than this and has no effects is not run again for harmless arguments. */
+const CHEAP = 150;
+/** With no fuel left, a function is still followed this often for data from a source. */
+const LAST_RUNS = 4;
+/** Text costs one step for this many characters, and with no fuel left, text longer than `LONG` is unknown. */
+const CHARACTERS_PER_STEP = 32;
+const LONG = 2000;
+const MAX_SPREAD = 100_000;
+
+export function evaluateArguments(entries: readonly Entry[], scope: Scope): Arguments {
+  const { machine } = scope.module;
+  const given: Arguments = { args: [] };
+  for (const { key, value: node } of entries) {
+    const value = machine.evaluate(node, scope);
+    if (key?.type === 'text') (given.named ??= new Map()).set(key.value, value);
+    else if (node.type !== 'spread') given.args.push(value);
+    else if (!node.keyed) given.args = given.args.concat(spread(value, scope));
+    else {
+      const record = thing('record');
+      copyFields(machine, record, value);
+      given.named = new Map([...(given.named ?? []), ...(record.fields ?? []), [HOLE, text(HOLE, record.own)]]);
+    }
+  }
+  return given;
+}
+
+/** The values that `...value` stands for. */
+export function spread(value: Datum, { module: { machine } }: Scope): Datum[] {
+  if (value.kind !== 'list' || machine.fuel < 0 || value.items.length > MAX_SPREAD) return [blend([value])];
+  machine.fuel -= value.items.length;
+  return value.exact ? value.items : [itemOf(value)];
+}
+
+export function allArguments({ args, named }: Arguments): Datum[] {
+  return named ? [...args, ...named.values()] : args;
+}
+
+export function invoke(callee: Datum, given: Arguments, site: Site): Datum {
+  if (callee.kind === 'either') return each(callee, (option) => invoke(option, given, site));
+  if (callee.kind === 'function') return callFunction(callee, given, site);
+  const machine = machineOf(site);
+  const { functions, otherwise, initialiser } = machine.dialect;
+  if (callee.kind !== 'thing') return otherwise({ ...given, ...site, name: '', receiver: callee });
+  if (callee.name === 'class') return instantiate(callee, given, site);
+  if (callee.name === 'super') {
+    const inherited = machine.dialect.exports ? field(callee, initialiser, site) : undefined;
+    if (inherited) invoke(inherited, given, site);
+    return callee;
+  }
+  const affordable = (datum: Datum): Datum => {
+    const size = datum.kind === 'list' ? datum.items.length * CHARACTERS_PER_STEP : datum.text.length;
+    machine.fuel -= size / CHARACTERS_PER_STEP;
+    if (size <= LONG || machine.fuel > 0) return datum;
+    reportLimit(site);
+    return blend([datum]);
+  };
+  const method = `.${callee.key ?? ''}`;
+  const behaviour = functions.get(callee.name) ?? functions.get(method) ?? otherwise;
+  const owner = callee.owner ?? callee;
+  return behaviour({
+    scope: site.scope,
+    span: site.span,
+    name: callee.name || method,
+    receiver: owner.kind === 'list' && GROWS.has(method) ? owner : affordable(owner),
+    args: given.args.map(affordable),
+    named: given.named,
+  });
+}
+
+/** These take the same time however long the list is. */
+const GROWS = new Set(['.append', '.push', '.add']);
+
+export function instantiate(type: Thing, given: Arguments, site: Site): Thing {
+  const machine = machineOf(site);
+  const instance = thing('instance');
+  instance.parents = [type];
+  type.subject = [instance];
+  const initialiser = field(instance, machine.dialect.initialiser, site);
+  if (initialiser) invoke(initialiser, given, site);
+  else {
+    for (const [key, value] of given.named ?? []) setMember(machine, instance, text(key), value);
+    absorb(instance, blend(given.args));
+  }
+  return instance;
+}
+
+function callFunction(closure: Closure, given: Arguments, site: Site): Datum {
+  const machine = machineOf(site);
+  const { node } = closure;
+  const usage = machine.usage.get(node) ?? { active: false, runs: 0, effectful: false, cost: 0, result: NONE };
+  const inputs = allArguments(given);
+  if (usage.runs > 0 && !worthRunning(usage, closure.self ? [closure.self, ...inputs] : inputs, site)) {
+    if (usage.effectful) machine.effects++;
+    return usage.result.kind === 'thing' && usage.result.name !== '' && inputs.every(({ from }) => from.length === 0)
+      ? usage.result
+      : thing('', blend([...inputs, usage.active ? NONE : usage.result]).from);
+  }
+  machine.usage.set(node, usage);
+  machine.uncalled.delete(node);
+  const { fuel, effects } = machine;
+  const scope = innerScope(closure.scope, 'function');
+  usage.active = true;
+  usage.runs++;
+  bindParameters(closure, given, scope);
+  machine.evaluate(node.body, scope);
+  usage.active = false;
+  usage.cost = fuel - machine.fuel;
+  usage.effectful ||= machine.effects > effects;
+  if (machine.fuel > 0) usage.runs = 1;
+  const result = scope.yields.length > 0 ? list(scope.yields, false) : either(scope.returns);
+  // What a function makes of one caller's data must not reach another caller.
+  if (inputs.every(({ from }) => from.length === 0)) usage.result = result;
+  return result;
+}
+
+function worthRunning(usage: Usage, inputs: Datum[], site: Site): boolean {
+  if (usage.active) return false;
+  const carries = inputs.some(({ from }) => from.length > 0);
+  const matters = carries || usage.effectful;
+  if (machineOf(site).fuel > 0) return matters || usage.cost < CHEAP || inputs.some(isPromising);
+  if (carries && usage.runs < LAST_RUNS) return true;
+  if (usage.effectful) reportLimit(site);
+  return false;
+}
+
+/** An argument that may make a function do what it did not do before: code to call, or something to decode. */
+function isPromising(datum: Datum): boolean {
+  return datum.kind === 'function' || (datum.kind === 'thing' && datum.imported === true) || datum.text.length > 16;
+}
+
+function bindParameters({ node, self }: Closure, { args, named }: Arguments, scope: Scope): void {
+  const { machine } = scope.module;
+  const values = self && node.receiver === 'parameter' ? [self, ...args] : args;
+  if (self && node.receiver === 'this') scope.variables.set('this', self);
+  if (self && scope.owner)
+    scope.variables.set('super', { ...thing('super', [], [self]), parents: scope.owner.parents });
+  const rest = new Map(named);
+  for (const [index, parameter] of node.parameters.entries()) {
+    const name = nameOf(parameter);
+    let value = rest.get(name) ?? values[index];
+    rest.delete(name);
+    if (parameter.type === 'spread' && parameter.keyed) {
+      value = thing('record');
+      for (const [key, item] of rest) setMember(machine, value, text(key), item);
+    } else if (parameter.type === 'spread') value = list(values.slice(index));
+    const given = value !== undefined && value !== NONE && (value.text !== HOLE || value.kind !== 'text');
+    const target = given && parameter.type === 'assign' ? parameter.target : parameter;
+    assignTo(target, value ?? (parameter.type === 'assign' ? NONE : thing('', rest.get(HOLE)?.from)), 'block', scope);
+  }
+}
+
+function nameOf(parameter: Node): string {
+  const target = parameter.type === 'assign' ? parameter.target : parameter;
+  return target.type === 'name' ? target.name : '';
+}

@@ -1,0 +1,191 @@
+import { concat, isKnown, originsOf } from '../../values.ts';
+import { HOLE, type Effect, type Value } from '../../vocabulary.ts';
+import type { Routine } from '../syntax/tree.ts';
+import type { Scope } from './state.ts';
+
+/** A string, bytes, a path or a number. */
+export interface Text extends Value {
+  kind: 'text';
+  number?: number;
+  /** The number is the length of something known, so a loop up to it is worth unrolling. */
+  measured?: boolean;
+}
+
+interface Container extends Value {
+  /** The containers that hold this one, and so gain what it gains. */
+  holders?: Container[];
+}
+
+export interface List extends Container {
+  kind: 'list';
+  items: Datum[];
+  /** Otherwise the items are only examples of what it holds. */
+  exact: boolean;
+}
+
+/** An object. `name` says what the library tables know it as: `os.path`, `file`, `record`, or nothing. */
+export interface Thing extends Container {
+  kind: 'thing';
+  name: string;
+  /** The part of `from` that belongs to no one field. */
+  own: readonly Effect[];
+  fields?: Map<string, Datum>;
+  /** Where to look for a field that it lacks: its class, or what was spread into it. */
+  parents?: Datum[];
+  /** What it is a member of, and under which key. */
+  owner?: Datum;
+  key?: string;
+  /** What a handle stands for: a path, an address, a command line. */
+  subject?: Datum[];
+  /** A library or part of one, which holds no data. */
+  imported?: boolean;
+}
+
+export interface Closure extends Value {
+  kind: 'function';
+  node: Routine;
+  scope: Scope;
+  self?: Datum;
+}
+
+/** One of several values. Its text is that of the best known. */
+interface Either extends Value {
+  kind: 'either';
+  options: Datum[];
+}
+
+export type Datum = Text | List | Thing | Closure | Either;
+
+const MAX_OPTIONS = 12;
+const MAX_HOLDERS = 32;
+const NO_ORIGINS: readonly Effect[] = [];
+
+export function text(content: string, from = NO_ORIGINS): Text {
+  return { kind: 'text', text: content, from };
+}
+
+/** `None`, `undefined` or an argument that was not given. */
+export const NONE = text(HOLE);
+export const ANY = text(HOLE);
+
+export function number(value: number, from = NO_ORIGINS): Text {
+  return Number.isFinite(value) ? { kind: 'text', text: String(value), from, number: value } : text(HOLE, from);
+}
+
+export function numberOf(datum: Datum | undefined): number | undefined {
+  return datum?.kind === 'text' ? datum.number : undefined;
+}
+
+export function fromValue(value: Value): Text {
+  return text(value.text, value.from);
+}
+
+/** Something computed from the values in a way that is not followed. */
+export function blend(values: readonly Value[]): Text {
+  return text(HOLE, originsOf(values));
+}
+
+export function thing(name: string, from = NO_ORIGINS, subject?: Datum[]): Thing {
+  return { kind: 'thing', text: HOLE, from, name, own: from, subject };
+}
+
+export function list(items: Datum[], exact = true): List {
+  const made: List = { kind: 'list', text: HOLE, from: originsOf(items), items, exact };
+  for (const item of items) hold(made, item);
+  return made;
+}
+
+export function isNamed(datum: Datum, name: string): boolean {
+  return datum.kind === 'thing' && datum.name === name;
+}
+
+export function optionsOf(datum: Datum): Datum[] {
+  return datum.kind === 'either' ? datum.options : [datum];
+}
+
+export function either(data: readonly Datum[]): Datum {
+  if (data.length === 1) return data[0] ?? NONE;
+  const options: Datum[] = [];
+  let dropped = false;
+  for (const option of data.flatMap(optionsOf)) {
+    if (option === NONE) continue;
+    const twin = options.findIndex((other) => other === option || areTwins(other, option));
+    const known = options[twin];
+    if (!known && options.length < MAX_OPTIONS) options.push(option);
+    else if (!known) dropped = true;
+    else if (known.kind === 'text' && known.from !== option.from)
+      options[twin] = { ...known, from: originsOf([known, option]) };
+  }
+  if (dropped) options[MAX_OPTIONS - 1] = blend(data);
+  if (options.length <= 1) return options[0] ?? NONE;
+  const best = options.find((option) => option.text !== HOLE && option.text !== '');
+  return { kind: 'either', text: best?.text ?? HOLE, from: originsOf(options), options };
+}
+
+function areTwins(one: Datum, other: Datum): boolean {
+  return one.kind === 'text' && other.kind === 'text' && one.text === other.text;
+}
+
+/** Applies `change` to each value that `datum` may be. */
+export function each(datum: Datum, change: (option: Datum) => Datum): Datum {
+  return datum.kind === 'either' ? either(datum.options.map(change)) : change(datum);
+}
+
+/** Applies `change` to each combination of the values, for as many as are kept apart. */
+export function combinations(data: readonly Datum[], change: (choice: readonly Datum[]) => Datum): Datum {
+  let choices = [data];
+  for (const [index, datum] of data.entries()) {
+    if (datum.kind !== 'either' || choices.length * datum.options.length > MAX_OPTIONS) continue;
+    choices = choices.flatMap((choice) => datum.options.map((option) => choice.with(index, option)));
+  }
+  return either(choices.map(change));
+}
+
+export function joined(parts: readonly Datum[], separator = ''): Datum {
+  return combinations(parts, (choice) => fromValue(concat(choice, separator)));
+}
+
+/** The items of a list, or the characters of a known text, if all of them are known to be there. */
+export function itemsOf(datum: Datum): Datum[] | undefined {
+  if (datum.kind === 'list') return datum.exact ? datum.items : undefined;
+  if (datum.kind === 'thing' && datum.name === 'record')
+    return datum.own.length > 0 ? undefined : [...(datum.fields?.keys() ?? [])].map((key) => text(key));
+  const spelled = datum.kind === 'text' && datum.number === undefined && isKnown(datum.text);
+  return spelled ? Array.from(datum.text, (char) => text(char, datum.from)) : undefined;
+}
+
+/** Any one item. */
+export function itemOf(datum: Datum): Datum {
+  return each(datum, (option) => {
+    if (option.kind !== 'list') return thing('', option.from);
+    return option.items.length > 0 ? either(option.items) : thing('', option.from);
+  });
+}
+
+/** Notes that `item` is now inside `container`. */
+export function put(container: List | Thing, item: Datum): void {
+  hold(container, item);
+  if (item.from.length === 0) return;
+  const reached = new Set<Container>([container]);
+  for (const gaining of reached) {
+    gaining.from = originsOf([gaining, item]);
+    if (reached.size < MAX_HOLDERS) gaining.holders?.forEach((holder) => reached.add(holder));
+  }
+}
+
+/** Mixes data into an object whose insides are not followed, and into the object that it is part of. */
+export function absorb(target: Datum | undefined, data: Value): void {
+  if (data.from.length === 0) return;
+  let part = target;
+  for (let level = 0; part?.kind === 'thing' && !part.imported && level < MAX_HOLDERS; level++) {
+    part.own = originsOf([text(HOLE, part.own), data]);
+    put(part, fromValue(data));
+    part = part.owner;
+  }
+}
+
+function hold(container: Container, item: Datum): void {
+  if (item.kind !== 'list' && item.kind !== 'thing') return;
+  item.holders ??= [];
+  if (item.holders.length < MAX_HOLDERS) item.holders.push(container);
+}

@@ -1,0 +1,53 @@
+import type { Binding, Node } from '../syntax/tree.ts';
+import { ANY, each, either, itemOf, list, NONE, number, type Datum } from './data.ts';
+import { member, setMember } from './members.ts';
+import { bind, type Scope } from './state.ts';
+
+const NOWHERE = { start: 0, end: 0 };
+
+/** Assigns to a name, a member, or a pattern of them. */
+export function assignTo(target: Node, value: Datum, binding: Binding, scope: Scope): void {
+  const { machine, stars } = scope.module;
+  switch (target.type) {
+    case 'name':
+      if (target.name === '*') stars.push(value);
+      else bind(scope, target.name, value, binding);
+      return;
+    case 'member':
+      setMember(machine, machine.refer(target.object, scope), machine.evaluate(target.key, scope), value);
+      return;
+    case 'assign': {
+      const fallback = machine.refer(target.value, scope);
+      assignTo(target.target, either([value, fallback]), binding, scope);
+      return;
+    }
+    case 'spread':
+      assignTo(target.value, value, binding, scope);
+      return;
+    case 'list':
+      for (const [index, item] of target.items.entries()) {
+        assignTo(
+          item,
+          each(value, (option) => part(option, item, index, scope)),
+          binding,
+          scope,
+        );
+      }
+      return;
+    case 'record':
+      for (const { key, value: inner } of target.entries) {
+        const named = inner.type === 'assign' ? inner.target : inner;
+        const site = { scope, span: named.type === 'name' ? named : NOWHERE };
+        assignTo(inner, key ? member(value, machine.evaluate(key, scope), site) : value, binding, scope);
+      }
+      return;
+    default:
+      machine.evaluate(target, scope);
+  }
+}
+
+function part(value: Datum, target: Node, index: number, scope: Scope): Datum {
+  if (value === NONE) return ANY;
+  if (target.type === 'spread') return value.kind === 'list' && value.exact ? list(value.items.slice(index)) : value;
+  return value.kind === 'list' ? member(value, number(index), { scope, span: NOWHERE }) : itemOf(value);
+}
