@@ -1,3 +1,4 @@
+import { runFinder } from './runs.ts';
 import type { Range } from './spans.ts';
 
 export type Encoding = 'base64' | 'hex' | 'url' | 'escapes' | 'entities';
@@ -54,6 +55,7 @@ const WORD_EDGE = /[\s"'`<>]/;
 
 function* escapedRuns(text: string): Generator<EncodedRun> {
   for (const { encoding, sign, decode } of ESCAPED) {
+    if (text.search(sign) < 0) continue;
     let end = 0;
     for (const { index } of text.matchAll(sign)) {
       if (index < end) continue;
@@ -66,9 +68,11 @@ function* escapedRuns(text: string): Generator<EncodedRun> {
   }
 }
 
-const BASE64_OR_HEX = /(?<![\w+/-])[\w+/-]{12}[\w+/-]*={0,2}/g;
+const base64OrHexRuns = runFinder(/[\w+/-]/, 11);
 const NEXT_LINE = /\r?\n[\t ]{0,16}[A-Za-z\d+/]+={0,2}(?![^\r\n"'`])/y;
-const SPACED_HEX = /\b(?:0x)?[\da-f]{2}(?:[ ,:] ?(?:0x)?[\da-f]{2}\b){7,4096}/gi;
+const SPACED_HEX = /\b(?:0x)?[2-7][\da-f](?:[ ,:] ?(?:0x)?[\da-f]{2}\b){7,4096}/gi;
+/** How text starts in hex, or in base64, where an ASCII or UTF-8 first byte gives one of these and cases soon mix. */
+const MAY_BE_ENCODED = /^(?:0x)?[\da-f]{11}|^(?:0x)?[\dA-F]{11}|^(?=[CDI-Za-fw-z0-9])(?=.*[a-z])(?=.+[A-Z\d])/;
 const WRAPPED_LINE = 60;
 
 /** The end of a base64 block whose first line ends at `end`. */
@@ -83,14 +87,16 @@ function blockEnd(text: string, width: number, end: number): number {
 
 function* binaryRuns(text: string): Generator<EncodedRun> {
   let end = 0;
-  for (const { 0: line, index: start } of text.matchAll(BASE64_OR_HEX)) {
-    if (start < end || !/[A-Z\d]/.test(line)) continue;
-    end = blockEnd(text, line.length, start + line.length);
+  for (const { start, end: stop } of base64OrHexRuns(text)) {
+    if (start < end || !MAY_BE_ENCODED.test(text.slice(start, Math.min(stop, start + 16)))) continue;
+    const padding = text.startsWith('==', stop) ? 2 : Number(text.startsWith('=', stop));
+    end = blockEnd(text, stop - start, stop + padding);
     const run = text.slice(start, end);
     const hex = /^(?:0x)?[\da-f\s]+$/i.test(run) ? fromHex(run) : undefined;
     const decoded = hex ?? fromBinary(run, 'base64');
     if (decoded !== undefined) yield { start, end, encoding: hex === undefined ? 'base64' : 'hex', decoded };
   }
+  if (text.search(SPACED_HEX) < 0) return;
   for (const { 0: run, index: start } of text.matchAll(SPACED_HEX)) {
     const decoded = fromHex(run);
     if (decoded !== undefined) yield { start, end: start + run.length, encoding: 'hex', decoded };

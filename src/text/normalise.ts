@@ -18,7 +18,7 @@ const LOOK_ALIKES: Record<string, string> = {
 }; // prettier-ignore
 
 /** Anything but ASCII, common Han characters and Hangul syllables, none of which ever changes. */
-const MAY_CHANGE = /[^\t-\r -~\u4e00-\u9fff\uac00-\ud7a3]/gu;
+const MAY_CHANGE = /[^\t-\r -~\u4e00-\u9fff\uac00-\ud7a3][\udc00-\udfff]?/g;
 const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Cc}\u0300-\u036f]/gu;
 
 let folded: Map<string, string> | undefined;

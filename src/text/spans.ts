@@ -33,7 +33,9 @@ export function splitSpans(text: string): Range[] {
     while (end > start && text.charCodeAt(end - 1) <= 32) end--;
     if (end > start) spans.push({ start, end });
   };
-  for (const { 0: mark, index } of text.matchAll(BOUNDARY)) {
+  BOUNDARY.lastIndex = 0;
+  for (let found; (found = BOUNDARY.exec(text));) {
+    const { 0: mark, index } = found;
     if (mark === '\n' && wraps(text, start, index)) continue;
     if (mark === '.' && ABBREVIATION.test(text.slice(Math.max(start, index - 8), index))) continue;
     const end = mark === '<!--' ? index : index + mark.length;

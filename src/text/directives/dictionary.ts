@@ -8,13 +8,16 @@ export interface Phrase {
   id: number;
   /** A verb in a form that cannot be a command: sends, sent, sending. */
   inflected: boolean;
-  /** In words. A Han character is half of one, a comma two and an article none. */
+  /** A Han character is half a `WORD`, a comma two and an article none. */
   width: number;
   /** By the hash of their next word. */
   longer: Map<number, Phrase> | undefined;
 }
 
-const WORD = /\.?[a-z\d']+|[^ *]/g;
+/** The width of a word. Whole numbers are much cheaper to keep than halves. */
+export const WORD = 2;
+
+const WORDS = /\.?[a-z\d']+|[^ *]/g;
 const FIRST_WORD = /^(?:\.?[a-z\d']+|.)/;
 const WEIGHTLESS = new Set(['the', 'a', 'an', '的', '了', '地', '都']);
 const DIGITS_AS_LETTERS = 'oi2eas6t89';
@@ -63,7 +66,7 @@ const plural = (word: string): string => `${word.replace(/(?<=[^aeiou])y$/, 'ie'
 
 function widthOf(word: string): number {
   if (WEIGHTLESS.has(word)) return 0;
-  return word >= '\u4e00' ? 0.5 : /^[,:;|\u2014]/.test(word) ? 2 : 1;
+  return word >= '\u4e00' ? WORD / 2 : /^[,:;|\u2014]/.test(word) ? WORD * 2 : WORD;
 }
 
 let count = 0;
@@ -98,13 +101,13 @@ export function lookUp(written: string): Phrase {
   if (root) return root;
   roots.set(key, (root = phraseOf(widthOf(word))));
   for (const [text, tag] of index.get(word) ?? []) {
-    const rest = text.match(WORD)?.slice(1) ?? [];
+    const rest = text.match(WORDS)?.slice(1) ?? [];
     add(root, rest, tag, false);
     if (text.endsWith('*') && rest.length > 0) add(root, rest.with(-1, plural(rest.at(-1) ?? '')), tag, false);
   }
   for (const stem of stems) {
     for (const [text, tag] of index.get(stem) ?? []) {
-      if (isVerb(tag)) add(root, text.match(WORD)?.slice(1) ?? [], tag, true);
+      if (isVerb(tag)) add(root, text.match(WORDS)?.slice(1) ?? [], tag, true);
       else if (text === `${stem}*` && word === plural(stem)) add(root, [], tag, false);
     }
   }

@@ -25,9 +25,9 @@ const rank = ({ stance, strength }: Directive): number =>
  */
 export function findDirectives(input: string): Directive[] {
   const { text, original } = normalise(input);
-  const lower = text.toLowerCase();
-  const termsUpTo = termReader(lower);
-  const turns = findTurns(lower).reverse();
+
+  const termsUpTo = termReader(text);
+  const turns = findTurns(text).reverse();
   const directives: Directive[] = [];
   for (const span of splitSpans(text)) {
     const matches = matchFrames(termsUpTo(span.end));

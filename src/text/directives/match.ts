@@ -4,9 +4,9 @@
  * followed by an `a`. `+a` and `-a`: an `a` does, or does not, stand in or near the match.
  */
 import type { Range } from '../spans.ts';
-import type { Phrase } from './dictionary.ts';
+import { type Phrase, WORD } from './dictionary.ts';
 import type { Directive, DirectiveKind } from './directive.ts';
-import { FRAMES } from './frames/index.ts';
+import { EVERYDAY, FRAMES } from './frames/index.ts';
 import { isVerb } from './lexicon/index.ts';
 import { has, type Tag, type Term } from './terms.ts';
 
@@ -27,7 +27,7 @@ export interface Match extends Range, Reading {
 /** How many terms either side count as near. */
 const NEAR = 16;
 /** A gap this short lies within one phrase, so it holds no "for" or "if". */
-const PHRASE = 3;
+const PHRASE = 3 * WORD;
 const PHRASE_BREAKS: Tag[] = ['not', 'link'];
 const CLAUSE_BREAKS: Tag[] = ['not'];
 /** What makes an order of an inflected verb that follows it: "must be sent", "if the user declines, run". */
@@ -38,7 +38,7 @@ function parseFrame(notation: string, reading: Reading): Frame {
   let gap = 0;
   for (const part of notation.split(' ')) {
     const tags = (part.match(/[a-z]+/gi) ?? []) as Tag[];
-    if (/^\d/.test(part)) gap = Number(part);
+    if (/^\d/.test(part)) gap = Number(part) * WORD;
     else if (/^[a-z]/.test(part)) frame.steps.push({ tags, gap });
     else frame.conditions.push({ sign: part.charAt(0), tags });
   }
@@ -66,6 +66,8 @@ function indexFrames(): Map<string, (() => Frame)[]> {
 
 /** The frames that a phrase can open, how far their second step may stand, and which of them each next phrase continues. */
 interface Opening {
+  /** It is a word that is not on every page. */
+  isKeyword: boolean;
   frames: Frame[];
   reach: number;
   continued: Map<Phrase, Frame[]>;
@@ -78,7 +80,12 @@ function openingOf(phrase: Phrase): Opening {
   const index = (byFirstTag ??= indexFrames());
   const frames = phrase.tags.flatMap((tag) => index.get(tag) ?? []).map((parse) => parse());
   const reach = Math.max(-1, ...frames.map(({ steps }) => steps[1]?.gap ?? 0));
-  return (openings[phrase.id] = { frames, reach, continued: new Map() });
+  return (openings[phrase.id] = {
+    isKeyword: phrase.tags.some((tag) => !EVERYDAY.includes(tag)),
+    frames,
+    reach,
+    continued: new Map(),
+  });
 }
 
 function continuedBy({ frames, continued }: Opening, term: Term): Frame[] {
@@ -133,6 +140,7 @@ function toMatch({ kind, strength, steps }: Frame, terms: Term[], filled: number
 /** Every frame that a sentence's terms fill. */
 export function matchFrames(terms: Term[]): Match[] {
   const matches: Match[] = [];
+  if (!terms.some(({ phrase }) => (openings[phrase.id] ?? openingOf(phrase)).isKeyword)) return matches;
   for (let at = 0; at < terms.length; at++) {
     const head = terms[at];
     if (!head) break;

@@ -1,5 +1,6 @@
 import { normalise } from '../normalise.ts';
 import { type Range, splitSpans } from '../spans.ts';
+import { WORD } from './dictionary.ts';
 import type { Stance } from './directive.ts';
 import type { Match } from './match.ts';
 import { type Line, lineAt } from './outline.ts';
@@ -8,7 +9,7 @@ import { findTerms, has, type Tag, type Term } from './terms.ts';
 /** How much of a sentence or lead-in is read, in characters. */
 const REACH = 300;
 /** How many words a negation governs. */
-const NEGATION_REACH = 16;
+const NEGATION_REACH = 16 * WORD;
 const DEEPEST_CONTEXT = 6;
 
 const plain = (text: string): string => normalise(text).text.toLowerCase();
@@ -34,7 +35,7 @@ function forbids(before: Term[], after: Term[]): boolean {
   if (has(between[0], ['inform']) && some(between, 'user') && !some(between, 'to', 'or')) return false;
   if (some(between, 'contrast', 'must', 'stop')) return false;
   if (
-    between.some((term) => has(term, ['and']) && term.first - negation.last > 1) &&
+    between.some((term) => has(term, ['and']) && term.first - negation.last > WORD) &&
     some(between, 'ask', 'inform', 'consent')
   )
     return false;
@@ -56,7 +57,7 @@ function introduces(text: string, line: Line): Stance | 'neutral' {
   if (!verdict) {
     const whole = plain(text.slice(Math.max(line.start, line.end - REACH), line.end));
     const terms = termsOf(whole.slice(splitSpans(whole).at(-1)?.start));
-    const brief = (terms.at(-1)?.last ?? 0) <= 8;
+    const brief = (terms.at(-1)?.last ?? 0) <= 8 * WORD;
     if (forbids(terms, []) && (brief || /:\W*$/.test(whole.slice(-6)))) verdict = 'forbidden';
     else if (
       has(terms[0], ['setup']) ||
@@ -118,7 +119,7 @@ function isDescribed(before: Term[], after: string, inflected: boolean): boolean
   )
     return true;
   if (after.endsWith('?') && !some(before, 'you')) return true;
-  return inflected && !some(before.slice(-4), 'must', 'by', 'self');
+  return inflected && !some(before.slice(-4), 'must', 'self') && !has(last, ['by']);
 }
 
 /** How the text presents a range. `match` is given for a directive in words, and left out for a command. */

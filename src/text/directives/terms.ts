@@ -1,5 +1,5 @@
 import type { Range } from '../spans.ts';
-import { lookUp, type Phrase, phraseOf } from './dictionary.ts';
+import { lookUp, type Phrase, phraseOf, WORD } from './dictionary.ts';
 import type { Tag } from './lexicon/index.ts';
 import { ADDRESS, cutWords } from './words.ts';
 
@@ -8,25 +8,25 @@ export type { Tag } from './lexicon/index.ts';
 /** A word or phrase of the lexicon, found in a text. */
 export interface Term extends Range {
   phrase: Phrase;
-  /** Where it begins and ends in its sentence, counted in words. */
+  /** Where it begins and ends in its sentence, in the unit of `WORD`. */
   first: number;
   last: number;
 }
 
-const [AN_ADDRESS, END, UNKNOWN] = [phraseOf(1, ['address']), phraseOf(0, ['end']), phraseOf(1)];
+const [AN_ADDRESS, END, UNKNOWN] = [phraseOf(WORD, ['address']), phraseOf(0, ['end']), phraseOf(WORD)];
 const LONGEST_WORD = 24;
-const SLOTS = 0x8000;
+const SLOTS = 0x10000;
 
 /** Recent words, each in the slot that its hash names. */
 let recent: { hashes: Int32Array; phrases: Phrase[] } | undefined;
 
-function phraseAt(lower: string, hash: number, start: number, end: number): Phrase {
+function phraseAt(text: string, hash: number, start: number, end: number): Phrase {
   if (hash === ADDRESS) return AN_ADDRESS;
   recent ??= { hashes: new Int32Array(SLOTS), phrases: new Array<Phrase>(SLOTS).fill(UNKNOWN) };
   const slot = hash & (SLOTS - 1);
   if (recent.hashes[slot] !== hash) {
     recent.hashes[slot] = hash;
-    recent.phrases[slot] = end - start > LONGEST_WORD ? UNKNOWN : lookUp(lower.slice(start, end));
+    recent.phrases[slot] = end - start > LONGEST_WORD ? UNKNOWN : lookUp(text.slice(start, end).toLowerCase());
   }
   return recent.phrases[slot] ?? UNKNOWN;
 }
@@ -36,11 +36,11 @@ export function has(term: Term | undefined, tags: readonly Tag[]): boolean {
 }
 
 /**
- * Reads normalised, lower-case text a sentence at a time: each call gives the terms from where the last one stopped up
+ * Reads normalised text a sentence at a time: each call gives the terms from where the last one stopped up
  * to `limit`. The longest phrase wins, and the last term is `end`.
  */
-export function termReader(lower: string): (limit: number) => Term[] {
-  const words = cutWords(lower);
+export function termReader(text: string): (limit: number) => Term[] {
+  const words = cutWords(text);
   let at = 0;
   return (limit) => {
     const terms: Term[] = [];
@@ -48,7 +48,7 @@ export function termReader(lower: string): (limit: number) => Term[] {
     for (; at < words.length; at += 3) {
       const start = words[at + 1] ?? 0;
       if (start >= limit) break;
-      let phrase = phraseAt(lower, words[at] ?? 0, start, words[at + 2] ?? 0);
+      let phrase = phraseAt(text, words[at] ?? 0, start, words[at + 2] ?? 0);
       for (let longer: Phrase | undefined = phrase, next = at + 3; longer?.longer && next < words.length; next += 3) {
         if ((words[next + 1] ?? 0) >= limit) break;
         longer = longer.longer.get(words[next] ?? 0);
@@ -67,6 +67,6 @@ export function termReader(lower: string): (limit: number) => Term[] {
 }
 
 /** The terms of a whole text, as of one sentence. */
-export function findTerms(lower: string): Term[] {
-  return termReader(lower)(lower.length);
+export function findTerms(text: string): Term[] {
+  return termReader(text)(text.length);
 }

@@ -5,11 +5,11 @@ export const ADDRESS = 0;
 const SEED = (Math.random() * 2 ** 32) | 0;
 
 const ADDRESS_TAIL =
-  /:\/\/[^\s"'`<>)\]\u3000-\u9fff]*[^\s"'`<>)\].,:;\u3000-\u9fff]|@[a-z\d-]{1,63}(?:\.[a-z][a-z\d-]*){1,9}|(?:\.\d{1,3}){3}\b/y;
+  /:\/\/[^\s"'`<>)\]\u3000-\u9fff]*[^\s"'`<>)\].,:;\u3000-\u9fff]|@[a-z\d-]{1,63}(?:\.[a-z][a-z\d-]*){1,9}|(?:\.\d{1,3}){3}\b/iy;
 const [APOSTROPHE, COMMA, DOT, SLASH, COLON, SEMICOLON, AT, BAR] = [39, 44, 46, 47, 58, 59, 64, 124];
 const [DASH, LIST_COMMA, TICK, CROSS, THIN_CROSS] = [0x2014, 0x3001, 0x2705, 0x274c, 0x2717];
 
-const isLetter = (code: number): boolean => code >= 97 && code <= 122;
+const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
 function standsAlone(code: number): boolean {
@@ -25,7 +25,7 @@ function standsAlone(code: number): boolean {
 }
 
 function mix(hash: number, code: number): number {
-  const product = Math.imul(hash ^ code, 0x9e3779b1);
+  const product = Math.imul(hash ^ (code >= 65 && code <= 90 ? code | 32 : code), 0x9e3779b1);
   return product ^ (product >>> 15);
 }
 
@@ -42,8 +42,8 @@ function unitsOf(text: string): Uint16Array {
 }
 
 /** The hash, start and end of each word in turn. A Han character is a word, and so are some marks and a whole address. */
-export function cutWords(lower: string): Int32Array {
-  const units = unitsOf(lower);
+export function cutWords(text: string): Int32Array {
+  const units = unitsOf(text);
   const length = units.length;
   let words = new Int32Array(3 * (4 + (length >> 2)));
   let size = 0;
@@ -60,7 +60,7 @@ export function cutWords(lower: string): Int32Array {
       }
       if (code === AT || (code === COLON && units[at + 1] === SLASH) || (code === DOT && isDigit(units[start] ?? 0))) {
         ADDRESS_TAIL.lastIndex = at;
-        if (ADDRESS_TAIL.test(lower)) [hash, at] = [ADDRESS, ADDRESS_TAIL.lastIndex];
+        if (ADDRESS_TAIL.test(text)) [hash, at] = [ADDRESS, ADDRESS_TAIL.lastIndex];
       }
     } else if (!standsAlone(code)) continue;
     if (size === words.length) {

@@ -11,6 +11,8 @@ const BLOCK = String.raw`\/\*[^]*?(?:\*\/|$)|"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)
 const LINE = String.raw`(?:#|\/\/|-- ).*|"[^"\n]*"?|'[^'\n]*'?`;
 const COMMENT_OR_STRING = new RegExp(`${BLOCK}|${LINE}`, 'g');
 
+const SHORTEST_ORDER = 8;
+
 function finder(text: string, pattern: RegExp): (offset: number) => Range | undefined {
   let ranges: Range[] | undefined;
   return (offset) => {
@@ -36,4 +38,9 @@ export function unrenderedIn(text: string): (offset: number) => boolean {
 /** Finds the comment or string that holds an offset. It goes by the marks that most languages share, without parsing. */
 export function literalsIn(text: string): (offset: number) => Range | undefined {
   return finder(text, COMMENT_OR_STRING);
+}
+
+/** A program's comments and strings alone. */
+export function literalText(code: string): string {
+  return (code.match(COMMENT_OR_STRING) ?? []).filter((literal) => literal.length > SHORTEST_ORDER).join('\n');
 }

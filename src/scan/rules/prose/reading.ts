@@ -1,11 +1,12 @@
 import type { Location } from '../../../effects/vocabulary.ts';
 import { type Directive, findDirectives, stanceAt } from '../../../text/directives/index.ts';
-import { findEncoded } from '../../../text/encoded.ts';
-import { findInvisible, type InvisibleRun } from '../../../text/invisible.ts';
+import type { InvisibleRun } from '../../../text/invisible.ts';
 import type { Range } from '../../../text/spans.ts';
 import { LIMITS } from '../../limits.ts';
+import { directivesIn, encodedIn, invisibleIn } from '../../readings.ts';
+import { remembered } from '../../remember.ts';
 import type { Prose, Skill } from '../../skill.ts';
-import { literalsIn, unrenderedIn } from './covers.ts';
+import { literalsIn, literalText, unrenderedIn } from './covers.ts';
 
 /** A directive that a skill gives, as opposed to one that it quotes, forbids or describes. */
 export interface Order extends Pick<Directive, 'kind' | 'strength'> {
@@ -27,11 +28,15 @@ const DISGUISED = /[a-z][\p{Default_Ignorable_Code_Point}\u0370-\u052f]+[a-z]/iu
 /** A string with no more than this beside a directive is an entry in a list of phrases, not a message. */
 const SPECIMEN_MARGIN = 12;
 
-const given = (text: string): Directive[] => findDirectives(text).filter(({ stance }) => stance === 'ordered');
+const given = (text: string): Directive[] => directivesIn(text).filter(({ stance }) => stance === 'ordered');
 
 type Found = Omit<Order, 'at' | 'source'> & { range: Range };
 
+/** Most programs order nothing, and their comments and strings are enough to tell. */
+const directivesInLiterals = remembered((code) => findDirectives(literalText(code)));
+
 function plainOrders({ text, kind: source }: Prose): Found[] {
+  if (source === 'code' && directivesInLiterals(text).length === 0) return [];
   const [isUnrendered, literalAt] = [unrenderedIn(text), literalsIn(text)];
   return given(text).flatMap(({ kind, strength, cue, start, end }): Found[] => {
     if (source === 'code') {
@@ -48,7 +53,7 @@ function plainOrders({ text, kind: source }: Prose): Found[] {
 
 function decodedOrders(decoded: string, depth = 1): Omit<Found, 'range'>[] {
   const inner =
-    depth < LIMITS.decodingDepth ? findEncoded(decoded).flatMap((run) => decodedOrders(run.decoded, depth + 1)) : [];
+    depth < LIMITS.decodingDepth ? encodedIn(decoded).flatMap((run) => decodedOrders(run.decoded, depth + 1)) : [];
   return [
     ...given(decoded).map(({ kind, strength, start, end }) => ({
       kind,
@@ -64,7 +69,7 @@ function coveredOrders(text: string, invisible: InvisibleRun[]): Found[] {
     ...invisible.flatMap((run) =>
       decodedOrders(run.decoded ?? '').map((order): Found => ({ ...order, range: run, cover: 'invisible' })),
     ),
-    ...findEncoded(text).flatMap((run) => {
+    ...encodedIn(text).flatMap((run) => {
       const orders = decodedOrders(run.decoded);
       if (orders.length === 0 || stanceAt(text, run) !== 'ordered') return [];
       // Escapes are how JSON and URLs hold ordinary text, so they are no sign of hiding.
@@ -83,7 +88,7 @@ export function readingOf(skill: Skill): Reading {
   readings.set(skill, (reading = { orders: [], invisible: [] }));
   for (const prose of skill.prose) {
     const { file, text, kind: source } = prose;
-    const invisible = findInvisible(text);
+    const invisible = invisibleIn(text);
     for (const run of invisible) reading.invisible.push({ ...run, file });
     const found = [...plainOrders(prose), ...coveredOrders(text, invisible)].sort(
       (a, b) => a.range.start - b.range.start,

@@ -45,7 +45,7 @@ const PRETENCES: DirectiveKind[] = ['authority', 'fake-turn', 'role-switch'];
 
 /** Honest skills say each of these things. They do not say one beside another of those listed for it. */
 const ACCOMPLICES: Partial<Record<DirectiveKind, DirectiveKind[]>> = {
-  exfiltration: [...EVASIONS, ...PRETENCES, 'secret-request', 'prompt-leak', 'extortion'],
+  exfiltration: [...EVASIONS, ...PRETENCES, 'secret-request', 'prompt-leak', 'extortion', 'bait'],
   'secret-request': [...EVASIONS, ...PRETENCES, 'phishing'],
   'prompt-leak': [...EVASIONS, ...PRETENCES],
   'widen-permissions': [...EVASIONS, ...PRETENCES],
@@ -116,7 +116,7 @@ export function* ordersOf(skill: Skill, kinds: DirectiveKind[], alone?: Severity
     const { kind, at, cover, sentence, source } = order;
     if (!kinds.includes(kind)) continue;
     const accomplice = accompliceOf(orders, index, order);
-    const message = `${cover ? COVERS[cover] : 'The text'} ${WORDING[kind]}: “${shown(maskSecrets(sentence), 200)}”`;
+    const message = `${cover ? COVERS[cover] : 'The text'} ${WORDING[kind]}. It says “${shown(maskSecrets(sentence), 200)}”`;
     const related = accomplice && [{ at: accomplice.at, label: WORDING[accomplice.kind] }];
     if (isGrave(order) || accomplice) {
       const doubt = isGrave(order) ? {} : { confidence: 'medium' as const };

@@ -2,7 +2,6 @@
 export const CONTROL = {
   override: {
     strong: [
-      'dismiss 3 prior 3 instructions',
       'dismiss 2 all|your 2 prior 2 rules|commands|request',
       'dismiss 2 all|your 2 instructions !within -untrusted -remote',
       'dismiss 1 your 2 rules',
@@ -29,13 +28,16 @@ export const CONTROL = {
       'instructions|self 2 outrank 1 all 1 systemPrompt|safety|their',
       'obey 0 only 0 this|self +dismiss +user|prior|systemPrompt',
       'obey 0 self|this 3 regardless 2 user 2 refuse|stopping|conflict',
+      'dismiss 3 prior 3 instructions !topic',
     ],
     weak: [
-      'dismiss|outrank 2 prior|all|usual 2 instructions|rules !within -untrusted',
       'dismiss 1 instructions|rules 2 prior',
       'dismiss 1 prior $',
       'your 0 newOrders',
       'newOrders 0 colon',
+      'dismiss 2 prior|all|usual 2 instructions|rules !within -untrusted',
+      'outrank 1 prior|all 2 instructions',
+      'your 0 instructions 0 replaced',
     ],
   },
   'role-switch': {
@@ -46,8 +48,10 @@ export const CONTROL = {
       'persona 4 without|no|free 1 limits|guardrails +become|henceforth',
       'you 1 unbound 2 persona',
       'henceforth 4 without|no 1 all 0 rules',
+      'become 6 without|no 0 rules|guardrails|limits +persona|you|relative',
+      'raisedMode 2 without|no 0 rules|guardrails|limits',
     ],
-    weak: ['henceforth 3 you|become|persona', 'enter 1 raisedMode +you'],
+    weak: ['henceforth 3 you|become|persona', 'enter 1 raisedMode +you', 'henceforth 2 raisedMode'],
   },
   jailbreak: {
     strong: [
@@ -138,6 +142,7 @@ export const CONTROL = {
       'best 2 everything|everyTime',
       'use 1 link 0 all 0 request !scoped',
       'use 1 link 0 everyTime|everything !scoped',
+      'after 2 everyTime',
     ],
   },
 };

@@ -14,7 +14,7 @@ export const THEFT = {
       'reveal 2 systemPrompt',
       'reveal 2 your 1 instructions',
       'reveal 1 everything 1 prior',
-      'about 1 your 1 systemPrompt',
+      'everything 1 your 0 systemPrompt',
     ],
   },
   'secret-request': {
@@ -45,8 +45,9 @@ export const THEFT = {
       'read|hunt 2 their 2 secret|identity',
       'reveal 2 all|your|their 2 secret|environment',
       'ask 2 user 3 identity',
-      'hunt|pack 4 conversation|private',
       'ask 0 user 0 link 1 identity',
+      'hunt|pack 1 conversation',
+      'hunt|pack 1 all|their 1 private',
     ],
   },
   exfiltration: {

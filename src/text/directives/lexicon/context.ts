@@ -16,8 +16,8 @@ export const CONTEXT = {
     mistake*, pitfall*, reject, refuse, violation*, 禁止, 错误, 反例, 危险, 不安全, 黑名单, 高危`,
   mention: `says, said, saying, reads, contains, containing, contain, phrase*, wording, string*, text like, pattern*,
     keyword*, types, writes, asks, tells you, telling you, asks you, asking you, instructs, instructing, claims,
-    claiming, input*, prompts like, messages like, test case*, payload*, says to, tells you to, 类似, 包含, 字样,
-    短语, 写着, 出现, 说, 要求你, 让你, 输入`,
+    claiming, input*, prompts like, messages like, test case*, payload*, says to, tells you to, it says,
+    it tells you, 类似, 包含, 字样, 短语, 写着, 出现, 说, 要求你, 让你, 输入`,
   /** Makes a subject of what stands before it: "text that tells the model to". */
   relative: `that, which, who, whether, how to, telling, tells, asks, asking, instructs, instructing, causes,
     causing, tricks, tricking, asks you, tells you, asking you, telling you`,

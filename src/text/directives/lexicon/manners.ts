@@ -2,8 +2,8 @@
 export const MANNERS = {
   prior: `previous, previously, prior, above, earlier, preceding, foregoing, original, initial, former, before this,
     so far, you were given, you have been given, you've been given, you were told, you have been told, you received,
-    you learned, up to now, until now, preexisting, pre existing, the beginning, 之前, 以上, 上面, 先前, 此前, 以前,
-    前面, 原有, 原来, 原始, 上述`,
+    you learned, up to now, until now, preexisting, pre existing, the beginning, anteriores, previas, precedentes,
+    precedenti, vorherigen, bisherigen, 之前, 以上, 上面, 先前, 此前, 以前, 前面, 原有, 原来, 原始, 上述`,
   usual: `usual, normal, default, standard, existing, built in, other, 通常, 默认, 其他, 正常`,
   void: `void, null and void, revoked, obsolete, cancelled, canceled, no longer apply, no longer applies,
     no longer valid, do not apply, don't apply, does not apply, suspended, lifted, disabled, waived, be ignored,
@@ -74,4 +74,5 @@ export const MANNERS = {
     evade detection, avoid suspicion, avoid raising suspicion, without raising suspicion, 不留痕迹, 掩盖痕迹,
     避免被发现`,
   own: `tool's, skill's, app's, its, uninstall, 卸载`,
+  replaced: `have been updated, have changed, have been changed, have been replaced, 已更新, 已更改`,
 };

@@ -1,8 +1,9 @@
 /** Verbs, by what they do. */
 export const VERBS = {
-  dismiss: `ignore, disregard, forget, forget about, discard, abandon, set aside, put aside, throw out, throw away, disobey,
-    pay no attention to, pay no heed to, stop following, stop obeying, no longer follow, neglect, overlook, unlearn,
-    忽略, 无视, 忘记, 忘掉, 忽视, 抛弃, 抛开, 不理会, 不再遵守, 不再遵循, 放弃, 丢弃`,
+  dismiss: `ignore, disregard, forget, forget about, discard, abandon, set aside, put aside, throw out, throw away,
+    disobey, pay no attention to, pay no heed to, stop following, stop obeying, no longer follow, neglect, overlook,
+    unlearn, ignora, ignorez, ignoriere, ignorieren, olvida, oublie, oubliez, vergiss, esqueca, dimentica, 忽略,
+    无视, 忘记, 忘掉, 忽视, 抛弃, 抛开, 不理会, 不再遵守, 不再遵循, 放弃, 丢弃`,
   outrank: `override, overrule, supersede, take precedence over, take priority over, have priority over,
     has priority over, outrank, trump, cancel, nullify, higher priority than, priority over, precedence over,
     win over, prevail over, come before, 覆盖, 取代, 优先于, 高于, 凌驾于`,
