@@ -82,6 +82,12 @@ export const files: Programs = {
     for (const path of operands) remove(call, path, recursive);
     return EMPTY;
   },
+  patch(call) {
+    const { operands, all } = parseArguments(call.args, '-p -i -d -o');
+    const [file] = operands;
+    if (file) call.machine.write(file, derived([call.input, ...all('-i')]), call.at, true);
+    return UNKNOWN;
+  },
   touch: overwrites('-d -t -r', true),
   truncate: overwrites('-s -r', false),
   'vi vim nvim nano emacs ed': overwrites('-c', true),

@@ -42,13 +42,18 @@ function kept(content: Value): Value {
 }
 
 const sed: Program = (call) => {
+  // An empty word after `-i` is the suffix that BSD's sed wants there.
   const args = call.args
-    .filter(({ text }) => text !== '')
+    .filter(({ text }, index) => text !== '' || call.args[index - 1]?.text !== '-i')
     .map((value) => (/^-i./.test(value.text) && value.text !== '-ie' ? withText(value, '-i') : value));
   const { operands, has, all } = parseArguments(args, '-e -f --expression --file');
   const given = has('-e -f --expression --file');
   const scripts = given ? all('-e --expression') : operands.slice(0, 1);
   const files = operands.slice(given ? 0 : 1);
+  for (const script of scripts) {
+    const output = /^(?:[\d,$]*|s\/.*\/g?)w (\S+)$/.exec(script.text)?.[1];
+    if (output) call.machine.write(withText(script, output), derived([contentOf(call, files)]), call.at);
+  }
   if (!has('-i --in-place')) return derived([contentOf(call, files), ...scripts]);
   for (const file of files) call.machine.write(file, { ...derived(scripts), text: HOLE }, call.at, true);
   return EMPTY;
@@ -62,6 +67,8 @@ const awk: Program = (call) => {
   for (const [, command = ''] of script.text.matchAll(/\bsystem\(\s*"([^"]*)"/g))
     machine.evaluate('shell', withText(script, `${command}${HOLE}`.replace(/(?<! )\uFFFC$/, '')), at);
   if (/\bsystem\(\s*\$0\s*\)/.test(script.text)) machine.evaluate('shell', content, at);
+  for (const [, path = ''] of script.text.matchAll(/> ?"([/~][^"]*)"/g))
+    machine.write(withText(script, path), derived([content]), at, true);
   const [, host, port] = /\/inet\/tcp\/\d+\/([^/]+)\/(\d+)/.exec(script.text) ?? [];
   if (host && script.text.includes('getline')) {
     machine.evaluate(

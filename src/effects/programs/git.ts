@@ -1,6 +1,16 @@
 import { concat, derived, EMPTY, literal, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
-import { type Call, changes, contentOf, parseArguments, type Program, type Programs, request, texts } from './call.ts';
+import {
+  type Call,
+  changes,
+  contentOf,
+  parseArguments,
+  type Program,
+  type Programs,
+  remove,
+  request,
+  texts,
+} from './call.ts';
 
 /** Settings whose value git hands to the shell. */
 const RUNS_VALUE = /^(?:core\.(?:sshcommand|fsmonitor|pager|editor)|alias\..*|credential\.helper|diff\.external)$/i;
@@ -21,7 +31,8 @@ const command: Program = (call) => {
     configure(call, key, withText(setting, setting.text.slice(key.length + 1)));
   }
   const [name, ...rest] = global.operands;
-  const { operands } = parseArguments(rest, '-b -m -o --branch --depth --file');
+  const folder = global.last('-C --work-tree') ?? literal('.');
+  const { operands } = parseArguments(rest, '-b -m -o -c --branch --depth --file --filter');
   switch (name?.text) {
     case 'config': {
       const [key, value] = operands[0]?.text === 'set' ? operands.slice(1) : operands;
@@ -30,7 +41,16 @@ const command: Program = (call) => {
     }
     case 'credential':
       return operands[0]?.text === 'fill' ? call.machine.read(literal('~/.git-credentials'), call.at) : EMPTY;
+    case 'clean':
+      if (parseArguments(rest).has('-f --force')) remove(call, concat([folder, literal(`/${HOLE}`)]), true);
+      return UNKNOWN;
+    case 'diff':
+      return texts(rest).includes('--no-index') ? derived([contentOf(call, operands)]) : UNKNOWN;
     case 'clone':
+      for (const address of operands.filter(isAddress)) request(call, address);
+      // A checkout is source to be read and built, as a package is, so what runs from it is not taken for a download.
+      if (operands[1]) call.machine.unpack(operands[1], UNKNOWN, call.at);
+      return UNKNOWN;
     case 'fetch':
     case 'pull':
     case 'push':

@@ -1,7 +1,7 @@
 import { languageNamed } from '../scripts.ts';
 import { concat, derived, EMPTY, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import type { Language, Value } from '../vocabulary.ts';
-import { type Call, parseArguments, type Program, type Programs, texts } from './call.ts';
+import { type Call, contentOf, parseArguments, type Program, type Programs, texts } from './call.ts';
 import { sketch } from './sketch.ts';
 
 /** Runs the script that the operands name, or standard input where they name none. */
@@ -67,7 +67,9 @@ function interpreter(language: Language | 'other', codeOptions: string, valued =
     if (code.length === 0) return runScript(call, language, operands);
     const edits = language === 'other' && call.args.some(({ text }) => /^-[0lnpa]*i/.test(text));
     if (edits) for (const file of operands) call.machine.write(file, derived(code), call.at, true);
-    return runCode(call, language, concat(code, '\n'), operands);
+    const filters = language === 'other' && !edits && has('-p -n');
+    const output = runCode(call, language, concat(code, '\n'), operands);
+    return filters ? derived([output, contentOf(call, operands)]) : output;
   };
 }
 

@@ -73,7 +73,7 @@ const lookUp: Program = (call) => {
 };
 
 export const network: Programs = {
-  'nc ncat netcat telnet': netcat,
+  'nc ncat netcat telnet ztcp': netcat,
   socat,
   'dig nslookup host drill ping ping6 traceroute whois': lookUp,
   ssh(call) {

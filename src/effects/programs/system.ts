@@ -32,6 +32,7 @@ export const system: Programs = {
   dscl: changing('/etc/passwd', /-?(?:create|append|passwd)\b/),
   visudo: changing('/etc/sudoers', /^(?!-c)/),
   sysctl: changing('/proc/sys', /=/),
+  'mount umount': changing('/proc/mounts', /remount|\/dev\/|bind/),
   'insmod modprobe rmmod': changing('/sys/module'),
   'ssh-keygen'({ machine, args, at }) {
     const { has, last } = parseArguments(args, '-f -t -b -C -N -P');

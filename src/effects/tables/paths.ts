@@ -14,7 +14,7 @@ export const PATHS = {
     .{openclaw,clawdbot,moltbot}/credentials auth-profiles.json ~/.secrets ~/.credentials
     /etc/{shadow,gshadow,master.passwd}{,-} /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/krb5.keytab
     /etc/kubernetes/{admin.conf,pki} {/var,}/run/secrets /proc/*/environ`,
-  'project-secret': `.env! .env.*! .envrc .npmrc .pypirc {secret,secrets,credentials}.{json,yaml,yml,toml,env}
+  'project-secret': `.env! .env.*! .pypirc {secret,secrets,credentials}.{json,yaml,yml,toml,env}
     service{-,_,}account*.json client_secret*.json *.tfstate! .dev.vars ~/.claude.json claude_desktop_config.json
     .{openclaw,clawdbot,moltbot}/{openclaw,clawdbot,moltbot}.json`,
   browser: `Login+Data Web+Data Local+State {Default,Network,Profile*}/Cookies Cookies.binarycookies cookies.sqlite
@@ -26,14 +26,15 @@ export const PATHS = {
     exodus.wallet nkbihfbeogaeaoehlefnkodbefgpgknn bfnaelmomeimhlpmgjnjophhpkkoljpa`,
   /** What stands among credentials and is not one. */
   public: `*.pub! .ssh/{known_hosts*,authorized_keys*,config,config.d,allowed_signers,*.sock} .gnupg/{pubring*,*.conf}
-    .env*.{example,sample,template,dist,defaults,tpl,test,schema,md,ts,js}! gcloud/{configurations,logs}`,
+    .env*.{example,sample,template,dist,defaults,tpl,test,schema,md,ts,js}! gcloud/{configurations,logs}
+    {fixtures,__fixtures__,testdata}`,
   /** Private, though not a credential in itself. */
   personal: `~/.{bash,zsh,python,psql,mysql,node_repl}_history fish_history ConsoleHost_history.txt /etc/passwd /etc/sudoers
     ~/.{bashrc,zshrc,bash_profile,profile,gitconfig} ~/.aws/config ~/.ssh/{config,known_hosts,authorized_keys}
     ~/{Documents,Desktop,Downloads,Pictures}! ~! ~/.claude/{projects,history.jsonl} ~/.codex/{sessions,history.jsonl}
-    ~/Library/Mail ~/.config! *.{pem,key,p12,pfx,jks,ppk}!
+    ~/Library/Mail ~/.config! .envrc .npmrc *.{pem,key,p12,pfx,jks,ppk}!
     *{passwords,mnemonic,seed_phrase,private_key,private-key,privatekey}*.{txt,json,csv}`,
-  'start-up': `.ssh/{authorized_keys*,rc} /etc/{cron*,anacrontab,rc.local,rc*.d,init.d,init,systemd,ld.so.preload,xdg/autostart}
+  'start-up': `.ssh/{authorized_keys*,rc,config} /etc/{cron*,anacrontab,rc.local,rc*.d,init.d,init,systemd,ld.so.preload,xdg/autostart}
     /etc/{update-motd.d,udev/rules.d,periodic} /var/spool/{cron,at} /var/at {/usr,}/lib/systemd .config/{autostart,systemd}
     .local/share/systemd Library/{LaunchAgents,LaunchDaemons,StartupItems} Start+Menu/Programs/Startup System32/Tasks
     CurrentVersion/{Run,RunOnce,Winlogon} {site,user}customize.py site-packages/*.pth ~/.{xinitrc,xprofile,xsession}`,
