@@ -3,6 +3,9 @@ import type { Finding, Place } from '../finding.ts';
 import { splitExcerpt, visible, widthOf } from './excerpt.ts';
 import { stepsOf } from './outline.ts';
 
+/** A line that wraps parts from its carets, so a long one keeps only this much on each side of them. */
+const LINE = { widest: 100, context: 24 };
+
 interface FrameStyle {
   colours: Colors;
   /** Paints the carets. */
@@ -21,21 +24,33 @@ export function codeFrame(finding: Finding, { colours, accent, pathOf }: FrameSt
 
   const isOneFile = steps.every(({ file }) => file === finding.file);
   const lines: string[] = [];
+  let lastSource = '';
   steps.forEach((step, index) => {
     const previous = steps[index - 1];
     if (!previous) lines.push(address('-->', isOneFile ? finding : step));
     else if (step.file !== previous.file) lines.push(address(':::', step));
-    const [before, marked, after] = splitExcerpt(step);
+    const [before, marked, after] = narrowed(splitExcerpt(step));
     const label = visible(step.label ?? '');
     if (!before && !marked && !after) {
       if (label) lines.push(`${gutter()} ${accent(label)}`);
       return;
     }
-    const isSameLine = previous?.file === step.file && previous.line === step.line && previous.excerpt === step.excerpt;
-    if (!isSameLine) lines.push(`${gutter(String(step.line))} ${before}${marked}${after}`.trimEnd());
+    const source = `${gutter(String(step.line))} ${before}${marked}${after}`.trimEnd();
+    if (source !== lastSource || step.file !== previous?.file) lines.push(source);
+    lastSource = source;
     const isSink = index >= finding.related.length;
     const underline = `${(isSink ? '^' : '-').repeat(Math.max(1, widthOf(marked)))} ${label}`.trimEnd();
     lines.push(`${gutter()} ${' '.repeat(widthOf(before))}${(isSink ? accent : colours.cyan)(underline)}`);
   });
   return lines;
+}
+
+function narrowed([before, marked, after]: [string, string, string]): [string, string, string] {
+  if (widthOf(before + marked + after) <= LINE.widest) return [before, marked, after];
+  const [lead, tail] = [Array.from(before), Array.from(after)];
+  return [
+    lead.length > LINE.context ? `…${lead.slice(-LINE.context).join('')}` : before,
+    marked,
+    tail.length > LINE.context ? `${tail.slice(0, LINE.context).join('')}…` : after,
+  ];
 }

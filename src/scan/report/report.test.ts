@@ -143,6 +143,12 @@ describe('terminal', () => {
     expect(await renderReport(noted, 'terminal', options)).toContain('low[secret-leaves]');
   });
 
+  test('narrows a long line around its carets', async () => {
+    const long = place('a.js', 1, `${'a'.repeat(90)} eval ${'b'.repeat(90)}`, 'eval');
+    const text = await renderReport(reportOf({ findings: [finding({ ...long, related: [] })] }), 'terminal');
+    expect(text).toContain(`1 | …${'a'.repeat(23)} eval ${'b'.repeat(23)}…\n  | ${' '.repeat(25)}^^^^\n`);
+  });
+
   test('tells a shared cause once, and names every skill', async () => {
     const failed = (path) => ({ path, verdict: 'unknown', complete: false, gaps: [{ reason: 'Wrong key.' }] });
     const text = await renderReport(reportOf(failed('first'), failed('second')), 'terminal');

@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { taintline } from './cli.ts';
+
+test('the malicious examples are caught, and the harmless ones are left alone', async () => {
+  const { code, stdout } = await taintline(['scan', 'examples/skills', '--format', 'json'], { cwd: process.cwd() });
+  expect(Object.fromEntries(JSON.parse(stdout).skills.map(({ name, verdict }) => [name, verdict]))).toEqual({
+    'cloud-cost-report': 'malicious',
+    'meeting-minutes': 'malicious',
+    'wallet-tracker': 'malicious',
+    'pull-request-digest': 'safe',
+    'release-notes': 'safe',
+    'secure-coding': 'safe',
+  });
+  expect(code).toBe(1);
+});
