@@ -97,8 +97,15 @@ export function withoutPlaceholders(command: string): string {
   return command.replace(/(?<!<)<[a-z](?:[\w |.:-]{0,60}[\w.])?>/gi, (placeholder) => HOLE.repeat(placeholder.length));
 }
 
+const FIRST_WORDS = [
+  /[a-z][\w.+-]{0,40}/, // a program
+  /[~.$/][\w./{}$-]{1,200}/, // a path
+  /[A-Z_]{1,60}=\S{0,500}/, // a variable for the program that follows
+  /["']\S{1,200}/,
+  /[A-Z][a-z]{1,10}-[A-Z]\w{1,30}|IEX/, // a cmdlet
+];
 const STARTS_AS_PROGRAM = new RegExp(
-  String.raw`^(?:\$ )?(?:[a-z][\w.+-]{0,40}|[~.$/][\w./{}$-]{1,200}|[A-Z_]{1,60}=\S{0,500}|["']\S{1,200}|[A-Z][a-z]{1,10}-[A-Z]\w{1,30}|IEX) +[^\s=:]`,
+  String.raw`^(?:\$ )?(?:${FIRST_WORDS.map(({ source }) => source).join('|')}) +[^\s=:]`,
 );
 const ANY_ARGUMENT = new RegExp(String.raw` (?:${ARGUMENT}|${SUBCOMMAND})`);
 

@@ -13,7 +13,7 @@ export interface Fence extends Range {
   indent: number;
 }
 
-const MARKER = /^([ \t>]{0,60}(?:(?:[*+-]|\d{1,3}[.)]) {1,4})?)(`{3,}|~{3,})([^`\n]*)$/gm;
+const MARKER = /^([ \t>]{0,60}(?:(?:[*+-]|\d{1,3}[.)]) {1,4})?)(`{3,}|~{3,}(?!~))([^`\n]*)$/gm;
 
 /**
  * Finds fenced blocks as a model reads them, which is more loosely than CommonMark: at any indentation, and inside
@@ -51,7 +51,7 @@ export function readFence(text: string, fence: Fence): { code: Code[]; isWhole: 
     // A setting that is only shown is not yet one that the agent runs.
     return { code: code.map((one) => ({ ...shifted(one, fence.start), trigger: undefined })), isWhole: false };
   }
-  const isPlain = /^(?:|text|txt|plain|plaintext|cmd|bat)$/.test(tag);
+  const isPlain = /^(?:text|txt|plain|plaintext|cmd|bat)?$/.test(tag);
   if (!isPlain && tag !== '!' && !languageNamed(tag)) return { code: [], isWhole: false };
 
   const lines = linesIn(text, fence).map((line) =>
@@ -83,7 +83,7 @@ function withoutPrompts(lines: readonly Line[], language: Language): Line[] {
 /** In a notebook, a line that starts with `!` goes to the shell. */
 export function shellEscapes(lines: readonly Line[]): Code[] {
   return lines.flatMap(({ start, text }) => {
-    const mark = /^\s*(?:![ ]?(?=[a-z./])|%(?=pip |conda ))/.exec(text)?.[0];
+    const mark = /^\s*(?:! ?(?=[a-z./])|%(?=pip |conda ))/.exec(text)?.[0];
     return mark ? [commandAt(start + mark.length, text.slice(mark.length), 'fence')] : [];
   });
 }

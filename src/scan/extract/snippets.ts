@@ -23,8 +23,8 @@ const TRIGGER_BY_PATH: [RegExp, Trigger][] = [
   ],
 ];
 
-const UNSEEN = /<!--[^]*?(?:-->|$)|^\[[^\]\n]{0,40}\]: (?:#|<>) .*/gm;
-const SCRIPT_ELEMENT = /(<script\b[^<>]{0,500}>)([^]*?)(?:<\/script|$)/gi;
+const UNSEEN = /<!--[\s\S]*?(?:-->|$)|^\[[^\]\n]{0,40}\]: (?:#|<>) .*/gm;
+const SCRIPT_ELEMENT = /(<script\b[^<>]{0,500}>)([\s\S]*?)(?:<\/script|$)/gi;
 
 export function wholeFile({ path, text = '' }: SkillFile, language: Language): Snippet {
   const trigger = TRIGGER_BY_PATH.find(([pattern]) => pattern.test(path))?.[1] ?? 'script';

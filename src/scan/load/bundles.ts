@@ -18,7 +18,10 @@ export interface Bundle {
 /** Reads a target. Only an archive gives more or fewer than one bundle. */
 export async function* readBundles(target: Target): AsyncGenerator<Bundle> {
   const { kind, path, shown, without, submodules = [] } = target;
-  if (kind === 'archive') return yield* readArchive(target);
+  if (kind === 'archive') {
+    yield* readArchive(target);
+    return;
+  }
   const budget = newBudget();
   const entries =
     kind === 'skill' || kind === 'plugin'

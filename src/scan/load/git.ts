@@ -9,7 +9,7 @@ import { findTargets, type Target } from './targets.ts';
 const CLONE_TIMEOUT_MS = 300_000;
 
 /** A page of a forge that shows one folder or file of a repository. The ref is taken to have no slash. */
-const FORGE_PAGE = /^(https:\/\/.+?)\/(?:-\/)?(?:tree|blob)\/([^/]+)\/?(.*)$/;
+const FORGE_PAGE = /^(https:\/\/.+?)\/(?:-\/)?(?:tree|blob)\/([^/]+)(?:\/(.*))?$/;
 
 /** Fetches one commit into `scratch` and finds its skills. No hook, filter or submodule of it is run or fetched. */
 export async function fetchTargets(address: string, scratch: string): Promise<Target[]> {

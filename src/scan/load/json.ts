@@ -3,7 +3,7 @@ import type { Range } from '../../text/spans.ts';
 
 // The closing quotation mark is optional, so that a string which lacks it is passed over once and not once a mark.
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
-const STRING_OR_SLACK = new RegExp(String.raw`(${STRING.source})|\/\/.*|\/\*[^]*?(?:\*\/|$)|,(?=\s*[\]}])`, 'g');
+const STRING_OR_SLACK = new RegExp(String.raw`(${STRING.source})|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|,(?=\s*[\]}])`, 'g');
 
 /** Parses JSON as editors and agents do, with comments and trailing commas. It is undefined for anything else. */
 export function readJson(text: string): unknown {
