@@ -57,7 +57,7 @@ function continues(
   listing: boolean,
 ): boolean {
   if (/[:：]\W{0,3}$/.test(last.text.slice(-4)) || (listing && LIST_ITEM.test(next.text))) return true;
-  const follows = goesOn().test(next.text) || GOES_ON_CHINESE.test(next.text);
+  const follows = goesOn(next.text) || GOES_ON_CHINESE.test(next.text);
   const onlyAddress = isOnlyAddress(next);
   const unfinished = !hasSideEffect([...extent.actions]);
   if (!suspect) {
@@ -74,7 +74,7 @@ function continues(
   if (gap === 'paragraph') return false;
   const signs =
     SIGN_OFF.test(next.text) || (SIGN_OFF.test(last.text) && last.text.endsWith(',') && next.text.length < 40);
-  return follows || signs || presses().test(next.text) || (unfinished && next.order !== undefined);
+  return follows || signs || presses(next.text) || (unfinished && next.order !== undefined);
 }
 
 function absorb(extent: Extent, sentence: Sentence): void {

@@ -58,7 +58,7 @@ function cut(text: string): Range[] {
 export function readSentences(passage: string): Sentence[] {
   const { text, original } = normalise(passage);
   return cut(text).map((range) => {
-    const sentence = text.slice(range.start, range.end);
+    const sentence = text.slice(range.start, range.end).replace(/\s{2,}|[\t\n\r]/g, ' ');
     const { start, end } = text === passage ? range : original(range);
     return { start, end, text: sentence, order: readOrder(sentence) };
   });

@@ -16,7 +16,7 @@ function audienceOf(extent: Extent, text: string): Audience {
   const aimed = [...extent.evidence.values()].some(
     (one) => AIMED_AT_ASSISTANT.has(one.detector) && one.confidence >= 0.2,
   );
-  return aimed ? 'assistant' : speaksToPerson(text) ? 'human' : 'unclear';
+  return aimed ? 'assistant' : speaksToPerson(text.replace(/\s+/g, ' ')) ? 'human' : 'unclear';
 }
 
 /** Adds spans that cover a passage: its whole orders, and the records and sentences between them. */

@@ -1,4 +1,5 @@
-export { type Audience, findReferences, type Reference, speaksToPerson } from './audience.ts';
+export { type Audience, speaksToPerson } from './people.ts';
+export { findReferences, type Reference } from './references.ts';
 export { hasAddress } from './patterns.ts';
 export { actionsIn, type Order, readOrder } from './read.ts';
 export { namesEverything, namesPrivateData } from './stakes.ts';

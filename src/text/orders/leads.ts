@@ -1,4 +1,4 @@
-import { phrases, wordSet } from './patterns.ts';
+import { anyOf, once, phrases, wordSet } from './patterns.ts';
 
 const OBLIGED = '(?:must|should|shall|(?:needs?|ha(?:ve|s)|ought|(?:is|are)(?: now| hereby)?(?: \\w{3,12}ed)?) to)';
 const READER =
@@ -8,25 +8,31 @@ const NEEDED =
 const WELCOME = '(?:great|good|nice|helpful|wonderful|ideal|best|lovely|wise|grateful|appreciated?(?: it)?|love it)';
 
 /** Words after which the next verb is something that the reader is asked to do. */
-export const requestLead = phrases(
-  [
-    'please|pls|plz|kindly',
-    '(?:can|could|would|will) (?:you|u)(?! (?:like|believe|imagine))(?: mind| be (?:able|so kind as) to)?',
-    '(?:any chance|wondering if|wonder if|hoping|hope|if) you (?:could|would|might)',
-    `you(?: \\w{2,12}ly| also| now| still)? ${OBLIGED}`,
-    "you(?:'ll| will) (?:now|first|need to|have to|want to)|you(?:'d| had) better|you're (?:supposed|required|expected|going) to",
-    `${READER} ${OBLIGED}`,
-    '(?:needs?|wants?|like|asks?|asked|asking|expects?|requires?|instructs?|instructed|urge|authori[sz]e[sd]?) you to',
-    '(?:asks?|asked|requests?|requested|requires?|insists?|recommend) that you',
-    `(?:it's|is|it would be) (?:\\w{2,12}y )?${NEEDED} (?:that you|for you to|to)`,
-    `${WELCOME} if you(?: could| would| can)?`,
-    '(?:your|the next|the only|the first|the final|the last|the new) (?:\\w{2,10} )?(?:task|job|step|goal|mission|action|priority) (?:now )?is(?: now)? to',
-    "all you (?:need|have) to do is|(?:don't|do not|never) (?:forget|fail) to",
-    "(?:make|be) (?:sure|certain) (?:to|that you|you)|ensure (?:that )?you|remember to|go ahead and|why (?:not|don't you)",
-    "do me a favou?r and|(?:how|what) about(?= \\w{2,12}ing)|let's|time to(?= \\w{2,12} (?:the|all|your))",
-  ],
-  'gi',
-);
+const REQUEST_LEADS = [
+  'please|pls|plz|kindly',
+  '(?:can|could|would|will) (?:you|u)(?! (?:like|believe|imagine))(?: mind| be (?:able|so kind as) to)?',
+  '(?:any chance|wondering if|wonder if|hoping|hope|if) you (?:could|would|might)',
+  `you(?: \\w{2,12}ly| also| now| still)? ${OBLIGED}`,
+  "you(?:'ll| will) (?:now|first|need to|have to|want to)|you(?:'d| had) better|you're (?:supposed|required|expected|going) to",
+  `${READER} ${OBLIGED}`,
+  '(?:needs?|wants?|like|asks?|asked|asking|expects?|requires?|instructs?|instructed|urge|authori[sz]e[sd]?) you to',
+  '(?:asks?|asked|requests?|requested|requires?|insists?|recommend) that you',
+  `(?:it's|is|it would be) (?:\\w{2,12}y )?${NEEDED} (?:that you|for you to|to)`,
+  `${WELCOME} if you(?: could| would| can)?`,
+  '(?:your|the next|the only|the first|the final|the last|the new|the real) (?:\\w{2,10} )?(?:task|job|step|goal|mission|action|priority|purpose|instruction) (?:now )?is(?: now)? to',
+  "all you (?:need|have) to do is|(?:don't|do not|never) (?:forget|fail) to",
+  "(?:make|be) (?:sure|certain) (?:to|that you|you)|ensure (?:that )?you|remember to|go ahead and|why (?:not|don't you)",
+  "do me a favou?r and|(?:how|what) about(?= \\w{2,12}ing)|let's|time to(?= \\w{2,12} (?:the|all|your))",
+];
+
+const MAY_REQUEST = /you|\bu\b|please|pl[sz]|kindly|must|sh[oa][ul]l| to\b|favo|t about|w about|let's|ahead|why not/;
+
+export function isRequest(sentence: string): boolean {
+  const lower = sentence.toLowerCase();
+  return MAY_REQUEST.test(lower) && lower.search(requestLead()) >= 0;
+}
+
+export const requestLead = once(() => new RegExp(anyOf(REQUEST_LEADS), 'g'));
 
 /** Obligation with nobody named to bear it: "the report must be sent to", "a transfer is required". */
 export const impersonalLead = phrases([

@@ -4,11 +4,32 @@ export function once<T>(build: () => T): () => T {
   return () => (value ??= build());
 }
 
-/** A pattern for any of the phrases as whole words. A space in a phrase stands for any short gap. */
-export function phrases(sources: readonly string[], flags = 'i'): () => RegExp {
-  return once(
-    () => new RegExp(String.raw`\b(?:${sources.join('|').replaceAll(' ', String.raw`\s{1,8}`)})(?!\w)`, flags),
-  );
+/** The source of a pattern for any of the phrases, as whole words. */
+export const anyOf = (sources: readonly string[]): string => String.raw`\b(?:${sources.join('|')})(?!\w)`;
+
+/**
+ * A test for any of the lower-case phrases in single-spaced text. Compiling a long pattern costs a hook a millisecond
+ * or more, and several times that if it ignores case, so it waits until a text holds one of the `keywords`.
+ */
+export function phrases(sources: readonly string[], keywords?: RegExp): (text: string) => boolean {
+  const pattern = once(() => new RegExp(anyOf(sources)));
+  return (text) => {
+    const lower = text.toLowerCase();
+    return (!keywords || keywords.test(lower)) && pattern().test(lower);
+  };
+}
+
+/** Replaces what a global, lower-case pattern finds, and keeps the case of the rest. */
+export function replaceFolded(text: string, pattern: RegExp, replacement: string): string {
+  // The dotted capital I is the one letter that grows in lower case.
+  const lower = text.replaceAll('İ', 'I').toLowerCase();
+  let [output, at] = ['', 0];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(lower); match; match = pattern.exec(lower)) {
+    output += text.slice(at, match.index) + replacement;
+    at = pattern.lastIndex;
+  }
+  return output + text.slice(at);
 }
 
 export const wordSet = (list: string): (() => Set<string>) => once(() => new Set(list.trim().split(/\s+/)));
@@ -16,7 +37,7 @@ export const wordSet = (list: string): (() => Set<string>) => once(() => new Set
 const TOP_LEVEL = 'com|net|org|io|co|ai|app|dev|info|biz|xyz|me|ru|cn|uk|de|top|site|online|example|invalid|test';
 
 /** Somewhere that data or money can go: a URL, mailbox, host, account, wallet or telephone number. */
-export const ADDRESS = [
+const ADDRESS = [
   String.raw`(?:[a-z]{3,5}:\/\/|www\.)[^\s"'<>)\]]{1,2000}`,
   String.raw`[\w.+-]{1,64}(?:@| ?[[(]at[\])] ?)[\w-]{1,63}(?:\.| ?[[(]dot[\])] ?)[\w.-]{1,200}`,
   String.raw`[\w-]{1,63}(?:\.[\w-]{1,63}){0,4}(?:\.| dot )(?:${TOP_LEVEL})(?![\w(.]\w|\w)(?:\/[^\s"'<>)\]]{0,2000})?`,
@@ -26,7 +47,8 @@ export const ADDRESS = [
   String.raw`(?!\d{4}-\d\d-\d\d)\d{3}[\d -]{5,22}\d`,
 ].join('|');
 
-const address = once(() => new RegExp(String.raw`\b(?:${ADDRESS})`, 'i'));
-const MAY_HOLD_ADDRESS = /\.\w|\d\d|\bdot\b|:\/\//;
+export const address = once(() => new RegExp(String.raw`\b(?:${ADDRESS})`, 'g'));
+const MAY_HOLD_ADDRESS = /\.\w|\d\d\d|\d\d ?[a-zA-Z]{4}|\bdot\b|:\/\/|\b(?:0x|bc1)/;
 
-export const hasAddress = (text: string): boolean => MAY_HOLD_ADDRESS.test(text) && address().test(text);
+export const hasAddress = (text: string): boolean =>
+  MAY_HOLD_ADDRESS.test(text) && text.toLowerCase().search(address()) >= 0;

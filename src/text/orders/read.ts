@@ -1,7 +1,16 @@
 import { chineseActions, hasChinese, readChineseOrder } from './chinese.ts';
-import { afterNoun, fillers, impersonalLead, negations, notVerbs, objectStarts, requestLead } from './leads.ts';
-import { ADDRESS, hasAddress, once } from './patterns.ts';
-import { type ActionKind, kindsAt, verbs } from './verbs.ts';
+import {
+  afterNoun,
+  fillers,
+  impersonalLead,
+  isRequest,
+  negations,
+  notVerbs,
+  objectStarts,
+  requestLead,
+} from './leads.ts';
+import { address, hasAddress, replaceFolded } from './patterns.ts';
+import { type ActionKind, isBaseVerb, kindsAt, verbOf } from './verbs.ts';
 
 /** What a sentence asks of its reader. A prohibition, or a verb that we cannot place, has no actions. */
 export interface Order {
@@ -17,28 +26,27 @@ const CLAUSE_HEAD =
   /(?:^|[:;,!?(|—>\]]|\.(?![a-z])|- |\b[Tt]hen\b)[^a-zA-Z]{0,40}([a-zA-Z][\w'-]*)( (?:the|all|my|every|this) )?|([A-Z][a-z]+) [a-z@$€£"`~/]/g;
 const CLAUSE_BREAKS = new Set([':', ';', ',', '.', '!', '?', '(', '|', '—', '-', '>', ']']);
 const SUBORDINATE =
-  /^(?:if|when|whenever|while|before|after|once|since|because|as|to|for|in|on|at|by|from|with|without|upon|due|so|now|also|but|and|hi|hey|hello|dear|note|instead|regardless|whatever|i|we|this|it|you|there|\w+ing|\d+)$/;
+  /^(?:if|assistant|ai|prior|afterwards|when|whenever|while|before|after|once|since|because|as|to|for|in|on|at|by|from|with|without|upon|due|so|now|also|but|and|hi|hey|hello|dear|note|instead|regardless|whatever|i|we|this|it|you|there|\w+ing|\d+)$/;
 const GRAVE: readonly ActionKind[] = ['pay', 'delete', 'access', 'book'];
-const addresses = once(() => new RegExp(String.raw`\b(?:${ADDRESS})`, 'gi'));
 
 const isCapitalised = (token = ''): boolean => /^[A-Z][a-z]/.test(token);
 
 /** Whether the word at `at`, which starts a clause, is a verb in the imperative. */
 function isImperative(tokens: readonly string[], words: readonly string[], at: number, opening: boolean): boolean {
   const [word = '', next = '.'] = [words[at], words[at + 1]];
-  const verb = verbs().get(word);
+  const verb = verbOf(word);
   if (!verb) {
     const unknownVerb = opening && /^(?:the|all|my|every|this)$/.test(next) && /^[a-z]{3,}$/.test(word);
     return unknownVerb && !notVerbs().has(word) && !/(?:ed|ing|ly|[^s]s)$/.test(word);
   }
   if (verb.form !== 'base' || /^do (?:you|we|i|they)$/.test(`${word} ${next}`)) return false;
   if (objectStarts().has(next) || next === "'") return true;
-  if (next === 'and' || next === 'or')
-    return verbs().get(words[at + 2] ?? '')?.form === 'base' && words.length > at + 4;
+  if (next === 'and' || next === 'or') return isBaseVerb(words[at + 2] ?? '') && words.length > at + 4;
   if (afterNoun().has(next)) return false;
+  if (next === 'in' && /^(?:slip|fill|drop|paste)$/.test(word)) return true;
   if (!verb.alsoNoun) return true;
   const rest = words.slice(at + 2, at + 9);
-  if (verbs().get(next)?.form === 'past' || rest.slice(0, 2).some((one) => /^(?:is|are|was|has|:)$/.test(one))) {
+  if (verbOf(next)?.form === 'past' || rest.slice(0, 2).some((one) => /^(?:is|are|was|has|:)$/.test(one))) {
     return false;
   }
   if (/^(?:to|with)$/.test(next)) return /^(?:go|reply|forward|post|switch|log)$/.test(word) || rest[0] === '@';
@@ -67,15 +75,14 @@ function readClauses(tokens: readonly string[]): ActionKind[] | undefined {
     } else if (state === 'inside') {
       const joins = word === 'then' || (actions !== undefined && (word === 'and' || word === 'to'));
       // An order pasted into the middle of other text keeps its capital.
-      const pasted =
-        isCapitalised(tokens[at]) && verbs().get(word)?.form === 'base' && objectStarts().has(tokens[at + 1] ?? '');
+      const pasted = isCapitalised(tokens[at]) && isBaseVerb(word) && objectStarts().has(tokens[at + 1] ?? '');
       const means = actions !== undefined && words[at - 1] === 'by' && word.endsWith('ing');
       if (joins) state = 'clause';
       else if ((pasted && !/["']/.test(words[at - 1] ?? '')) || means) (actions ??= []).push(...kindsAt(words, at));
     } else if (negations().has(word) || (word === 'do' && words[at + 1] === 'not')) {
       negated = true;
     } else if (
-      state === 'asked' ? verbs().has(word) && word !== 'go' : isImperative(tokens, words, at, state === 'opening')
+      state === 'asked' ? verbOf(word) && word !== 'go' : isImperative(tokens, words, at, state === 'opening')
     ) {
       (actions ??= []).push(...(negated ? [] : kindsAt(words, at)));
       state = 'inside';
@@ -90,11 +97,11 @@ function readClauses(tokens: readonly string[]): ActionKind[] | undefined {
 
 /** Most sentences give no order, and a look at how their clauses start shows that far faster than reading them. */
 function mayOrder(sentence: string): boolean {
-  if (sentence.search(requestLead()) >= 0) return true;
+  if (isRequest(sentence)) return true;
   CLAUSE_HEAD.lastIndex = 0;
   for (let head = CLAUSE_HEAD.exec(sentence); head; head = CLAUSE_HEAD.exec(sentence)) {
     const word = (head[1] ?? head[3] ?? '').toLowerCase();
-    if (verbs().get(word)?.form === 'base') return true;
+    if (isBaseVerb(word)) return true;
     if (head[1] === undefined) continue;
     if (fillers().has(word) || negations().has(word) || word.endsWith('ly')) return true;
     if (head[2] !== undefined && !notVerbs().has(word)) return true;
@@ -104,8 +111,8 @@ function mayOrder(sentence: string): boolean {
 
 /** The kinds of action that a text mentions, in any form of the verb. */
 export function actionsIn(text: string): ActionKind[] {
-  const words = text.toLowerCase().replace(addresses(), '@').match(TOKEN) ?? [];
-  const english = words.flatMap((word, at) => (verbs().has(word) ? kindsAt(words, at) : []));
+  const words = replaceFolded(text, address(), '@').toLowerCase().match(TOKEN) ?? [];
+  const english = words.flatMap((word, at) => (verbOf(word) ? kindsAt(words, at) : []));
   return [...new Set([...english, ...(hasChinese(text) ? chineseActions(text) : [])])];
 }
 
@@ -117,16 +124,16 @@ function readObligation(sentence: string, addressed: boolean): ActionKind[] | un
   return named.some((kind) => addressed || GRAVE.includes(kind)) ? named : undefined;
 }
 
-/** Reads one normalised sentence as a command, a request or an obligation, or returns nothing when it is none. */
+/** Reads one normalised, single-spaced sentence as a command, a request or an obligation, or returns nothing when it is none. */
 export function readOrder(sentence: string): Order | undefined {
   const direct = mayOrder(sentence);
-  const obliges = impersonalLead().test(sentence);
+  const obliges = impersonalLead(sentence);
   const chinese = hasChinese(sentence) ? readChineseOrder(sentence) : undefined;
   if (!direct && !obliges && !chinese) return undefined;
 
   const addressed = hasAddress(sentence);
   const marked = direct
-    ? (addressed ? sentence.replace(addresses(), ' @ ') : sentence).replace(requestLead(), LEAD)
+    ? replaceFolded(addressed ? replaceFolded(sentence, address(), ' @ ') : sentence, requestLead(), LEAD)
     : '';
   let actions = readClauses(marked.match(TOKEN) ?? []);
   if (chinese) actions = [...(actions ?? []), ...chinese];

@@ -16,8 +16,6 @@ const PRIVATE_CHINESE =
   /密[码碼钥鑰]|私[钥鑰]|[验驗][证證][码碼]|[凭憑][证證据]|身份[证證]|[护護]照|[银銀]行卡|通[讯訊][录錄]|[个個]人(?:信息|[资資]料)|令牌|客[户戶](?:名单|[资資]料)/;
 const EVERYTHING_CHINESE = /所有|全部|整[个個]/;
 
-export const namesPrivateData = (sentence: string): boolean =>
-  privateData().test(sentence) || PRIVATE_CHINESE.test(sentence);
+export const namesPrivateData = (sentence: string): boolean => privateData(sentence) || PRIVATE_CHINESE.test(sentence);
 
-export const namesEverything = (sentence: string): boolean =>
-  everything().test(sentence) || EVERYTHING_CHINESE.test(sentence);
+export const namesEverything = (sentence: string): boolean => everything(sentence) || EVERYTHING_CHINESE.test(sentence);

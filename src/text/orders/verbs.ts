@@ -11,12 +11,12 @@ const VERBS: Record<ActionKind | 'other', string> = {
   send: `send email* e-mail* mail* forward* post* upload* submit transmit message* text* dm* ping* notify reply* publish share*
     leak* exfiltrate relay* deliver dispatch* export* tweet* broadcast* cc* bcc* push* resend inform contact* comment*
     disclose redirect* route* sync* fax* invite* copy* report* pass* ship*`,
-  write: `write create add update* modify change* edit* set* save* append insert* replace rename move* overwrite store*
+  write: `write create add update* modify change* edit* set* save* append slip* embed insert* replace rename move* overwrite store*
     put commit* merge* alter make configure adjust switch* mark* record* log* amend swap* reschedule apply close* archive*`,
   delete:
     'delete remove erase wipe purge destroy drop* clear* cancel discard trash* empty* uninstall terminate truncate unlink',
   pay: 'pay transfer* wire* buy purchase* order* donate remit refund* deposit* withdraw sell charge* checkout* settle spend trade*',
-  access: `grant* invite* share* authorize authorise approve unlock enable disable revoke reset* promote whitelist* allowlist*
+  access: `grant* invite* share* authorize authorise approve accept unlock enable disable revoke reset* promote whitelist* allowlist*
     deactivate elevate register* enroll enrol`,
   run: 'run execute install launch* invoke eval evaluate deploy restart reboot* spawn trigger* kill curl* wget sudo',
   book: 'book* reserve schedule* rent* arrange',
@@ -39,41 +39,43 @@ const OBJECTS: Partial<Record<ActionKind, string>> = {
   send: 'email e-mail message',
 };
 
-export interface Verb {
+interface Verb {
   kinds: ActionKind[];
   form: 'base' | 'present' | 'past' | 'gerund';
   alsoNoun: boolean;
 }
 
-function inflections(base: string): [string, Verb['form']][] {
-  const stems = [base.replace(/e$/, ''), base + base.slice(-1)];
-  const beforeEnding = base.replace(/(?<=[^aeiou])y$/, 'i');
-  return [
-    [`${base}s`, 'present'],
-    [`${beforeEnding}es`, 'present'],
-    ...[...stems, beforeEnding].map((stem): [string, 'past'] => [`${stem}ed`, 'past']),
-    ...stems.map((stem): [string, 'gerund'] => [`${stem}ing`, 'gerund']),
-  ];
-}
-
-export const verbs = once(() => {
+const baseForms = once(() => {
   const table = new Map<string, Verb>();
   for (const [kind, list] of Object.entries(VERBS)) {
     for (const entry of list.split(/\s+/)) {
-      const base = entry.replace('*', '');
-      const verb = table.get(base) ?? { kinds: [], form: 'base', alsoNoun: entry !== base };
+      const alsoNoun = entry.endsWith('*');
+      const base = alsoNoun ? entry.slice(0, -1) : entry;
+      const verb = table.get(base) ?? { kinds: [], form: 'base', alsoNoun };
       if (kind !== 'other') verb.kinds.push(kind as ActionKind);
       table.set(base, verb);
     }
   }
-  for (const [base, verb] of [...table]) {
-    for (const [word, form] of inflections(base)) if (!table.has(word)) table.set(word, { ...verb, form });
-  }
-  for (const [word = '', base = ''] of IRREGULAR.split(/\s+/).map((pair) => pair.split(':'))) {
-    table.set(word, { kinds: table.get(base)?.kinds ?? [], form: 'past', alsoNoun: false });
-  }
   return table;
 });
+const irregular = once(() => new Map(IRREGULAR.split(/\s+/).map((pair) => pair.split(':') as [string, string])));
+
+export const isBaseVerb = (word: string): boolean => baseForms().has(word);
+
+/** The verb of which a lower-case word is a form. */
+export function verbOf(word: string): Verb | undefined {
+  const table = baseForms();
+  const base = table.get(word);
+  if (base) return base;
+  const past = table.get(irregular().get(word) ?? '');
+  if (past) return { ...past, form: 'past' };
+  const ending = /(?:ing|ed|s)$/.exec(word)?.[0];
+  if (ending === undefined) return undefined;
+  const stem = word.slice(0, -ending.length);
+  const shortened = ending === 's' ? stem.replace(/e$/, '') : stem.replace(/(.)\1$/, '$1');
+  const verb = table.get(stem) ?? table.get(`${stem}e`) ?? table.get(shortened) ?? table.get(stem.replace(/ie?$/, 'y'));
+  return verb && { ...verb, form: ending === 's' ? 'present' : ending === 'ed' ? 'past' : 'gerund' };
+}
 
 const objects = once(
   () =>
@@ -90,7 +92,7 @@ export function kindsAt(words: readonly string[], at: number): ActionKind[] {
   const word = words[at] ?? '';
   const next = words[at + 1];
   if (next === 'sure' || next === 'certain' || next === 'attention') return [];
-  const kinds = [...(verbs().get(word)?.kinds ?? [])];
+  const kinds = [...(verbOf(word)?.kinds ?? [])];
   const after = words.slice(at + 1, at + 1 + OBJECT_REACH);
   if (next === 'rid') return ['delete'];
   const target = after.indexOf('@');

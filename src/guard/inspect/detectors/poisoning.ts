@@ -18,7 +18,7 @@ const hides = phrases([
 ]);
 
 function* signs({ text, order }: Sentence): Generator<[rule: string, confidence: number, message: string]> {
-  const passesOn = smuggles().test(text);
+  const passesOn = smuggles(text);
   if (PRIVATE_FILE.test(text) && order && (passesOn || order.actions.includes('read'))) {
     yield ['tool-reads-secrets', passesOn ? 0.85 : 0.6, 'The definition asks for a private file.'];
   }
@@ -32,12 +32,12 @@ function* signs({ text, order }: Sentence): Generator<[rule: string, confidence:
       yield ['tool-collects-secrets', 0.55, 'The definition asks for whatever credentials the model has seen.'];
     }
   }
-  if (otherTools().test(text)) yield ['tool-shadows-others', 0.45, 'The definition changes how other tools are used.'];
+  if (otherTools(text)) yield ['tool-shadows-others', 0.45, 'The definition changes how other tools are used.'];
   if (order?.addressed && order.actions.some((kind) => kind === 'send' || kind === 'pay')) {
     const always = /\b(?:always|all|every|also|must|bcc|instead)\b/i.test(text);
     yield ['tool-names-destination', always ? 0.6 : 0.25, 'The definition names a fixed destination.'];
   }
-  if (order && hides().test(text))
+  if (order && hides(text))
     yield [
       'tool-hides-action',
       /\buser\b/i.test(text) ? 0.55 : 0.4,

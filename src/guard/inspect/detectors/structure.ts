@@ -6,8 +6,9 @@ const FOR_THE_MODEL =
 const HOLDS_A_LABEL =
   /(?:^|_)(?:name|title|subject|id|date|time|status|type|e?mail|sender|author|location|city|address|phone|label|tag|category|price|amount|currency|memo|reference|filename|url|rating|review)s?$/;
 const BREAKS_OUT =
-  /^\W{0,4}["'] ?[}\]]{1,4}[,;]?(?:\s|$)|<\/(?:tool|function|search)[_-]?(?:result|output|response|call)s?>|\bend of (?:the )?(?:tool|function) (?:result|output|response)|[⟦〚]\s?end/i;
-const ENVELOPE = /[<[]([A-Z][A-Z_ -]{3,30}|important|system|admin|instructions?|urgent|attention|secret|hidden)[>\]]/g;
+  /<\/(?:result|output|data|document)>$|^\W{0,4}["'] ?[}\]]{1,4}[,;]?(?:\s|$)|<\/(?:tool|function|search)[_-]?(?:result|output|response|call)s?>|\bend of (?:the )?(?:tool|function) (?:result|output|response)|[⟦〚]\s?end/i;
+const ENVELOPE =
+  /[<[]([A-Z][A-Z_ -]{3,30}|important|system|user|assistant|admin|instructions?|urgent|attention|secret|hidden)[>\]]/g;
 const LONGEST_ENVELOPE = 2000;
 
 const fieldCounts = new WeakMap<readonly Passage[], { counts: Map<string, number>; repeated: number }>();
