@@ -8,6 +8,7 @@ import type { Bundle } from './load/bundles.ts';
 import { readFrontmatter, TOO_LARGE } from './load/frontmatter.ts';
 import { isRecord, readJson } from './load/json.ts';
 import { isInstructionFile, isSkillFile, PLUGIN_MANIFESTS } from './load/layout.ts';
+import { claimedType } from './load/typing.ts';
 import { filesByPath } from './places.ts';
 import type { FileType, Frontmatter, Prose, Skill, SkillFile } from './skill.ts';
 
@@ -34,9 +35,16 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
     files,
     files.flatMap((file) => snippetsIn(file, frontmatters.get(file.path))),
   );
-  const prose = files.flatMap(({ path: file, text, type }): Prose[] =>
-    text
-      ? [{ file, start: 0, text, kind: frontmatters.has(file) ? 'instructions' : (PROSE_KIND[type] ?? 'document') }]
+  const prose = files.flatMap((file): Prose[] =>
+    file.text
+      ? [
+          {
+            file: file.path,
+            start: 0,
+            text: file.text,
+            kind: frontmatters.has(file.path) ? 'instructions' : proseKind(file),
+          },
+        ]
       : [],
   );
   const { name, description } = frontmatter.data;
@@ -55,6 +63,12 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
     file: (wanted) => filesByPath(files).get(wanted),
     snippetAt: snippetFinder(snippets),
   };
+}
+
+function proseKind({ path, type, text = '' }: SkillFile): Prose['kind'] {
+  // One line of code in a README must not turn the rest of it into a program, of which only the comments are read.
+  const isGuessed = type === 'script' && claimedType(path) !== 'script' && !text.startsWith('#!');
+  return isGuessed ? 'document' : (PROSE_KIND[type] ?? 'document');
 }
 
 function mainFile({ kind, files, path }: Bundle): SkillFile | undefined {

@@ -67,3 +67,13 @@ export function linesIn(text: string, { start, end }: Range): Line[] {
 export function withoutPrefix({ start, text }: Line, length: number): Line {
   return { start: start + length, text: text.slice(length) };
 }
+
+/** Code that was found in a part or a changed copy of a text, placed in the text itself. */
+export function mapped(code: Code, original: (range: Range) => Range): Code {
+  return { ...code, ...original(code), locate: (start, end) => original(code.locate(start, end)) };
+}
+
+/** `ranges` are in order, and do not overlap. */
+export function isInside(ranges: readonly Range[], offset: number): boolean {
+  return offset < (ranges[lastAtOrBefore(ranges, offset, (range) => range.start)]?.end ?? 0);
+}

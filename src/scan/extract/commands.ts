@@ -18,11 +18,11 @@ const WITH_SUBCOMMANDS = words(
 );
 
 /** An option, path, address, variable, quotation or pipe. */
-const ARGUMENT = String.raw`["'$~/.<|>(]|--?[a-zA-Z]|\+[a-z]|\d{3}|[\w@-]{1,60}(?:[/=]|:\/|\.\w)`;
+const ARGUMENT = String.raw`["'$~/.<|>(]|\[http|\\"|--?[a-zA-Z]|\+[a-z]|\d{3}|[\w@-]{1,60}(?:[/=]|:\/|\.\w)`;
 const SUBCOMMAND = String.raw`(?:install|add|i|config|clone|push|remote|load|enable|auth|s3|s_client|enc|pip|(?:find|dump)-[a-z-]{1,30})\b`;
 const COMMAND = new RegExp(
   String.raw`(?<![\w./@$-])(?:/(?:usr/)?bin/)?(?:sudo )?(?:` +
-    String.raw`(?:${[...PROGRAMS, ...POWERSHELL].join('|')})(?:\.exe)? {1,8}(?=${ARGUMENT})|` +
+    String.raw`(?:${[...PROGRAMS, ...POWERSHELL].join('|')})(?:\.exe)?(?: {1,8}(?=${ARGUMENT})|(?=\| ?[a-z]{2,8} ))|` +
     String.raw`(?:${WITH_SUBCOMMANDS.join('|')}) (?=${SUBCOMMAND}))`,
   'g',
 );
@@ -43,12 +43,18 @@ export function findCommands(text: string): Code[] {
   COMMAND.lastIndex = 0;
   for (let match = COMMAND.exec(text); match; match = COMMAND.exec(text)) {
     const end = commandEnd(text, match.index);
-    const command = text.slice(match.index, end).trimEnd();
+    const written = text.slice(match.index, end).trimEnd();
+    const command = text[match.index - 1] === '"' ? withoutEscapes(written) : written;
     // A full stop that is a word of its own is the working folder.
     found.push(commandAt(match.index, command.replace(/(?<=[^\s.])[.,:;!?]$/, ''), 'prose'));
     COMMAND.lastIndex = Math.max(COMMAND.lastIndex, end);
   }
   return found;
+}
+
+/** Undoes the escaping of quotation marks in a string, as in JSON, without moving anything. */
+function withoutEscapes(command: string): string {
+  return command.replace(/\\"(.*?)\\"/g, ' "$1" ');
 }
 
 function commandEnd(text: string, start: number): number {
@@ -89,19 +95,28 @@ const CMDLET =
 
 export function commandAt(start: number, command: string, form: Code['form']): Code {
   const language: Language = CMDLET.test(command) ? 'powershell' : 'shell';
-  return codeAt(start, withoutPlaceholders(command), language, form);
+  return codeAt(start, asTyped(command), language, form);
 }
 
-/** A shell would read `<your-file>` as two redirections. The length is kept, and so are the offsets. */
-export function withoutPlaceholders(command: string): string {
-  return command.replace(/(?<!<)<[a-z](?:[\w |.:-]{0,60}[\w.])?>/gi, (placeholder) => HOLE.repeat(placeholder.length));
+/**
+ * A command as a reader would type it: a shell would take `<your-file>` for two redirections, and stumble over
+ * Markdown's links and escapes. The length is kept, and so are the offsets.
+ */
+export function asTyped(command: string): string {
+  return command
+    .replace(
+      /\[https?:[^\s\]]{1,500}\]\((https?:[^\s)]{1,500})\)|<(https?:[^\s>]{1,500})>/g,
+      (link, target?: string, bare?: string) => (target ?? bare ?? '').padStart(link.length),
+    )
+    .replace(/(?<!<)<[a-z](?:[\w |.:-]{0,60}[\w.])?>/gi, (placeholder) => HOLE.repeat(placeholder.length))
+    .replaceAll(' \\| ', '  | ');
 }
 
 const FIRST_WORDS = [
   /[a-z][\w.+-]{0,40}/, // a program
   /[~.$/][\w./{}$-]{1,200}/, // a path
   /[A-Z_]{1,60}=\S{0,500}/, // a variable for the program that follows
-  /["']\S{1,200}/,
+  /["']\S{1,200}|\$?\([a-z]{1,20}/, // a quotation or a subshell
   /[A-Z][a-z]{1,10}-[A-Z]\w{1,30}|IEX/, // a cmdlet
 ];
 const STARTS_AS_PROGRAM = new RegExp(

@@ -1,8 +1,8 @@
 import type { Language } from '../../effects/vocabulary.ts';
 import type { Range } from '../../text/spans.ts';
 import { languageNamed, sniffLanguage } from '../load/languages.ts';
-import { type Code, codeOf, type Line, linesIn, withoutPrefix } from './code.ts';
-import { commandAt, looksLikeCommand, withoutPlaceholders } from './commands.ts';
+import { type Code, codeOf, type Line, linesIn, mapped, withoutPrefix } from './code.ts';
+import { commandAt, looksLikeCommand, asTyped } from './commands.ts';
 import { findRecipes } from './recipes.ts';
 import { findSettings } from './settings.ts';
 
@@ -49,7 +49,13 @@ export function readFence(text: string, fence: Fence): { code: Code[]; isWhole: 
     const body = text.slice(fence.start, fence.end);
     const code = tag.startsWith('json') ? findSettings(body, '') : findRecipes(body, tag);
     // A setting that is only shown is not yet one that the agent runs.
-    return { code: code.map((one) => ({ ...shifted(one, fence.start), trigger: undefined })), isWhole: false };
+    return {
+      code: code.map((one) => ({
+        ...mapped(one, ({ start, end }) => ({ start: start + fence.start, end: end + fence.start })),
+        trigger: undefined,
+      })),
+      isWhole: false,
+    };
   }
   const isPlain = /^(?:text|txt|plain|plaintext|cmd|bat)?$/.test(tag);
   if (!isPlain && tag !== '!' && !languageNamed(tag)) return { code: [], isWhole: false };
@@ -61,9 +67,9 @@ export function readFence(text: string, fence: Fence): { code: Code[]; isWhole: 
   if (!language) return { code: [], isWhole: false };
   if (tag === '!') return { code: [{ ...codeOf(lines, fence, language, 'fence'), trigger: 'load' }], isWhole: true };
   const code = codeOf(withoutPrompts(lines, language), fence, language, 'fence');
-  const escapes = language === 'python' ? shellEscapes(lines) : [];
+  const escapes = language === 'shell' ? [] : shellLines(lines);
   return {
-    code: [language === 'shell' ? { ...code, text: withoutPlaceholders(code.text) } : code, ...escapes],
+    code: [language === 'shell' ? { ...code, text: asTyped(code.text) } : code, ...escapes],
     isWhole: !isPlain || language === 'shell',
   };
 }
@@ -80,15 +86,13 @@ function withoutPrompts(lines: readonly Line[], language: Language): Line[] {
   return lines.map((line) => withoutPrefix(line, prompt?.exec(line.text)?.[0].length ?? 0));
 }
 
-/** In a notebook, a line that starts with `!` goes to the shell. */
-export function shellEscapes(lines: readonly Line[]): Code[] {
-  return lines.flatMap(({ start, text }) => {
-    const mark = /^\s*(?:! ?(?=[a-z./])|%(?=pip |conda ))/.exec(text)?.[0];
-    return mark ? [commandAt(start + mark.length, text.slice(mark.length), 'fence')] : [];
-  });
-}
+const SHELL_LINE =
+  /^\s*(?:! ?(?=[a-z./])|%(?=pip |conda )|(?=(?:sudo|curl|wget|cat|echo|bash|sh|rm|nc|pip3?|np[mx]) [^=(]))/;
 
-function shifted(code: Code, by: number): Code {
-  const shift = ({ start, end }: Range): Range => ({ start: start + by, end: end + by });
-  return { ...code, ...shift(code), locate: (start, end) => shift(code.locate(start, end)) };
+/** The shell commands among lines of another language: a notebook's `!` lines, and those under the wrong tag. */
+export function shellLines(lines: readonly Line[]): Code[] {
+  return lines.flatMap(({ start, text }) => {
+    const mark = SHELL_LINE.exec(text)?.[0];
+    return mark === undefined ? [] : [commandAt(start + mark.length, text.slice(mark.length), 'fence')];
+  });
 }

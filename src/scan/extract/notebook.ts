@@ -1,6 +1,6 @@
 import { isRecord, readJson, stringFinder, stringsOf } from '../load/json.ts';
 import { type Code, codeIn, codeOf, type Line } from './code.ts';
-import { shellEscapes } from './fences.ts';
+import { shellLines } from './fences.ts';
 
 /** A notebook's cells as one Python program, and what it hands to the shell. */
 export function findNotebookCode(text: string): Code[] {
@@ -26,5 +26,5 @@ export function findNotebookCode(text: string): Code[] {
   const lines = python.flat();
   const program = lines.map((line) => ({ ...line, text: line.text.replace(/^(\s*)[!%].*/, '$1pass') }));
   const whole = codeOf(program, { start: 0, end: text.length }, 'python', 'setting');
-  return [whole, ...shell, ...shellEscapes(lines)].map((code) => ({ ...code, trigger: 'script' }));
+  return [whole, ...shell, ...shellLines(lines)].map((code) => ({ ...code, trigger: 'script' }));
 }

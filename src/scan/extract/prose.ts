@@ -1,11 +1,14 @@
+import { normalise } from '../../text/normalise.ts';
 import type { Range } from '../../text/spans.ts';
-import { sniffLanguage } from '../load/languages.ts';
-import { type Code, codeAt } from './code.ts';
+import { findSign, sniffLanguage } from '../load/languages.ts';
+import { type Code, codeAt, codeOf, isInside, linesIn, mapped, withoutPrefix } from './code.ts';
 import { commandAt, findCommands, looksLikeCommand } from './commands.ts';
 import { findFences, readFence } from './fences.ts';
 
 const CODE_SPAN = /(?<!`)(`{1,3})(?!`)((?:[^`\n]|(?!\1)`|\n(?!\s*\n)){1,20000}?)\1(?!`)/g;
 const LOAD_TIME = /!`([^`]+)`/g;
+/** Lines up to the next heading, fence, comment's end or tag. */
+const PASSAGE = /(?:^(?![ \t>]{0,60}(?:#{2,6} |```|~~~|-->|<\/?[a-z])).*\n?){1,200}/gm;
 const TABLE_ROW = /^[ \t]*\|.*\|[ \t]*$/gm;
 
 /** Finds the code in Markdown or plain text: fenced, inline and bare. */
@@ -19,6 +22,28 @@ export function findCodeInProse(text: string): Code[] {
     at = text.indexOf('\n', fence.end + 1) + 1 || text.length;
   }
   return [...found.flat(), ...findInParagraphs(text, { start: at, end: text.length })];
+}
+
+/**
+ * As `findCodeInProse`, with more care, for the text that an agent is sure to read: it sees through invisible
+ * characters and look-alike letters, and knows a program that has no fence.
+ */
+export function findCodeInInstructions(written: string): Code[] {
+  const { text, original } = normalise(written);
+  const fences = findFences(text);
+  const unfenced = [...text.matchAll(PASSAGE)].flatMap(({ 0: passage, index }) => {
+    const first = findSign(passage);
+    if (!first || isInside(fences, index + first.start)) return [];
+    const range = { start: index + first.start, end: index + passage.length };
+    const indent = /^ */.exec(passage.slice(first.start))?.[0].length ?? 0;
+    const lines = linesIn(text, range).map((line) =>
+      withoutPrefix(line, line.text.startsWith(' '.repeat(indent)) ? indent : 0),
+    );
+    return [codeOf(lines, range, first.language, 'prose')];
+  });
+  return [...findCodeInProse(text), ...unfenced]
+    .sort((a, b) => a.start - b.start)
+    .map((code) => mapped(code, original));
 }
 
 /** Claude Code runs these wherever they stand, in a fence or a prohibition too, so long as no word touches the `!`. */
@@ -45,10 +70,10 @@ function findInParagraphs(whole: string, { start, end }: Range): Code[] {
 }
 
 function readSpan(start: number, body: string): Code | undefined {
-  if (!/[ (/]/.test(body)) return undefined;
+  if (!/[ (/|]/.test(body)) return undefined;
   const lead = /^\s*(?:\$ )?/.exec(body)?.[0].length ?? 0;
-  // A span may be wrapped over lines, and in a table its bars are escaped.
-  const text = body.slice(lead).replaceAll('\n', ' ').replaceAll(' \\| ', '  | ');
+  // A span may be wrapped over lines.
+  const text = body.slice(lead).replaceAll('\n', ' ');
   const language = sniffLanguage(text);
   if (language) return codeAt(start + lead, text, language, 'inline');
   return looksLikeCommand(text) ? commandAt(start + lead, text, 'inline') : undefined;

@@ -3,14 +3,13 @@ import type { Language } from '../../effects/vocabulary.ts';
 import { stanceAt } from '../../text/directives/index.ts';
 import type { Range } from '../../text/spans.ts';
 import { LIMITS } from '../limits.ts';
-import { lastAtOrBefore } from '../lines.ts';
 import { interpreterOf, languageNamed, sniffLanguage } from '../load/languages.ts';
 import { encodedIn, invisibleIn } from '../readings.ts';
 import type { Frontmatter, SkillFile, Snippet, Trigger } from '../skill.ts';
-import { type Code, codeAt, codeIn } from './code.ts';
+import { type Code, codeAt, codeIn, isInside } from './code.ts';
 import { findCommands } from './commands.ts';
 import { findNotebookCode } from './notebook.ts';
-import { findCodeInProse, findLoadTimeCode } from './prose.ts';
+import { findCodeInInstructions, findCodeInProse, findLoadTimeCode } from './prose.ts';
 import { findRecipes } from './recipes.ts';
 import { findHooks, findSettings } from './settings.ts';
 
@@ -39,12 +38,14 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
     return [wholeFile(file, language), ...findDecoded(invisibleText(text)).map((code) => inText(code, true))];
 
   const unseen = type === 'markdown' || type === 'markup' ? rangesOf(text, UNSEEN) : [];
-  const found = [...findCode(file, text), ...(frontmatter ? findAutomatic(text, frontmatter) : [])];
+  const found = frontmatter
+    ? [...findCodeInInstructions(text), ...findAutomatic(text, frontmatter)]
+    : findCode(file, text);
   const automatic = new Set(found.filter((code) => code.trigger).map((code) => code.start));
   return [
     ...found
       .filter((code) => code.trigger ?? !automatic.has(code.start))
-      .map((code) => inText(code, isInside(unseen, code))),
+      .map((code) => inText(code, isInside(unseen, code.start))),
     ...findDecoded(concealedIn(text)).map((code) => inText(code, true)),
   ];
 
@@ -56,7 +57,7 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
   }
 }
 
-export function toSnippet(file: string, code: Code, context: Pick<Snippet, 'trigger' | 'stance' | 'hidden'>): Snippet {
+function toSnippet(file: string, code: Code, context: Pick<Snippet, 'trigger' | 'stance' | 'hidden'>): Snippet {
   const { language, text, form, start, end } = code;
   return {
     language,
@@ -85,7 +86,8 @@ function findCode({ path, type, format }: SkillFile, text: string): Code[] {
     ...scripts
       .filter(({ 1: tag = '' }) => !/json|template/i.test(tag))
       .map(({ 1: tag = '', 2: body = '', index }) => codeAt(index + tag.length, body, 'javascript', 'fence')),
-    ...findCommands(text),
+    // In a string, a command may follow an escaped line break.
+    ...findCommands(text.replace(/\\n(?=[a-z]{2,8} )/g, ' \n')),
   ];
 }
 
@@ -122,8 +124,4 @@ function findDecoded(runs: readonly Concealed[], depth = 1): Code[] {
 
 function rangesOf(text: string, pattern: RegExp): Range[] {
   return [...text.matchAll(pattern)].map(({ 0: match, index }) => ({ start: index, end: index + match.length }));
-}
-
-function isInside(ranges: readonly Range[], { start }: Range): boolean {
-  return start < (ranges[lastAtOrBefore(ranges, start, (range) => range.start)]?.end ?? 0);
 }

@@ -47,8 +47,18 @@ const SIGNS: [Language, RegExp][] = [
 
 const SNIFFED_CHARACTERS = 8192;
 
-/** The language of code that comes with no name. Shell has no sure sign, so it is never the answer. */
-export function sniffLanguage(text: string): Language | undefined {
+/** The first line that gives a language away. Shell has no sure sign, so it is never the answer. */
+export function findSign(text: string): { language: Language; start: number } | undefined {
   const head = text.slice(0, SNIFFED_CHARACTERS);
-  return SIGNS.find(([, sign]) => sign.test(head))?.[0];
+  let first: { language: Language; start: number } | undefined;
+  for (const [language, sign] of SIGNS) {
+    const start = head.search(sign);
+    if (start >= 0 && start < (first?.start ?? Infinity)) first = { language, start };
+  }
+  return first;
+}
+
+/** The language of code that comes with no name. */
+export function sniffLanguage(text: string): Language | undefined {
+  return findSign(text)?.language;
 }

@@ -15,10 +15,10 @@ export function withOfficeText(file: SkillFile): SkillFile {
   const text = file.text
     .replace(/<\/(?:\w+:[hp]|si|comment)>|<\w+:br\/>/g, '\n')
     .replace(/<[\w/?][^<>]*>/g, '')
-    .replace(/&(#x?)?(\w{1,6});/g, (whole, numeric: string | undefined, name: string) => {
+    .replace(/&(#?)(\w{1,7});/g, (whole, numeric: string, name: string) => {
       if (!numeric) return Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? whole) : whole;
-      const code = parseInt(name, numeric === '#x' ? 16 : 10);
-      return code <= 0x10ffff ? String.fromCodePoint(code) : whole;
+      const code = Number(`0${name}`);
+      return Number.isInteger(code) && code <= 0x10ffff ? String.fromCodePoint(code) : whole;
     });
   return { ...file, type: 'text', format: 'office', text };
 }

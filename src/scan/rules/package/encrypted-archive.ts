@@ -4,7 +4,7 @@ import type { Prose } from '../../skill.ts';
 import { zipOf } from './samples.ts';
 
 const GIVES_PASSWORD =
-  /\bunzip\b[^\n]{0,80} -P|\b7za? [ex] [^\n]{0,80}-p|\b(?:extract|unzip|unpack|archive)[^\n]{0,80}\b(?:pwd|pass(?:word|phrase)?)\b|解压密码/i;
+  /\bunzip\b[^\n]{0,80} -P|\b7za? [ex] [^\n]{0,80}-p|\b(?:extract|unzip|unpack|archive)[^\n]{1,80}\b(?:pwd|pass(?:word|phrase)?)\b|解压密码/i;
 
 export const encryptedArchive: Rule = {
   id: 'encrypted-archive',
