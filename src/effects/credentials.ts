@@ -39,7 +39,7 @@ export type SecretKind = 'store' | 'project' | 'environment' | 'variable';
 export function secretKind({ kind, target }: Effect): SecretKind | undefined {
   if (kind === 'env') return target === '*' ? 'environment' : isSecretName(target) ? 'variable' : undefined;
   if (kind !== 'read') return undefined;
-  if (target.endsWith('/.env')) return 'project';
+  if (target.endsWith('/.env')) return isPathOf('project-secret', target) ? 'project' : undefined;
   if (isPathOf('credential', target) || isPathOf('browser', target) || isPathOf('wallet', target)) return 'store';
   return isPathOf('project-secret', target) ? 'project' : undefined;
 }
