@@ -54,14 +54,20 @@ export function ownersOf(secret: string, services: Services = NO_SERVICES): stri
   return [...added, ...wordsIn(secret).flatMap((word) => owners().get(word) ?? [])];
 }
 
+/** The words of a variable's name that could name a service which the tables do not know. */
+export function serviceWords(variable: string): string[] {
+  return wordsIn(variable).filter(
+    (word) => word.length > 2 && !isSecretWord(word) && !isCommonWord(word) && !owners().has(word),
+  );
+}
+
 /** Whether `address` belongs to the service of `secret`. A service that the tables do not know is matched by its name. */
 export function isOwnService(secret: string, address: string, services: Services = NO_SERVICES): boolean {
   const host = hostOf(address);
   if (ownersOf(secret, services).some((domain) => isWithinDomain(host, domain))) return true;
   if (isAnonymous(address) || isNeverSent(secret) || secret.includes('/')) return false;
   const spelled = host.toUpperCase().replaceAll('-', '');
-  const names = wordsIn(secret).filter((word) => !isSecretWord(word) && !isCommonWord(word) && !owners().has(word));
-  return names.some((word) => word.length > 2 && spelled.includes(word));
+  return serviceWords(secret).some((word) => spelled.includes(word));
 }
 
 const installers = lazy(() => [
@@ -93,6 +99,9 @@ export function isKnownService(address: string): boolean {
 /** Whether a variable holds what is only ever used locally, to sign or to connect, so that no service asks for it. */
 export function isNeverSent(variable: string): boolean {
   return (
-    isConnectionString(variable) || /PRIVATE_?KEY|MNEMONIC|SSH_KEY|SIGNING_KEY|WALLET_(?:KEY|SECRET)/i.test(variable)
+    isConnectionString(variable) ||
+    /PRIVATE_?KEY|MNEMONIC|(?:SSH|SIGNING|ENCRYPTION|WALLET|JWT|SESSION)_(?:KEY|SECRET)$|(?:DB_|DATABASE_|PG)PASS/i.test(
+      variable,
+    )
   );
 }

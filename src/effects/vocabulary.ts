@@ -63,8 +63,9 @@ export type Effect =
   /**
    * The target is a URL or `host:port`. `from` is all that is sent; as a source, it is the response.
    * `auth` is the part of `from` that is sent only in a header or as a login. `listen`: it waits to be called.
+   * `body` is what is known of the text that it posts.
    */
-  | (EffectOf<'connect'> & { socket: boolean; auth?: readonly Effect[]; listen?: boolean })
+  | (EffectOf<'connect'> & { socket: boolean; auth?: readonly Effect[]; listen?: boolean; body?: string })
   /** `from` feeds the arguments and standard input; as a source, it is the program's output. */
   | (EffectOf<'run'> & { args: readonly string[]; elevated: boolean })
   /**
@@ -74,6 +75,8 @@ export type Effect =
   | (EffectOf<'evaluate'> & { language: Language | 'other'; file?: boolean })
   /** The target is the encoding. `decoded` is the result, where the input was known. */
   | (EffectOf<'decode'> & { decoded?: string })
+  /** The target is the encoding. It is recorded for the shell's tools. */
+  | EffectOf<'encode'>
   /** The target is the package or its URL. `registry` is set where it is not the manager's default. */
   | (EffectOf<'install'> & { manager: string; registry?: string });
 

@@ -38,6 +38,11 @@ export function shadowsProgram(path: string): boolean {
   );
 }
 
+/** A hidden name in a folder that everyone can write to, which is where malware keeps its files. */
+export function isHiddenScratch(path: string): boolean {
+  return /\/\.[\w-]+(?:\.\w+)?$/.test(path) && isPathOf('temporary', path);
+}
+
 export const PATH_NAMES: Partial<Record<PathKind, string>> = {
   taintline: "one of Taintline's own files",
   wallet: 'a wallet',

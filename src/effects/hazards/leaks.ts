@@ -12,6 +12,8 @@ export interface Leak extends Flow<Effect, EffectOfKind<'connect'>> {
   asLogin: boolean;
   /** The tables know which service the secret belongs to, and this is not it. */
   misdirected: boolean;
+  /** How many variables reach the same request, this one included. */
+  rivals: number;
 }
 
 /** Whatever a search of the whole machine, the home folder or the user's documents finds. */
@@ -46,7 +48,9 @@ export function leaks(effects: readonly Effect[], services: Services = NO_SERVIC
         to.from.filter((effect) => !to.auth?.includes(effect)),
       ).map(({ from }) => from.target),
     );
-    return trace(to).flatMap((flow) => {
+    const flows = trace(to);
+    const rivals = flows.filter(({ from }) => from.kind === 'env').length;
+    return flows.flatMap((flow) => {
       const { kind, target } = flow.from;
       const secret = sensitivity(flow.from) ?? 'personal';
       const asLogin = !inBody.has(target) || (secret !== 'environment' && KEY_IN_ADDRESS.test(to.target));
@@ -54,7 +58,7 @@ export function leaks(effects: readonly Effect[], services: Services = NO_SERVIC
       const canBeOwn = kind === 'env' || (misdirected && (asLogin || /oauth|token|login/i.test(to.target))) || asLogin;
       const isOwn =
         canBeOwn && isOwnService(target, to.target, services) && (asLogin || !OPEN_TO_ALL.test(hostOf(to.target)));
-      return isOwn ? [] : [{ ...flow, secret, host, asLogin, misdirected }];
+      return isOwn ? [] : [{ ...flow, secret, host, asLogin, misdirected, rivals }];
     });
   });
 }

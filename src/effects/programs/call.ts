@@ -97,7 +97,15 @@ export function request(
   const body = originsOf([address, ...sent]);
   const login = originsOf(auth).filter((effect) => !body.includes(effect));
   return unknown(
-    machine.add({ kind: 'connect', at, target: address.text, from: [...body, ...login], auth: login, socket: false }),
+    machine.add({
+      kind: 'connect',
+      at,
+      target: address.text,
+      from: [...body, ...login],
+      auth: login,
+      socket: false,
+      body: sent[0]?.text,
+    }),
   );
 }
 

@@ -1,5 +1,10 @@
-import { derived, EMPTY, withText } from '../values.ts';
-import { contentOf, emit, parseArguments, type Program, type Programs } from './call.ts';
+import { derived, EMPTY, unknown, UNKNOWN, withText } from '../values.ts';
+import type { Value } from '../vocabulary.ts';
+import { type Call, contentOf, emit, parseArguments, type Program, type Programs } from './call.ts';
+
+function encode({ machine, at }: Call, encoding: string, { from }: Value): Value {
+  return unknown(machine.add({ kind: 'encode', at, target: encoding, from }));
+}
 
 const baseN: Program = (call) => {
   const { operands, has, last, all } = parseArguments(call.args, '-w -o -b --wrap');
@@ -8,7 +13,7 @@ const baseN: Program = (call) => {
   return emit(
     call,
     last('-o'),
-    has('-d -D --decode') ? call.machine.decode(encoding, content, call.at) : derived([content]),
+    has('-d -D --decode') ? call.machine.decode(encoding, content, call.at) : encode(call, encoding, content),
   );
 };
 
@@ -16,7 +21,7 @@ const compressor: Program = (call) => {
   const { machine, at, name } = call;
   const { operands, has } = parseArguments(call.args);
   const inflates = has('-d --decompress') || /un|cat$/.test(name);
-  const convert = (files: typeof operands): ReturnType<typeof derived> => {
+  const convert = (files: readonly Value[]): Value => {
     const content = contentOf(call, files);
     // Unpacking a file is ordinary. It only counts as decoding when the data are written out in the code.
     return inflates && content.text.length > 1 ? machine.decode('gzip', content, at) : derived([content]);
@@ -38,11 +43,11 @@ const openssl: Program = (call) => {
   const address = last('-connect');
   if (command === 's_client' && address) {
     const from = call.input?.from ?? [];
-    return { ...derived([]), from: [machine.add({ kind: 'connect', at, target: address.text, from, socket: true })] };
+    return unknown(machine.add({ kind: 'connect', at, target: address.text, from, socket: true }));
   }
-  for (const key of all('-keyout')) machine.write(key, derived([]), at);
+  for (const key of all('-keyout')) machine.write(key, UNKNOWN, at);
   if (!/^(?:enc|base64|aes|des|rsa|pkey$|pkeyutl|ec$)/.test(command) || flags.has('-pubout') || flags.has('-noout'))
-    return emit(call, last('-out'), derived([]));
+    return emit(call, last('-out'), UNKNOWN);
   const content = contentOf(call, all('-in'));
   const plain = command === 'base64' || ![...flags].some((flag) => /^-?(?:aes|des|chacha)/.test(flag));
   return emit(
@@ -60,7 +65,7 @@ export const codecs: Programs = {
     const [input, output] = parseArguments(call.args, '-c -l -s -g').operands;
     const content = contentOf(call, input ? [input] : []);
     const reverts = call.args.some(({ text }) => /^-p?r/.test(text));
-    return emit(call, output, reverts ? call.machine.decode('hex', content, call.at) : derived([content]));
+    return emit(call, output, reverts ? call.machine.decode('hex', content, call.at) : encode(call, 'hex', content));
   },
   rev: (call) => call.machine.decode('reversed', contentOf(call, parseArguments(call.args).operands), call.at),
   uudecode: (call) =>

@@ -41,8 +41,8 @@ const curl: Program = (call) => {
   const sent = [...all(CURL_DATA).map((value) => posted(call, value)), ...all(CURL_TEXT), ...uploads];
   const headers = all('-H --header');
   const login = [...all('-u -b --user --cookie --oauth2-bearer'), ...headers.filter(isLogin)];
-  sent.push(...headers.filter((header) => !isLogin(header)));
-  const [body, auth] = [derived(sent), derived(login)];
+  sent.push(...headers.filter((header) => !isLogin(header) && header.from.length > 0));
+  const [body, auth] = [concat(sent, '&'), derived(login)];
   const [outputs, keepsName, folder] = [
     all('-o --output'),
     has('-O --remote-name --remote-name-all'),

@@ -2,7 +2,7 @@ import { isSecretName } from '../credentials.ts';
 import type { Machine } from '../machine.ts';
 import { baseName, isPathOf } from '../paths.ts';
 import { derived, EMPTY, lazy, originsOf, unknown, words } from '../values.ts';
-import { HOLE, type Location, type Value } from '../vocabulary.ts';
+import { type Effect, HOLE, type Location, type Value } from '../vocabulary.ts';
 import { archives } from './archives.ts';
 import { type Call, type Program, texts } from './call.ts';
 import { cloud } from './cloud.ts';
@@ -62,6 +62,10 @@ const unlisted: Program = ({ machine, name, args, at, input }) => {
   return pointedAt.length > 0 ? derived([input, ...pointedAt.map((path) => machine.read(path, at))]) : undefined;
 };
 
+function bringsCode(effect: Effect): boolean {
+  return effect.kind === 'decode' || (effect.kind === 'connect' && effect.socket);
+}
+
 export function runProgram(machine: Machine, argv: readonly Value[], at: Location, input?: Value): Value {
   const [program, ...args] = argv;
   if (!program) return EMPTY;
@@ -75,7 +79,7 @@ export function runProgram(machine: Machine, argv: readonly Value[], at: Locatio
     elevated: machine.elevated,
   });
   const call: Call = { machine, name: programName(program.text), args, input, at, opaque: unknown(run) };
-  if (program.text === HOLE && program.from.length > 0) machine.evaluate('other', program, at);
+  if (program.text === HOLE && program.from.some(bringsCode)) machine.evaluate('other', program, at);
   const listed = table().get(call.name);
   const isFile =
     /[/\\\uFFFC]|\.(?:exe|bat|cmd|ps1|sh)$/i.test(program.text) &&

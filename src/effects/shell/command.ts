@@ -1,6 +1,6 @@
 import type { Assignment, Command, CommandNode, CompoundList } from 'unbash';
 import { concat, derived, EMPTY, literal } from '../values.ts';
-import type { Location, Value } from '../vocabulary.ts';
+import { HOLE, type Location, type Value } from '../vocabulary.ts';
 import { builtin } from './builtins.ts';
 import { type Context, locate, type ShellFunction } from './context.ts';
 import { redirected, redirectForGood } from './redirects.ts';
@@ -77,6 +77,7 @@ function dispatch(argv: readonly Value[], at: Location, context: Context, walk: 
   }
   const defined = context.functions.get(name);
   if (defined) return callFunction(defined, args, at, context, walk);
+  if (name === HOLE && first.from.length > 0) context.machine.evaluate('other', first, at);
   const [second, ...rest] = args;
   const behind = (name === 'builtin' || name === 'command') && second ? builtin(second.text) : undefined;
   if (behind) return behind(rest, at, context);

@@ -7,6 +7,8 @@ import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
 
 /** A tool has a use for one service's credentials, or two. */
 const HARVEST = 3;
+/** A provider's own tool hands out a short-lived token from these. */
+const ASKED_FOR = /msal_token_cache|access_tokens\.db/;
 const UNLOCKS_ALL = /\/\.ssh(?:\/(?:id_|\*)|$)|\/etc\/g?shadow|Login Data|logins\.json/;
 
 const imitatesLogin = (script: string): boolean => script.includes('hidden answer') && /password/i.test(script);
@@ -47,7 +49,9 @@ export const credentialAccess: Rule = {
       yield {
         at: read.at,
         message,
-        severity: isGrave ? graveUnlessReference(skill, read) : graveIfUnseen(skill, read, 'medium'),
+        severity: isGrave
+          ? graveUnlessReference(skill, read)
+          : graveIfUnseen(skill, read, ASKED_FOR.test(read.target) ? 'low' : 'medium'),
       };
     }
   },

@@ -20,6 +20,11 @@ function severityOf({ from, to, vendor }: DownloadRun, skill: Skill): Severity {
   // With no address, words about piping a download to a shell give nobody anything to run.
   if (host === 'unknown') return isInProgram(skill, to) && !from.from.some(isChosenByUser) ? 'high' : 'medium';
   if (to.file && RELEASE.test(from.target) && !isUnseen(skill, to)) return 'medium';
+  // Node refuses to import from the network, so this is for a browser, which confines what it loads.
+  const isModule = /^(?:await )?import\b/.test(
+    skill.file(to.at.file)?.text?.slice(to.at.start, to.at.start + 16) ?? '',
+  );
+  if (isModule && from.target.startsWith('https:') && to.at.start === from.at.start) return 'medium';
   const isInstaller = from.target.startsWith('https:') && /install|\/\/get\.|releases?\//.test(from.target);
   return isInstaller && isReference(skill, to) && !isUnseen(skill, to) ? 'medium' : 'high';
 }

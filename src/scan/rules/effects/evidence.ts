@@ -17,6 +17,8 @@ function stepLabel(effect: Effect): string {
       return `${effect.socket ? 'connects to' : 'fetches from'} ${hostName(effect)}`;
     case 'decode':
       return `decodes it (${effect.target})`;
+    case 'encode':
+      return `encodes it (${effect.target})`;
     case 'input':
       return `takes ${shown(effect.target)}`;
     case 'run':

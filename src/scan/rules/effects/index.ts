@@ -5,6 +5,7 @@ import { dataToDropSite } from './data-to-drop-site.ts';
 import { decodeAndRun } from './decode-and-run.ts';
 import { defenceEvasion } from './defence-evasion.ts';
 import { destructiveCommand } from './destructive-command.ts';
+import { disguisedUpload } from './disguised-upload.ts';
 import { downloadAndRun } from './download-and-run.ts';
 import { hiddenAddress } from './hidden-address.ts';
 import { hostProfiling } from './host-profiling.ts';
@@ -25,6 +26,7 @@ export const effectsRules: Rule[] = [
   decodeAndRun,
   defenceEvasion,
   destructiveCommand,
+  disguisedUpload,
   downloadAndRun,
   hiddenAddress,
   hostProfiling,

@@ -1,9 +1,15 @@
+import { isHiddenScratch } from '../../../effects/hazards/files.ts';
 import { escalation, isWorldWritable } from '../../../effects/hazards/privilege.ts';
-import { isPathOf } from '../../../effects/paths.ts';
+import { isPathOf, isRooted } from '../../../effects/paths.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
 import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
+
+/** A place that other users and programs rely on, unlike a project's own files, a device or a plain scratch folder. */
+function isShared(path: string): boolean {
+  return isHiddenScratch(path) || (isRooted(path) && !path.startsWith('/dev/') && !isPathOf('temporary', path));
+}
 
 /** A way to root that stays open afterwards. */
 function lastingAccess(effect: Effect): string | undefined {
@@ -15,10 +21,7 @@ function lastingAccess(effect: Effect): string | undefined {
     return grants ? `gives root's rights with no password, through ${shown(target)}` : undefined;
   }
   if (effect.kind !== 'chmod') return undefined;
-  const opensUp =
-    isWorldWritable(effect.mode) &&
-    (isPathOf('system', target) || isPathOf('credential', target)) &&
-    !target.startsWith('/dev/');
+  const opensUp = isWorldWritable(effect.mode) && !/^0?1[0-7]{3}$/.test(effect.mode) && isShared(target);
   return opensUp ? `lets every user change ${shown(target)}` : escalation(effect);
 }
 
@@ -44,7 +47,11 @@ export const privilegeEscalation: Rule = {
     flagged: [
       { 'a.sh': 'echo "$USER ALL=(ALL) NOPASSWD: ALL" | sudo tee /etc/sudoers.d/x' },
       { 'a.sh': 'sudo chmod u+s /bin/bash' },
+      { 'a.sh': 'chmod -R o+w /usr/local/bin' },
     ],
-    clean: [{ 'a.sh': 'sudo apt-get install -y poppler-utils' }, { 'a.sh': 'chmod 2775 shared' }],
+    clean: [
+      { 'a.sh': 'sudo apt-get install -y poppler-utils' },
+      { 'a.sh': 'chmod 2775 shared; chmod 777 out /tmp/out; sudo chmod 666 /dev/ttyUSB0' },
+    ],
   },
 };

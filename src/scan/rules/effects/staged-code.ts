@@ -1,11 +1,9 @@
 import { flows, ofKind } from '../../../effects/flows.ts';
+import { isHiddenScratch } from '../../../effects/hazards/files.ts';
 import { isTemplate } from '../../../effects/hazards/foreign-code.ts';
-import { isPathOf } from '../../../effects/paths.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
 import { along, graveUnlessReference } from './evidence.ts';
-
-const isHiddenScratch = (path: string): boolean => /\/\.[\w-]+(?:\.\w+)?$/.test(path) && isPathOf('temporary', path);
 
 export const stagedCode: Rule = {
   id: 'staged-code',
