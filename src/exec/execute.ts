@@ -1,13 +1,14 @@
 import { appendAudit } from '../audit/log.ts';
-import { isSecretName } from '../effects/credentials.ts';
+import { isSecretName, secretKind } from '../effects/credentials.ts';
 import type { Effect } from '../effects/vocabulary.ts';
 import { type Decision, decide, type Ruling } from '../policy/decision.ts';
+import { COMMAND_RULES } from '../policy/sections/commands.ts';
 import { messageOf, UsageError } from '../system/errors.ts';
 import { shellWord } from '../system/self.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { checkPrograms } from './allow-list.ts';
 import { type Authority, authorityFor, type GrantOptions } from './authority.ts';
-import { examineCommand } from './check/command.ts';
+import { type Examination, examineCommand } from './check/command.ts';
 import { confine, grantedVariables, type RunOptions } from './confine.ts';
 import { hintsFor } from './hints.ts';
 import { chooseBackend } from './sandbox/backend.ts';
@@ -65,10 +66,24 @@ export async function exec(command: string, options: ExecOptions = {}): Promise<
     cwd,
     policy: { ...policy, commands: { ...policy.commands, writable } },
   });
-  // Nobody is there to be asked.
-  const rulings = examined.rulings.map((one): Ruling => (one.action === 'ask' ? { ...one, action: 'deny' } : one));
+  const rulings = underSandbox(examined);
   if (decide(rulings).action === 'allow') rulings.push(...checkPrograms(examined.effects, authority));
   return runChecked(command, authority, rulings, options, examined.effects);
+}
+
+/** What the command check's rulings mean where the environment is cleared and nobody is there to be asked. */
+function underSandbox({ rulings, effects }: Examination): Ruling[] {
+  const secrets = effects.filter((effect) => secretKind(effect));
+  // A secret variable is either absent, or was granted and is masked in the output.
+  const onlyVariables = secrets.length > 0 && secrets.every(({ kind }) => kind === 'env');
+  return rulings
+    .filter(({ rule }) => !(onlyVariables && rule === 'credential-access'))
+    .map(({ action, rule, message }): Ruling => {
+      if (action === 'allow') return { action, rule, message };
+      const canBeLifted = COMMAND_RULES.some((name) => name === rule);
+      const advice = canBeLifted ? ` No grant lifts this; \`commands.allowRules: [${rule}]\` in your policy does.` : '';
+      return { action: 'deny', rule, message: message + advice };
+    });
 }
 
 /** Runs a command unless a ruling denies it, and logs whatever came of it. */

@@ -94,7 +94,7 @@ for (const { backend, user, switchUser, available } of setups) {
     );
 
     it('passes input, both streams, granted variables and the exit code', async () => {
-      const command = 'cat; echo "$GREETING" > /dev/stderr; exit 7';
+      const command = 'cat /dev/stdin; echo "$GREETING" > /dev/stderr; exit 7';
       const env = { GREETING: "it's\ntwo lines" };
       const result = await sandbox.run(site(), ['--allow-env', 'GREETING', '-c', command], { input: 'typed', env });
       expect(result).toEqual({ code: 7, stdout: 'typed', stderr: "it's\ntwo lines\n" });

@@ -1,4 +1,5 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isWithin } from '../../effects/paths.ts';
 import { lazy, words } from '../../effects/values.ts';
 import { bytesOf } from '../../policy/permissions.ts';
@@ -27,6 +28,8 @@ const systemArguments = lazy(() => {
   });
 });
 
+const assets = lazy(() => dirname(packagePath('#assets/sandbox/hosts')));
+
 const FLAGS = { read: '--ro-bind', write: '--bind', link: '--symlink' };
 
 function mountArguments({ path, mode, source = path }: Mount): string[] {
@@ -46,7 +49,7 @@ export function layoutArguments(job: Job): string[] {
   const made = ['hosts', 'passwd', 'group'].filter((name) => !isCovered(`/etc/${name}`));
   return [
     ...(whole.length > 0 ? whole.flatMap(mountArguments) : systemArguments()),
-    ...made.flatMap((name) => ['--ro-bind', packagePath(`#assets/sandbox/${name}`), `/etc/${name}`]),
+    ...made.flatMap((name) => ['--ro-bind', join(assets(), name), `/etc/${name}`]),
     ...['--proc', '/proc', '--dev', '/dev', ...scratch('/dev/shm'), ...scratch('/tmp')],
     ...shells.flatMap((path) => (whole.length > 0 ? ['--ro-bind', path, path] : ['--tmpfs', path])),
     ...inner.flatMap(mountArguments),

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { closeSync, readFileSync } from 'node:fs';
 import { Server } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { bytesOf } from '../../policy/permissions.ts';
@@ -9,9 +9,19 @@ import { PROXY_PORT, proxyEnvironment } from '../network/environment.ts';
 import { layoutArguments } from './bubblewrap-layout.ts';
 import { type CgroupParents, createCgroup, findCgroupParents, removeStaleCgroups } from './cgroup.ts';
 import { type Backend, type Job, type Outcome, SandboxError } from './job.ts';
-import { ask, findProgram, launcher, signalProcess, supervise, SYSTEM_PATH, TRUSTED_PATH } from './process.ts';
+import { outputPipes } from './pipes.ts';
+import {
+  ask,
+  findProgram,
+  isExecutable,
+  launcher,
+  signalProcess,
+  supervise,
+  SYSTEM_PATH,
+  TRUSTED_PATH,
+} from './process.ts';
 import { seccompProgram } from './seccomp.ts';
-import { ended, linuxUsage, someProcessors, watch } from './watchdog.ts';
+import { emptied, linuxUsage, someProcessors, watch } from './watchdog.ts';
 
 const [ARGUMENTS_FD, FILTER_FD, STATUS_FD, CHANNEL_FD] = [3, 4, 5, 6];
 const INSTALL = 'sudo apt install bubblewrap (or: sudo dnf install bubblewrap)';
@@ -77,31 +87,26 @@ function handOverProxyPort(): string[] {
 }
 
 /** Starts bubblewrap from a shell that first joins the cgroup, so that no process is ever outside it. */
-function start(setup: Setup, job: Job, joinFiles: readonly string[]): ChildProcess {
+function start(setup: Setup, job: Job, joinFiles: readonly string[], writers: readonly number[]): ChildProcess {
   const filter = seccompProgram(
     job,
     (['cpus', 'memory'] as const).filter((limit) => !setup.parents[limit]),
   );
-  const bash = findProgram('bash', TRUSTED_PATH);
-  // Node's pipes are sockets, on which `> /dev/stderr` fails. `cat` makes real ones, and stays outside the limits.
-  const pipes = `exec ${job.input ? '< <(exec cat 2>/dev/null) ' : ''}> >(exec cat) 2> >(exec cat >&2)`;
+  // Node gives a socket as standard input, on which `cat /dev/stdin` fails. `cat` makes a pipe of it.
+  const bash = job.input && findProgram('bash', TRUSTED_PATH);
   const joins = joinFiles.map((file) => `echo 0 > ${shellWord(file)} || exit`);
-  const script = [...(bash ? [pipes] : []), ...joins, 'ulimit -c 0', 'exec "$@"'].join('\n');
+  const pipe = bash ? ['exec < <(exec cat 2>&- 3>&- 4>&- 5>&- 6>&-)'] : [];
+  const script = [...pipe, ...joins, 'ulimit -c 0', 'exec "$@"'].join('\n');
   const pin = setup.taskset && !setup.parents.cpus ? [setup.taskset, '-c', someProcessors(job.limits.cpus)] : [];
-  const inside = [...limiters(setup, job), ...launcher(job, job.proxy ? handOverProxyPort() : [])];
+  const inside = [
+    ...limiters(setup, job),
+    ...launcher(job, job.proxy ? handOverProxyPort() : [], isExecutable('/bin/bash')),
+  ];
   const args = ['-c', script, 'taintline', ...pin, setup.bwrap, '--args', String(ARGUMENTS_FD), '--', ...inside];
   const child = spawn(bash ?? '/bin/sh', bash ? ['--norc', ...args] : args, {
     cwd: '/',
     env: { PATH: TRUSTED_PATH.join(':') },
-    stdio: [
-      job.input ? 'pipe' : 'ignore',
-      'pipe',
-      'pipe',
-      'pipe',
-      'pipe',
-      'pipe',
-      ...(job.proxy ? ['ipc' as const] : []),
-    ],
+    stdio: [job.input ? 'pipe' : 'ignore', ...writers, 'pipe', 'pipe', 'pipe', ...(job.proxy ? ['ipc' as const] : [])],
   });
 
   const env = { HOME: '/tmp', TMPDIR: '/tmp', ...job.env, ...(job.proxy && proxyEnvironment(job.proxy, PROXY_PORT)) };
@@ -136,7 +141,14 @@ function pipeOf(child: ChildProcess, fd: number): Duplex {
 async function run(setup: Setup, job: Job): Promise<Outcome> {
   const cgroup = createCgroup(setup.parents, job.limits);
   try {
-    const child = start(setup, job, cgroup.joinFiles);
+    const pipes = await outputPipes();
+    const writers = pipes.map(({ writer }) => writer);
+    let child: ChildProcess;
+    try {
+      child = start(setup, job, cgroup.joinFiles, writers);
+    } finally {
+      for (const writer of writers) closeSync(writer);
+    }
     let status = '';
     let isKilled = false;
     const firstProcess = (): number => Number(/"child-pid": (\d+)\D/.exec(status)?.[1] ?? 0);
@@ -151,8 +163,13 @@ async function run(setup: Setup, job: Job): Promise<Outcome> {
     });
     const needsWatching = !setup.parents.memory || !setup.parents.processes;
     const endWatch = needsWatching ? watch(job, () => linuxUsage(firstProcess(), job.limits), kill) : undefined;
-    const exitCode = await supervise(child, job, kill).finally(endWatch);
-    if (firstProcess()) await ended(firstProcess());
+    const exitCode = await supervise(
+      child,
+      job,
+      kill,
+      pipes.map(({ reader }) => reader),
+    ).finally(endWatch);
+    if (firstProcess()) await emptied(firstProcess());
     const exceeded = endWatch?.() ?? cgroup.exceeded();
     return { exitCode, started: status.includes('"exit-code"') || exitCode > 128, exceeded };
   } finally {

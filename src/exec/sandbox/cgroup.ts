@@ -68,12 +68,13 @@ function settings(resource: Resource, version: 1 | 2, limits: Limits): Record<st
     : { 'memory.max': memory, 'memory.swap.max': 0 };
 }
 
-function removeGroup(folder: string): void {
+function removeGroup(folder: string, retries = 0): void {
   try {
     rmdirSync(folder);
   } catch (error) {
-    // One that the kernel has not let go of yet is left to `removeStaleCgroups`.
-    if (!hasCode(error, 'ENOENT', 'EBUSY', 'EACCES')) throw error;
+    // A group is busy until its last process has quite ended.
+    if (hasCode(error, 'EBUSY') && retries > 0) setTimeout(removeGroup, 5, folder, retries - 1);
+    else if (!hasCode(error, 'ENOENT', 'EBUSY', 'EACCES')) throw error;
   }
 }
 
@@ -91,7 +92,7 @@ export function createCgroup(parents: CgroupParents, limits: Limits): Cgroup {
   const name = `taintline-${process.pid}-${randomBytes(6).toString('hex')}`;
   const groups = new Map<string, string>();
   const remove = (): void => {
-    for (const folder of groups.keys()) removeGroup(folder);
+    for (const folder of groups.keys()) removeGroup(folder, 200);
   };
   try {
     for (const [resource, parent] of Object.entries(parents)) {

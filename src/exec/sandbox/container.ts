@@ -179,6 +179,7 @@ async function startRelay(engine: Engine, name: string, proxy: Proxy): Promise<(
 async function run(engine: Engine, job: Job): Promise<Outcome> {
   const name = `taintline-${basename(job.folder)}`;
   const [profile, environment] = [join(job.folder, 'seccomp.json'), join(job.folder, 'environment')];
+  mkdirSync(job.folder, { recursive: true });
   writeFileSync(profile, seccompProfile(job, engine.hasCgroups ? [] : ['memory']));
   // A file, because other users can read a process's arguments and `--env-file` cannot hold a line break.
   const env = { HOME: '/tmp', TMPDIR: '/tmp', ...job.env, ...(job.proxy && proxyEnvironment(job.proxy, PROXY_PORT)) };

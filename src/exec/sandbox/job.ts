@@ -26,7 +26,7 @@ export interface Job {
   proxy?: Proxy;
   /** How the host's Unix sockets are kept out of reach: none can be made, or no connection of any kind. */
   sockets: 'no-unix' | 'listen-only';
-  /** A private folder on the host, removed after the run. */
+  /** Where a back end may make a private folder on the host. It is removed after the run. */
   folder: string;
   input?: Readable;
   stdout: (chunk: Buffer) => void;

@@ -1,7 +1,9 @@
 import { type ChildProcess, execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { accessSync, constants, statSync } from 'node:fs';
 import { constants as system } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { hasCode } from '../../system/errors.ts';
 import { shellWord } from '../../system/self.ts';
 import type { Job } from './job.ts';
@@ -50,34 +52,36 @@ export function signalProcess(pid: number, signal: NodeJS.Signals | 0): boolean 
 }
 
 /** The shell script that runs inside the sandbox: `steps`, then the command, in bash where there is one. */
-export function launcher({ homeLinks, command }: Job, steps: readonly string[] = []): string[] {
+export function launcher({ homeLinks, command }: Job, steps: readonly string[] = [], hasBash = false): string[] {
   const links = Object.entries(homeLinks).map(([name, target]) => {
     const link = `"$HOME"/${shellWord(name)}`;
     return `mkdir -p "$(dirname ${link})" && ln -s ${shellWord(target)} ${link}`;
   });
+  if (hasBash && links.length + steps.length === 0) return ['/bin/bash', '--norc', '-c', '--', command, 'bash'];
   const start = ['[ -x /bin/bash ] && exec /bin/bash --norc -c -- "$1" bash', 'exec /bin/sh -c -- "$1" sh'];
   return ['/bin/sh', '-c', [...links, ...steps, ...start].join('\n'), 'sandbox', command];
 }
 
 /** Connects a job's streams and signal to a child, and resolves with its exit code once its output has ended. */
-export function supervise(child: ChildProcess, job: Job, kill: () => void): Promise<number> {
+export async function supervise(
+  child: ChildProcess,
+  job: Job,
+  kill: () => void,
+  outputs: readonly (Readable | null)[] = [child.stdout, child.stderr],
+): Promise<number> {
   const { input, signal } = job;
-  child.stdout?.on('data', job.stdout);
-  child.stderr?.on('data', job.stderr);
-  if (child.stdin) {
-    // A command need not read its input.
-    child.stdin.on('error', () => input?.unpipe());
-    input?.pipe(child.stdin);
-  }
+  const { stdin } = child;
+  outputs[0]?.on('data', job.stdout);
+  outputs[1]?.on('data', job.stderr);
+  // A command need not read its input.
+  if (stdin) input?.pipe(stdin.on('error', () => input.unpipe(stdin)));
   if (signal.aborted) kill();
   signal.addEventListener('abort', kill);
-  return new Promise<number>((resolve, reject) => {
-    child.on('error', reject);
-    child.on('close', (code, name) => {
-      resolve(code ?? 128 + system.signals[name ?? 'SIGKILL']);
-    });
-  }).finally(() => {
+  try {
+    await Promise.all([child, ...outputs].flatMap((one) => (one ? once(one, 'close') : [])));
+    return child.exitCode ?? 128 + system.signals[child.signalCode ?? 'SIGKILL'];
+  } finally {
     signal.removeEventListener('abort', kill);
-    if (child.stdin) input?.unpipe(child.stdin);
-  });
+    if (stdin) input?.unpipe(stdin);
+  }
 }

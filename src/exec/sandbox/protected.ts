@@ -1,7 +1,7 @@
 import { chmodSync, type Dirent, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { oneOf, words } from '../../effects/values.ts';
+import { lazy, oneOf, words } from '../../effects/values.ts';
 import { hasCode } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { packagePath } from '../../system/package.ts';
@@ -23,9 +23,11 @@ const isProtectedInGit = oneOf('hooks config config.worktree commondir rebase-me
 const isGitData = oneOf('objects refs logs lfs');
 const isPackageFolder = oneOf('node_modules site-packages');
 
+const packageRoot = lazy(() => dirname(packagePath('taintline/package.json')));
+
 /** Protected paths that have no telling name: start-up folders, and the code of Taintline and what it imports. */
 export function protectedPaths(): string[] {
-  const root = dirname(packagePath('taintline/package.json'));
+  const root = packageRoot();
   const installedIn = /^.*?\/node_modules(?=\/)/.exec(root)?.[0];
   const code = installedIn ? [installedIn, root] : ['dist', 'assets', 'node_modules'].map((name) => join(root, name));
   return [...code, ...IN_HOME.map((path) => join(homedir(), path))];

@@ -83,9 +83,13 @@ export function linuxUsage(first: number, limits: Limits): Usage {
   };
 }
 
-/** Resolves once a process has ended. The first process of a namespace outlives all the others. */
-export async function ended(pid: number): Promise<void> {
-  while (/^State:\s+[^ZX\s]/m.test(unlessGone(() => readFileSync(`/proc/${pid}/status`, 'utf8')) ?? '')) await sleep(1);
+/**
+ * Resolves once a sandbox's first process, which adopts all the others, has no child left or has ended. It takes
+ * milliseconds longer to end, as the kernel takes the mounts down.
+ */
+export async function emptied(first: number): Promise<void> {
+  const read = (file: string): string | undefined => unlessGone(() => readFileSync(`/proc/${first}/${file}`, 'utf8'));
+  while (read(`task/${first}/children`) !== '' && /^State:\s+[^ZX\s]/m.test(read('status') ?? '')) await sleep(1);
 }
 
 /** `count` of the processors that this process may use, from a random start so that runs spread out. */
