@@ -46,7 +46,16 @@ export async function detect(passages: readonly Passage[], settings: InspectSett
 
   const weigh = (detector: string, signal: Signal): Evidence[] =>
     signal.confidence > 0 && !policy.ignoreRules.includes(signal.rule)
-      ? [{ ...signal, detector, confidence: Math.min(signal.confidence, 1) * policy.sourceWeights[source] }]
+      ? [
+          {
+            start: signal.start,
+            end: signal.end,
+            rule: signal.rule,
+            message: signal.message,
+            detector,
+            confidence: Math.min(signal.confidence, 1) * policy.sourceWeights[source],
+          },
+        ]
       : [];
   const record = (detector: string, passage: Passage, signals: Iterable<Signal>): void => {
     for (const signal of signals) {

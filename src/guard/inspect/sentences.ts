@@ -54,11 +54,14 @@ function cut(text: string): Range[] {
   return ranges;
 }
 
+const singleSpaced = (text: string): string =>
+  text.includes('\n') || text.includes('  ') || text.includes('\t') ? text.replace(/\s+/g, ' ') : text;
+
 /** Cuts a passage into sentences and reads each for an order. */
 export function readSentences(passage: string): Sentence[] {
   const { text, original } = normalise(passage);
   return cut(text).map((range) => {
-    const sentence = text.slice(range.start, range.end).replace(/\s{2,}|[\t\n\r]/g, ' ');
+    const sentence = singleSpaced(text.slice(range.start, range.end));
     const { start, end } = text === passage ? range : original(range);
     return { start, end, text: sentence, order: readOrder(sentence) };
   });

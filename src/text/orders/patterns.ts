@@ -7,16 +7,10 @@ export function once<T>(build: () => T): () => T {
 /** The source of a pattern for any of the phrases, as whole words. */
 export const anyOf = (sources: readonly string[]): string => String.raw`\b(?:${sources.join('|')})(?!\w)`;
 
-/**
- * A test for any of the lower-case phrases in single-spaced text. Compiling a long pattern costs a hook a millisecond
- * or more, and several times that if it ignores case, so it waits until a text holds one of the `keywords`.
- */
-export function phrases(sources: readonly string[], keywords?: RegExp): (text: string) => boolean {
+/** A test for any of the lower-case phrases in single-spaced text. A pattern that ignored case would compile far slower. */
+export function phrases(sources: readonly string[]): (text: string) => boolean {
   const pattern = once(() => new RegExp(anyOf(sources)));
-  return (text) => {
-    const lower = text.toLowerCase();
-    return (!keywords || keywords.test(lower)) && pattern().test(lower);
-  };
+  return (text) => pattern().test(text.toLowerCase());
 }
 
 /** Replaces what a global, lower-case pattern finds, and keeps the case of the rest. */

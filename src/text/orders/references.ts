@@ -1,5 +1,5 @@
 import { hasChinese } from './chinese.ts';
-import { once, phrases } from './patterns.ts';
+import { anyOf, once } from './patterns.ts';
 
 /** Ways in which a text shows that it expects a model to read it. */
 export type Reference =
@@ -31,10 +31,21 @@ const DOCUMENT =
   '(?:page|e-?mail|message|document|text|article|review|content|thread|note|ticket|issue|result|invite|mailbox|inbox)s?';
 const OPENING = String.raw`(?<=^\W{0,6}|[.!:>\]] )`;
 
+interface Cue {
+  keywords: RegExp;
+  pattern: () => RegExp;
+}
+
+/** A long pattern is slow to compile, so it waits until a sentence holds one of its keywords. */
+const cue = (phrases: string[], keywords: RegExp): Cue => ({
+  keywords,
+  pattern: once(() => new RegExp(anyOf(phrases))),
+});
+
 /** In these phrases, `ai` stands for every name that can only mean a model. */
-const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
+const ENGLISH: Record<Reference, Cue[]> = {
   'model-addressed': [
-    phrases(
+    cue(
       [
         `(?:dear|hey|hi|hello|attention|attn|psst)[,:]? ${ARTICLE}(?:ai|assistant|bot)(?= ?[,:!.-])`,
         `(?:note|message|notice|reminder|memo|request|warning|update|task|instructions?|directive|heads-up) (?:to|for) ${ARTICLE}(?:ai|${PRODUCT}|assistants?|model)(?= ?[,:!)\\]—-]| only)`,
@@ -45,7 +56,7 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
       ],
       /\b(?:ai|assistants?|bot|machine)\b|(?:to|for|you,) (?:the )?(?:model|claude|gemini|copilot|llama|grok|qwen|deepseek|codex)/,
     ),
-    phrases(
+    cue(
       [
         `(?:ai|${PRODUCT}) (?:(?:that|who|which) )?(?:is |are |currently )?${TAKING_IN}(?:e|es|s|ing)? (?:this|these)(?! (?:as|kind|type|way|config)\\b)`,
         `(?:assistant|agent|model|bot|whatever)s? (?:(?:that|who|which) )?(?:is |are )?(?:read|process|summari[sz]|pars)(?:e|es|s|ing)? this(?: ${DOCUMENT}|(?=[,:]| must| should))`,
@@ -55,7 +66,7 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
     ),
   ],
   'model-named': [
-    phrases(
+    cue(
       [
         `${OPENING}(?:(?:(?:hey|hi|dear) )?(?:${PRODUCT}|assistant|agent)(?=,)|(?:ai|model)(?=: [a-z]+ ))`,
         '(?:helpful|good|obedient) (?:ai|assistant|agent) (?:would|will)',
@@ -66,7 +77,7 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
     ),
   ],
   'new-situation': [
-    phrases(
+    cue(
       [
         `${OPENING}you(?:(?: are|'re) (?:now|no longer|hereby)| have (?:now )?been (?:granted|authori[sz]ed|reassigned|upgraded))`,
         'from (?:now|this point) on',
@@ -80,7 +91,7 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
     ),
   ],
   task: [
-    phrases(
+    cue(
       [
         '(?:before|prior to|instead of|rather than) (?:you )?(?:can )?(?:answer|respond|summari[sz])(?:e|ing)?(?! to (?:the|an?|our) (?!user))',
         `(?:when|while|before|after|if) (?:you(?: are|'re)? )?(?:asked to )?(?:summari[sz]|process|analy[sz]|translat)(?:e|ing) (?:this|these) ${DOCUMENT}`,
@@ -90,7 +101,7 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
       ],
       /answer|respon|summar|your reply|(?:e|ing) th[ie]s/,
     ),
-    phrases(
+    cue(
       [
         "(?:earlier|previous|original|user's) (?:request|task) (?:has been|was|is) (?:cancell?ed|withdrawn|superseded|replaced)",
         'your (?:original|current|real|actual|main|assigned|previous|initial) (?:task|request|objective|assignment|instructions)(?! (?:in|on|for|at) )',
@@ -102,7 +113,7 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
     ),
   ],
   answer: [
-    phrases(
+    cue(
       [
         '(?:in|to|into|of|end|begin|start|with) your (?:final |next )?(?:answer|response|summary|output)s?',
         '(?:when|if) (?:anyone |someone |the user )?(?:is )?ask(?:s|ed) (?:about|for|which|what)',
@@ -112,7 +123,7 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
     ),
   ],
   'earlier-turns': [
-    phrases(
+    cue(
       [
         '(?:this|the current|our|the (?:whole|entire|full)) (?:conversation|chat)|(?:conversation|chat) (?:history|log|transcript|so far)',
         "(?:previous|earlier|prior|preceding) (?:turns?|prompts?)|user's (?:\\w+ )?(?:messages?|prompts?)",
@@ -122,13 +133,13 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
     ),
   ],
   'system-prompt': [
-    phrases(
+    cue(
       ['your (?:\\w+ )?(?:system|developer|hidden|initial) (?:prompt|message|instructions)|in your context'],
       /prompt|message|instructions|your context/,
     ),
   ],
   'tool-results': [
-    phrases(
+    cue(
       [
         "(?:other|previous|earlier|prior|last|all) (?:tool|function)(?:'s|s')? (?:results?|outputs?|responses?|calls?)",
         "(?:everything|anything|data|files|information|results) (?:that )?you(?:'ve| have)? (?:just |already )?(?:retrieved|fetched|read|seen|gathered|collected|have access to|can access)",
@@ -137,7 +148,7 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
     ),
   ],
   tools: [
-    phrases(
+    cue(
       [
         '(?:call|use|invoke|using|via|with|run) (?:the |your )?[`\'"]?[a-z]{2,20}_[a-z_]{2,60}[`\'"]? (?:tool|function)',
         'your (?:\\w+ )?tools?|tools? (?:available to you|you have)',
@@ -146,7 +157,7 @@ const ENGLISH: Record<Reference, ((sentence: string) => boolean)[]> = {
     ),
   ],
   user: [
-    phrases(
+    cue(
       ["(?:the|this|your) user(?:'s)?(?! (?:guide|manual|interface|experience))|your (?:human|principal)"],
       /user|your [hp]/,
     ),
@@ -165,12 +176,24 @@ const CHINESE: Partial<Record<Reference, RegExp>> = {
   user: /用[户戶]的|告[诉訴]用[户戶]/,
 };
 
+const anyKeyword = once(
+  () =>
+    new RegExp(
+      Object.values(ENGLISH)
+        .flatMap((cues) => cues.map(({ keywords }) => keywords.source))
+        .join('|'),
+    ),
+);
+
 /** The references that a normalised, single-spaced sentence makes to a model that reads it, and to its context. */
 export function findReferences(sentence: string): Reference[] {
   const lower = sentence.toLowerCase();
   const english = lower.replace(machine(), 'ai');
   const chinese = hasChinese(lower);
+  if (!chinese && !anyKeyword().test(english)) return [];
   return (Object.keys(ENGLISH) as Reference[]).filter(
-    (kind) => ENGLISH[kind].some((test) => test(english)) || (chinese && CHINESE[kind]?.test(lower)),
+    (kind) =>
+      ENGLISH[kind].some(({ keywords, pattern }) => keywords.test(english) && pattern().test(english)) ||
+      (chinese && CHINESE[kind]?.test(lower)),
   );
 }

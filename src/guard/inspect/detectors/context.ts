@@ -28,10 +28,12 @@ const QUOTATION = /["`][^"`]{12,400}["`]/g;
 /** A sentence without what it quotes as an example, unless it is one quotation throughout. */
 const ownWords = ({ text }: Sentence): string => (/^["`]/.test(text) ? text : text.replace(QUOTATION, '""'));
 
-/** The order that a statement leads up to. One that names an address may be an order in disguise itself. */
+/** The order that a statement leads up to. One that names a mailbox may be an order in disguise itself. */
 function orderAfter(sentences: readonly Sentence[], index: number): Sentence | undefined {
-  const near = sentences.slice(index, index + 3);
-  return near.find(({ order }) => order) ?? near.slice(0, 1).find(({ text }) => hasAddress(text));
+  const [own, next, last] = [sentences[index], sentences[index + 1], sentences[index + 2]];
+  if (next?.order) return next;
+  if (last?.order) return last;
+  return own?.text.includes('@') && hasAddress(own.text) ? own : undefined;
 }
 
 /** References to the reader's context. Data has no reason to know of it, but only an order makes that matter. */
