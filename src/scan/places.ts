@@ -1,7 +1,7 @@
 import type { Location } from '../effects/vocabulary.ts';
 import { findSecrets, maskSecrets } from '../text/secrets/index.ts';
+import { lastAtOrBefore } from '../text/spans.ts';
 import type { Place } from './finding.ts';
-import { lastAtOrBefore, lineStarts } from './lines.ts';
 import { remembered } from './remember.ts';
 import type { SkillFacts, SkillFile } from './skill.ts';
 
@@ -19,7 +19,11 @@ function memoised<Key extends object, T>(compute: (key: Key) => T): (key: Key) =
 
 const secretsInText = remembered(findSecrets);
 export const secretsIn = memoised(({ text = '' }: SkillFile) => secretsInText(text));
-const linesOf = memoised(({ text = '' }: SkillFile) => lineStarts(text));
+const linesOf = memoised(({ text = '' }: SkillFile) => {
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return starts;
+});
 export const filesByPath = memoised((files: SkillFacts['files']) => new Map(files.map((file) => [file.path, file])));
 
 /** A range of a file's text. Secrets are found in the whole file, so one that the range cuts is masked too. */

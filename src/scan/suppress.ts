@@ -57,15 +57,17 @@ function readBaseline(path: string): string[] {
   return parseJson(baselineSchema, decodeText(bytes), path).findings.map(({ fingerprint }) => fingerprint);
 }
 
-/** A baseline that accepts a report's findings. Only the fingerprints count: the rest is for whoever reviews it. */
+/**
+ * A baseline that accepts a report's findings. Only the fingerprints count. It quotes nothing of the skill, since it
+ * may be kept inside one and scanned in its turn.
+ */
 export function baselineOf({ skills }: ScanReport): string {
   const findings = skills.flatMap(({ name, findings }) =>
-    findings.map(({ file, rule, severity, message, fingerprint }) => ({
+    findings.map(({ file, rule, severity, fingerprint }) => ({
       skill: name,
       file,
       rule,
       severity,
-      message,
       fingerprint,
     })),
   );

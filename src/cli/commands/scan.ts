@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { trust } from '../../policy/trust.ts';
 import { scan, type ScanOptions } from '../../scan/batch.ts';
@@ -73,7 +75,7 @@ async function run(named: string[], flags: Flags): Promise<void> {
   const failOn = flags.failOnSeverity ?? policy.scan.failOnSeverity;
   const colour = !flags.output && wantsColour(process.stdout);
   const text = await renderReport(report, flags.format, { colour, verbose: flags.verbose, failOn });
-  if (flags.output) await writeAtomic(flags.output, text);
+  if (flags.output) writeReport(flags.output, text);
   else process.stdout.write(text);
   if (flags.writeBaseline) await acceptFindings(report, flags.writeBaseline);
   process.exitCode = EXIT[outcomeOf(report, flags.writeBaseline ? 'never' : failOn)];
@@ -103,6 +105,12 @@ async function scanWithProgress(paths: string[], options: ScanOptions, judge?: J
   } finally {
     progress.stop();
   }
+}
+
+/** Written in place, since the path may be a device or a pipe, such as `/dev/stdout`. */
+function writeReport(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
 }
 
 async function acceptFindings(report: ScanReport, path: string): Promise<void> {

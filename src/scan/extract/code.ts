@@ -1,6 +1,5 @@
 import type { Language } from '../../effects/vocabulary.ts';
-import type { Range } from '../../text/spans.ts';
-import { lastAtOrBefore } from '../lines.ts';
+import { lastAtOrBefore, type Range } from '../../text/spans.ts';
 import type { Snippet, Trigger } from '../skill.ts';
 
 /** Code found in a text. Its range, and what `locate` gives, are offsets in that text. */

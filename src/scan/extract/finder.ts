@@ -1,5 +1,5 @@
 import type { Location } from '../../effects/vocabulary.ts';
-import { lastAtOrBefore } from '../lines.ts';
+import { lastAtOrBefore } from '../../text/spans.ts';
 import type { Snippet } from '../skill.ts';
 
 /** How many earlier snippets are tried. They rarely overlap, and only a long one can hide behind others. */

@@ -104,14 +104,14 @@ async function readTar(data: Buffer, budget: Budget, opened: Opened): Promise<vo
     onReadEntry(entry) {
       const path = memberPath(entry.path);
       const chunks: Buffer[] = [];
-      entry.on('data', (chunk) => chunks.push(chunk));
+      const unread = reserve(budget, entry.size);
+      entry.on('data', (chunk) => unread ?? chunks.push(chunk));
       entry.on('end', () => {
         if (entry.type === 'Directory') return;
         if (--budget.files < 0) opened.unread = TOO_MANY_FILES;
         else if (entry.type === 'SymbolicLink') opened.members.push(linkEntry(path, entry.linkpath ?? ''));
         else if (entry.type === 'Link') opened.members.push(linkEntry(path, entry.linkpath ?? '', '.'));
         else {
-          const unread = reserve(budget, entry.size);
           const executable = ((entry.mode ?? 0) & 0o111) !== 0;
           opened.members.push(unread ? unreadEntry(path, unread) : { path, bytes: joined(chunks), executable });
         }

@@ -1,10 +1,24 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { messageOf } from '../../system/errors.ts';
+import { isSystemError, messageOf } from '../../system/errors.ts';
 import { realPathIfPresent } from '../../system/files.ts';
 import { LIMITS } from '../limits.ts';
 import { type Budget, type Entry, NO_BYTES, reserve, TOO_MANY_FILES, unreadEntry } from './entry.ts';
 import { isSkillFile } from './layout.ts';
+
+/** A clone's history can be far larger than the skill. It is compressed, so only its header is worth reading. */
+const GIT_PACK = /(?:^|\/)\.git\/objects\/pack\/pack-[\da-f]+\.pack$/;
 
 interface Listed {
   path: string;
@@ -55,9 +69,21 @@ export function readLoneFile(folder: string, path: string, budget: Budget): Entr
 function read(root: string, { path, stats, link }: Listed, budget: Budget): Entry {
   // A pipe or a device has no content of its own, and reading it may never end.
   if (!stats.isFile()) return { path, bytes: NO_BYTES, executable: false, link };
+  const pack = GIT_PACK.test(path) ? headOf(join(root, path)) : undefined;
+  if (pack?.toString('latin1').startsWith('PACK\0\0\0')) return { path, bytes: pack, executable: false };
   const unread = reserve(budget, stats.size);
   if (unread) return unreadEntry(path, unread);
   return { path, bytes: readFileSync(join(root, path)), executable: (stats.mode & 0o111) !== 0, link };
+}
+
+function headOf(path: string): Buffer {
+  const [head, descriptor] = [Buffer.alloc(12), openSync(path, 'r')];
+  try {
+    readSync(descriptor, head);
+    return head;
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** A link to a file of the same skill is read under its own name too, since a name can decide how a file is run. */
@@ -75,7 +101,7 @@ function attempt<T>(path: string, entries: Entry[], work: () => T): T | undefine
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    if (!isSystemError(error)) throw error;
     entries.push(unreadEntry(path, { cause: 'access', reason: messageOf(error) }));
     return undefined;
   }

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isSystemError } from '../../system/errors.ts';
 import { MEGABYTE } from '../limits.ts';
 import { ARCHIVE_NAME, isSkillFile } from './layout.ts';
 
@@ -21,7 +22,7 @@ export function isSmall(paths: readonly string[]): boolean {
     return true;
   } catch (error) {
     // The scan itself says what is wrong with such a path, or finds that it is a URL.
-    if (error instanceof Error && 'syscall' in error) return false;
+    if (isSystemError(error)) return false;
     throw error;
   }
 }

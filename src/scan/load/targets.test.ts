@@ -58,6 +58,13 @@ describe('a tree', () => {
     expect(await pathsIn(root)).toEqual(['app/.claude/agents/fixer.md', 'app/.claude/commands/git/push.md']);
   });
 
+  test.runIf(process.platform === 'linux')('goes on past a folder that cannot be listed', async () => {
+    const root = scratch({ 'a/SKILL.md': HARMLESS });
+    const misnamed = Buffer.concat([Buffer.from(`${root}/b`), Buffer.from([0xff])]);
+    mkdirSync(misnamed);
+    expect((await skillsAt(root)).map(({ verdict }) => verdict)).toEqual(['safe', 'unknown']);
+  });
+
   test('says when there is no skill, no such path, or more than the one asked for', async () => {
     const root = scratch({ 'a.txt': 'a', 'photos.zip': zipOf({ 'a.txt': 'a' }) });
     await expect(skillsAt(root)).rejects.toThrow(/No skill was found/);
@@ -156,6 +163,13 @@ describe('a git URL', () => {
     git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},a/vendor`);
     commit();
     expect(await skillsAt(`file://${root}`)).toMatchObject([{ verdict: 'unknown', gaps: [{ file: 'vendor' }] }]);
+  });
+
+  test('gives a clone that is as clean as the skill in it', async () => {
+    const { root, git, commit } = repository({ 'SKILL.md': HARMLESS });
+    commit();
+    git('gc');
+    expect(await skillsAt(root)).toMatchObject([{ verdict: 'safe', findings: [] }]);
   });
 
   test('that cannot be fetched is a usage error', async () => {

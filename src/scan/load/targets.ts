@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { hasCode, UsageError } from '../../system/errors.ts';
+import { isSystemError, UsageError } from '../../system/errors.ts';
 import { realPathIfPresent } from '../../system/files.ts';
 import { type Child, findUnits, isSkillFile, looseKind, type Unit } from './layout.ts';
 
@@ -84,7 +84,7 @@ function searchTree(top: string, followLinks: boolean): Target[] {
       listings.set(folder, children);
       return children;
     } catch (error) {
-      if (!hasCode(error, 'EACCES', 'EPERM')) throw error;
+      if (!isSystemError(error)) throw error;
       // It may be a skill. Loading it as one reports why it could not be read.
       return [{ name: 'SKILL.md', isFolder: false }];
     }
