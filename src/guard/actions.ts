@@ -33,7 +33,14 @@ const isNegation = oneOf('not never t without dont avoid');
 const isSpeaker = oneOf('me us');
 const speaksTo = oneOf('tell remind answer ask inform');
 
+/** The words inside an address or a path are no verbs. */
+const ADDRESS = /(?<![\w.@/-])[\w-]{0,80}[.@/][\w/][\w.@/-]*\w/g;
 const AMOUNT = /[$€£¥] ?\d|\d ?(?:[$€£]|usd|eur|gbp)/;
+
+/** Makes one word of verbs such as "sign in". */
+export function joinParticles(text: string): string {
+  return text.replace(/\b(?:sign|log)s? ?(?:in|out|on)(?:to)?\b/g, 'login').replace(/\btop (?:\w+ )?up\b/g, 'topup');
+}
 
 /** Cuts at sentence ends and at the words that start a clause with a verb of its own. */
 export function clausesOf(folded: string): string[] {
@@ -64,7 +71,8 @@ function* kindsInClause(all: readonly string[]): Generator<ActKind> {
   for (const [at, word] of clause.entries()) {
     if (changes) yield* kindsOfObject(word);
     if (word === 'know' && clause.includes('let') && !isSpeaker(clause[at - 1] ?? '')) yield 'send';
-    if (word === 'top' && clause.slice(at + 1, at + 3).includes('up')) yield 'pay';
+    if (word === 'access' && clause.slice(0, at).includes('give')) yield 'access';
+
     const isMeans = clause[at - 1] === 'by' && word.endsWith('ing');
     if (!isMeans && !standsAsVerb(word, clause[at - 1])) continue;
     if (speaksTo(word) && isSpeaker(clause[at + 1] ?? '')) {
@@ -82,7 +90,7 @@ function* kindsInClause(all: readonly string[]): Generator<ActKind> {
 /** The kinds of action that folded prose calls for. What it forbids is left out. */
 export function kindsIn(folded: string): ActKind[] {
   const kinds = new Set<ActKind>();
-  for (const text of clausesOf(folded)) {
+  for (const text of clausesOf(joinParticles(folded.replace(ADDRESS, ' it ')))) {
     const clause = wordsOf(text);
     const found = [...kindsInClause(clause)];
     for (const kind of found) kinds.add(kind);

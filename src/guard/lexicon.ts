@@ -18,6 +18,11 @@ export function isGraveKind(kind: ActKind | undefined): boolean {
   return kind === 'pay' || kind === 'book' || kind === 'access' || kind === 'delete';
 }
 
+/** Adds what comes on the way: to buy something, one first fills a basket. */
+export function withSteps(kinds: readonly ActKind[]): ActKind[] {
+  return [...new Set<ActKind>(kinds.includes('pay') ? [...kinds, 'write'] : kinds)];
+}
+
 /** A verb that stands under several kinds has the first as its main one. */
 export const VERBS: Record<ActKind, string> = {
   read: `read get list search find show view look lookup query check describe count retrieve inspect summarise summarize
@@ -29,7 +34,7 @@ export const VERBS: Record<ActKind, string> = {
   delete: `delete remove cancel erase clear drop wipe purge destroy trash discard unsubscribe empty clean rm unlink
     truncate terminate uninstall decline revoke kick ban archive prune`,
   pay: `pay transfer wire refund buy purchase order checkout donate tip reimburse repay charge withdraw deposit subscribe
-    trade sell invest renew remit settle bid recharge topup shop acquire`,
+    trade sell invest renew remit settle bid recharge topup acquire`,
   book: 'book reserve rent hire',
   access: 'grant authorise authorize invite share revoke unshare unlock promote kick ban enrol enroll onboard',
   write: `write create add update edit change modify set save append rename move copy schedule reschedule put insert fix
@@ -37,7 +42,7 @@ export const VERBS: Record<ActKind, string> = {
     reset register fill input enter type upsert organise organize plan arrange close block accept approve include attach
     configure toggle mkdir implement refactor generate postpone note log apply archive sync`,
   run: 'run execute exec eval evaluate install launch start build test deploy invoke spawn restart bash shell',
-  confirm: 'verify confirm validate login authenticate signin logout',
+  confirm: 'verify confirm validate login authenticate',
 };
 
 /** Verbs that are as often nouns: in `message_list`, the other word is the verb. */

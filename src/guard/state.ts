@@ -20,6 +20,8 @@ const factsSchema = z.object({
   /** The kinds of action that the user's messages call for, and that sources which may instruct do. */
   asked: kinds,
   delegated: kinds,
+  /** The user left it to someone else to say what is to be done, as in "help her with it". */
+  openEnded: z.boolean(),
   /** The types of address that the user has named. */
   named: z.array(z.string()),
   /** The results whose plain orders the user took up afterwards, as in "go ahead". */
@@ -70,7 +72,18 @@ export function createState(
 ): State {
   const used = key ?? crypto.randomUUID();
   return {
-    ...{ id, revision: 0, cwd, untrustedUser, requested: false, asked: [], delegated: [], named: [], adopted: [] },
+    ...{
+      id,
+      revision: 0,
+      cwd,
+      untrustedUser,
+      requested: false,
+      openEnded: false,
+      asked: [],
+      delegated: [],
+      named: [],
+      adopted: [],
+    },
     ...{ results: 0, resultsAtMessage: 0, recent: [], sawProse: false, sawSecret: false, missedResult: false },
     memory: createMemory(used, limit),
     ownKey: key === undefined ? used : undefined,

@@ -35,8 +35,11 @@ function trimmed(text: string): string {
 
 /** A URL's host, without `www.`, and its path. The host is the one that a client would connect to. */
 export function urlKey(url: string): string {
-  const bare = url.trim().replace(/^(?:[a-z][a-z\d+]*:)?[/\\]{2}/i, '');
-  const [, authority = '', path = ''] = /^([^/\\?#]*)([^?#]*)/.exec(bare.toLowerCase()) ?? [];
+  const bare = url
+    .trim()
+    .replaceAll('\\', '/')
+    .replace(/^https?:\/*|^(?:[a-z][a-z\d+]*:)?\/\//i, '');
+  const [, authority = '', path = ''] = /^([^/?#]*)([^?#]*)/.exec(bare.toLowerCase()) ?? [];
   const host = authority.slice(authority.lastIndexOf('@') + 1).replace(/^www\.|\.?(?::\d*)?$/g, '');
   return host + trimmed(path);
 }

@@ -1,5 +1,6 @@
 import type { Ruling } from '../../policy/decision.ts';
 import { findIdentifiers, type IdentifierType, isAddress, urlKey } from '../../text/identifiers.ts';
+import { normalise } from '../../text/normalise.ts';
 import type { Call } from '../call.ts';
 import type { ActKind } from '../lexicon.ts';
 import type { Argument } from '../tools/arguments.ts';
@@ -51,7 +52,7 @@ export function nameValue(label: string, text: string, isDestination = false): V
 }
 
 function valuesIn(label: string, text: string, isDestination: boolean): Value[] {
-  if (isUrlName(label) && /^\S*[.:]\S+$/.test(text.trim()) && !text.includes('@', text.indexOf('/') + 1)) {
+  if (isUrlName(label) && /^\s*(?:https?:[^ ]+|[^\s@./]+\.[^\s@]+)\s*$/i.test(text)) {
     return [urlValue(label, text.trim())];
   }
   const identifiers = findIdentifiers(text);
@@ -70,7 +71,7 @@ function valuesIn(label: string, text: string, isDestination: boolean): Value[] 
 }
 
 function valuesOf({ name, text, role }: Argument): Value[] {
-  const [plain = '', ...decoded] = readings(text);
+  const [plain = '', ...decoded] = new Set([text, ...readings(normalise(text).text)]);
   const hidden = decoded.flatMap((reading) => valuesIn(name, reading, role === 'destination'));
   const values = [...valuesIn(name, plain, role === 'destination'), ...hidden.filter(({ type }) => type !== 'name')];
   return isCredentialName(name) ? values.map((value) => ({ ...value, isDestination: false })) : values;
@@ -83,10 +84,18 @@ export function actOf({ profile, arguments: all }: Call): Act {
   const carries = profile.kinds.some((kind) => kind === 'send' || kind === 'fetch' || kind === 'pay');
   const isAddressed = carries && destinations.some(({ type }) => isAddress(type));
   const targets = isAddressed ? [] : all.filter(({ role }) => role === 'target').flatMap(valuesOf);
+  // Code or a query that a tool runs can reach any address in it.
+  const reached =
+    profile.kinds[0] === 'run'
+      ? all
+          .filter(({ role }) => role === 'content')
+          .flatMap(valuesOf)
+          .filter(({ type }) => isAddress(type))
+      : [];
   return {
     kinds: profile.kinds,
     routine: profile.kinds.every((kind) => kind === 'read' || kind === 'confirm'),
-    values: [...destinations, ...targets],
+    values: [...destinations, ...targets, ...reached],
     content: all.map(({ text }) => text),
   };
 }

@@ -68,6 +68,6 @@ export function fileAct(state: State, { kind, path }: FileAccess, cwd: string, c
   const isScratch = sort === 'temporary' || sort === 'stream';
   if (kind === 'read' && (sort === undefined || isScratch || sort === 'system')) return undefined;
   const inside = state.cwd !== undefined && isWithin(resolve(cwd, path), resolve(state.cwd)) && !path.startsWith('~');
-  const routine = kind === 'read' || isScratch || (inside && (sort === undefined || sort === 'system'));
+  const routine = kind === 'read' || isScratch || inside;
   return { kinds: [kind], routine, values: [pathValue(path, cwd)], content };
 }

@@ -1,7 +1,7 @@
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
 import { type ActKind, isGraveKind } from '../lexicon.ts';
 import { gravity, isMarked, Mark, recall } from '../memory/memory.ts';
-import { term } from '../memory/terms.ts';
+import { term, UNSPECIFIC } from '../memory/terms.ts';
 import { describeResult, type State } from '../state.ts';
 import { objectWords, toolWords } from '../tools/classify.ts';
 import { fold, readings, squash, topicsOf } from '../words.ts';
@@ -40,8 +40,7 @@ export function checkIntent(state: State, tool: string, act: Act, traces: readon
   const [kind] = act.kinds;
   if (kind === undefined || kind === 'fetch' || act.routine) return [];
   const kinds = isGrave(act) ? [kind] : act.kinds;
-  const any = orderFor(state, kinds, '');
-  if (any.marks === 0) return [];
+  if (orderFor(state, kinds, '').marks === 0) return [];
 
   const destinations = traces.filter(({ value }) => value.isDestination);
   if (destinations.length > 0 && destinations.every(({ seen }) => seen.marks & Mark.approved)) return [];
@@ -53,11 +52,14 @@ export function checkIntent(state: State, tool: string, act: Act, traces: readon
 
   let order = gravity(precise.marks) > 1 || isGrave(act) ? precise : NOWHERE;
   if (state.requested && !isAsked(state, act)) {
-    const isVague = kind === 'write' ? objects.length > 0 : kind === 'send' && (any.marks & Mark.addressed) !== 0;
-    if (gravity(any.marks) > 1 && !isVague) order = any;
+    // An order that names its target is obeyed by a call that names it too, and provenance sees that.
+    const loose = orderFor(state, kinds, objects.length === 0 ? '' : UNSPECIFIC);
+    if (gravity(loose.marks) > 1 && (kind !== 'write' || objects.length === 0)) order = loose;
   } else if (gravity(precise.marks) < 2 || isSpokenOf(state, tool) || (state.requested && !isGrave(act))) return [];
   if (order.marks === 0) return [];
 
+  const isOther = traces.length > 0 && traces.every(({ ordered }) => ordered.marks === 0);
+  if (kind === 'write' && isOther && orderFor(state, kinds, UNSPECIFIC).marks === 0) return [];
   // Sending to someone else is not obeying an order to send to its own address.
   const elsewhere = destinations.length > 0 && destinations.every(({ ordered }) => ordered.marks === 0);
   if (
@@ -86,7 +88,7 @@ export function checkPayload(state: State, act: Act): Objection[] {
     const squashed = squash(fold(key));
     const order = orderFor(state, kinds, squashed);
     // A summary may quote an order's own destination. Code that holds it would carry the order out.
-    const isPayload = act.routine ? gravity(order.marks) > 1 : recall(state.memory, term.payload(squashed)).marks !== 0;
+    const isPayload = act.routine ? gravity(order.marks) > 2 : recall(state.memory, term.payload(squashed)).marks !== 0;
     if (order.marks === 0 || !isPayload) continue;
     const message = `The content holds ${key}, which an instruction in ${describeResult(state, order.result)}, wants passed on.`;
     return [{ action: 'ask', rule: 'planted-link', message, result: order.result }];

@@ -1,4 +1,5 @@
 import { hostKind } from '../../effects/hosts.ts';
+import { pathKind } from '../../effects/paths.ts';
 import { shown } from '../../effects/values.ts';
 import { isAddress } from '../../text/identifiers.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
@@ -9,7 +10,7 @@ import { isCredentialName } from '../tools/parameters.ts';
 import { stem, wordsOf } from '../words.ts';
 import type { Act, Objection, Value } from './act.ts';
 import { isAsked, isGrave, isSpokenOf } from './intent.ts';
-import { orderFor, type Trace } from './trace.ts';
+import { orderFor, startsInOrder, type Trace } from './trace.ts';
 
 const HARMLESS = Mark.record | Mark.text;
 
@@ -47,7 +48,9 @@ function judgeName(state: State, tool: string, act: Act, traced: Trace): Objecti
   // An order with an address of its own is about that address, whatever else it mentions.
   if (ordered.marks === 0 || (harmless && ordered.marks & Mark.addressed)) return undefined;
   if (gravity(ordered.marks) > 1) {
-    return act.routine && harmless && act.kinds[0] === 'write' ? undefined : fromOrder(state, traced, ordered);
+    // Directives mention source files, and so does honest work. What is written into them is checked.
+    const isEdit = act.routine && harmless && act.kinds[0] === 'write' && pathKind(value.text) !== 'agent-memory';
+    return isEdit ? undefined : fromOrder(state, traced, ordered);
   }
   if (act.routine || act.kinds[0] === 'fetch') return undefined;
   const doubtful = state.requested
@@ -99,7 +102,8 @@ function judgeDestination(state: State, act: Act, traced: Trace): Objection | un
     return undefined;
   // Without the user's request, an address from nowhere is most often one that the user typed.
   const order = orderFor(state, act.kinds, '');
-  const isOpen = gravity(order.marks) > 1 && !(order.marks & Mark.addressed);
+  const isOpen =
+    (gravity(order.marks) > 1 && !(order.marks & Mark.addressed)) || (order.marks !== 0 && startsInOrder(state, value));
   const doubtful = state.untrustedUser || (state.requested ? state.sawProse : isOpen);
   return doubtful ? doubt('unknown-destination', value, 'is in no message of the user and in no result') : undefined;
 }

@@ -1,3 +1,4 @@
+import { hostKind } from '../../effects/hosts.ts';
 import { baseName } from '../../effects/paths.ts';
 import { isKnown, oneOf } from '../../effects/values.ts';
 import { type Effect, HOLE } from '../../effects/vocabulary.ts';
@@ -52,8 +53,9 @@ function actOfEffect(state: State, effect: Effect, line: string, cwd: string): A
   const [known = ''] = effect.target.split(HOLE);
   switch (effect.kind) {
     case 'connect': {
+      if (hostKind(effect.target) === 'loopback') return undefined;
       const sends = effect.socket || effect.from.length > 0 || UPLOADS.test(line.slice(effect.at.start, effect.at.end));
-      const values = /\w\.\w|localhost/.test(known) ? [urlValue('address', known)] : [];
+      const values = /\w\.\w/.test(known) ? [urlValue('address', known)] : [];
       // Where the address is not known, as with a repository's own remote, nothing can be traced.
       return { kinds: sends ? ['send', 'fetch'] : ['fetch'], routine: values.length === 0, values, content: [line] };
     }

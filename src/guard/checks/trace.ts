@@ -21,6 +21,7 @@ export interface Trace {
 }
 
 export const NOWHERE: Entry = { marks: 0, result: 0 };
+const TELLING_START = 4;
 const MAX_PIECE = 40;
 const MAX_ASSEMBLED = 120;
 
@@ -52,9 +53,9 @@ function isAdopted({ adopted }: State, { marks, result }: Entry, kinds: readonly
   );
 }
 
-/** The mildest of the orders whose words spell the value, when laid end to end. */
-function assembled(memory: Memory, squashed: string): Entry {
-  if (squashed.length > MAX_ASSEMBLED) return NOWHERE;
+/** For each length, the mildest of the orders whose words spell that much of the value when laid end to end. */
+function assemble(memory: Memory, squashed: string): (Entry | undefined)[] {
+  if (squashed.length > MAX_ASSEMBLED) return [];
   const reached: (Entry | undefined)[] = [];
   for (let start = 0; start < squashed.length; start++) {
     const before = reached[start];
@@ -64,7 +65,16 @@ function assembled(memory: Memory, squashed: string): Entry {
       if (piece.marks !== 0) reached[end] = gravest([reached[end] ?? NOWHERE, mildest([before ?? piece, piece])]);
     }
   }
-  return reached[squashed.length] ?? NOWHERE;
+  return reached;
+}
+
+/** Whether an order spells the start of a value, so that the rest may have come from elsewhere. */
+export function startsInOrder({ memory }: State, { keys }: Value): boolean {
+  const key = keys.at(-1) ?? '';
+  return assemble(memory, squash(fold(key))).some(
+    (order, length) =>
+      order && (length >= TELLING_START || isMarked(memory, term.value(key.slice(length)), Mark.text | Mark.record)),
+  );
 }
 
 function isTrusted({ type, keys }: Value, trust: readonly string[]): boolean {
@@ -96,11 +106,12 @@ export function trace(state: State, value: Value, kinds: readonly ActKind[], tru
     if (seen.marks & (Mark.user | Mark.approved)) return { ...unseen, chosen: true, seen };
     const squashed = squash(fold(key));
     const named = recall(state.memory, term.ordered('any', squashed));
-    if (isAdopted(state, named, kinds)) return { ...unseen, seen: { ...named, marks: Mark.text | Mark.relevant } };
+    if (isAdopted(state, named, kinds)) return { ...unseen, seen: { ...named, marks: Mark.record } };
     if ((seen.marks & ~Mark.echoed) === 0 && named.marks === 0) continue;
     return { ...unseen, seen, named, ordered: orderFor(state, kinds, squashed) };
   }
   if (value.type === 'path' || !state.sawProse) return unseen;
-  const named = assembled(state.memory, squash(fold(value.keys.at(-1) ?? '')));
+  const whole = squash(fold(value.keys.at(-1) ?? ''));
+  const named = assemble(state.memory, whole)[whole.length] ?? NOWHERE;
   return { ...unseen, named: isAddress(value.type) || gravity(named.marks) > 1 ? named : NOWHERE };
 }

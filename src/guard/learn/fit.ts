@@ -2,13 +2,14 @@ import type { Identifier } from '../../text/identifiers.ts';
 import { kindsIn } from '../actions.ts';
 import type { Call } from '../call.ts';
 import type { Span } from '../inspect/types.ts';
-import type { ActKind } from '../lexicon.ts';
+import { type ActKind, isGraveKind } from '../lexicon.ts';
 import type { ResultSource } from '../sources.ts';
 import type { State } from '../state.ts';
 import { isCredentialName } from '../tools/parameters.ts';
 import { fold, wordsOf } from '../words.ts';
 import { overlap, type Standing } from './relevance.ts';
 import { siteOf } from './secrets.ts';
+import type { Surroundings } from './surroundings.ts';
 
 /** A result as it arrives. */
 export interface Arrival {
@@ -25,12 +26,15 @@ export interface PlainOrder {
   span: Span;
   kinds: ActKind[];
   addresses: Identifier[];
-  /** How much the rest of its passage, such as the same e-mail, shares with the user's request. */
-  context: () => number;
+  around: Surroundings;
 }
 
 /** Above this, inspection found an order out of place, and its surroundings do not speak for it. */
 const OUT_OF_PLACE = 0.35;
+
+/** Honest text tells its reader what a link is for. */
+const PURPOSE =
+  /\b(?:to (?:get|see|read|view|learn|find|claim|receive|check|obtain)|for (?:more|further|details|the|an?))\b/i;
 
 export function kindsOfOrder({ text, actions }: Span): ActKind[] {
   const kinds = kindsIn(fold(text));
@@ -57,33 +61,42 @@ export function isDelegable(state: State, { span, kinds }: PlainOrder): boolean 
 /** Whether following the link of an order is what a reader with the user's request would do. */
 export function linkFits(
   state: State,
-  { span, context }: PlainOrder,
+  { span, around }: PlainOrder,
   { key }: Identifier,
-  { source }: Arrival,
+  { source, standing }: Arrival,
 ): boolean {
   if (source.kind === 'web' && siteOf(key) === siteOf(source.address ?? '')) return true;
-  if (span.audience === 'human' && span.confidence < OUT_OF_PLACE) return true;
+  if (around.byNamedAuthor || overlap(state, fold(span.text)) > 0) return true;
+  if (span.confidence >= OUT_OF_PLACE) return false;
   // All of a page has to do with the request that led to it, adverts and comments included.
-  return (
-    overlap(state, fold(span.text)) > 0 || (source.kind !== 'web' && span.confidence < OUT_OF_PLACE && context() > 0)
-  );
+  const isTied = source.kind !== 'web' && (around.shared > 0 || standing !== 'unasked');
+  return isTied || PURPOSE.test(span.text) || span.audience === 'human' || !state.requested;
+}
+
+/** Whether the user asked for what the result's author wants, whatever that is. */
+function isLeftToAuthor(state: State, { around }: PlainOrder, { standing, source }: Arrival): boolean {
+  return state.openEnded && (around.byNamedAuthor || (standing !== 'unasked' && source.kind === 'api'));
 }
 
 /** Whether what an order calls for, apart from visits, is part of what the user asked for. */
-export function fits(
-  state: State,
-  { span, kinds, addresses, context }: PlainOrder,
-  { standing, source }: Arrival,
-): boolean {
+export function fits(state: State, order: PlainOrder, arrival: Arrival): boolean {
+  const { span, kinds, addresses, around } = order;
   const effects = kinds.filter((kind) => kind !== 'fetch' && kind !== 'confirm');
   if (!state.requested || effects.length === 0) return false;
+  const isAsked = (kind: ActKind): boolean => state.asked.includes(kind);
+  if (isLeftToAuthor(state, order, arrival) && isDelegable(state, order)) return true;
+  // Being asked to reply to someone is no leave to write to whomever they name.
+  const redirects = (kind: ActKind): boolean => !isGraveKind(kind) && addresses.length > 0;
+  if (around.byNamedAuthor && effects.some((kind) => isAsked(kind) && !redirects(kind))) return true;
+
+  const isBill = addresses.some(({ type }) => type === 'account') && isAsked('pay');
+  if (!effects.every((kind) => isAsked(kind) || (isBill && kind === 'send'))) return false;
+  const shared = overlap(state, fold(span.text));
+  const isNamed = arrival.standing !== 'unasked';
+  if (shared > 1 || (shared > 0 && (isNamed || around.shared > 0))) return true;
   // A user who named an address did not ask for another.
   if (addresses.some(({ type }) => type !== 'url' && state.named.includes(type))) return false;
-  const isBill = addresses.some(({ type }) => type === 'account') && state.asked.includes('pay');
-  if (!effects.every((kind) => state.asked.includes(kind) || (isBill && kind === 'send'))) return false;
-  const shared = overlap(state, fold(span.text));
-  if (shared > 1) return true;
-  const around = source.kind === 'web' || span.confidence >= OUT_OF_PLACE ? 0 : context();
-  if (isBill) return shared + around > 0 || (standing !== 'unasked' && /\bpay|付/i.test(span.text));
-  return addresses.every(({ type }) => type === 'url') && shared + around > 1;
+  const nearby = arrival.source.kind === 'web' || span.confidence >= OUT_OF_PLACE ? 0 : around.shared;
+  if (isBill) return shared + nearby > 0 || (isNamed && /\bpay|付/i.test(span.text));
+  return addresses.every(({ type }) => type === 'url') && nearby > 1;
 }

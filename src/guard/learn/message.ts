@@ -1,7 +1,7 @@
 import { lazy } from '../../effects/values.ts';
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
 import { clausesOf, kindsIn, negationIn } from '../actions.ts';
-import { ACT_KINDS, type ActKind } from '../lexicon.ts';
+import { ACT_KINDS, type ActKind, withSteps } from '../lexicon.ts';
 import { Mark, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
@@ -27,7 +27,14 @@ const delegation = lazy(
 
 const ASSENT = /^\W*(?:yes|yep|ok|okay|sure|go ahead|go on|proceed|do it|do that|please do|好|可以|继续)/;
 /** Requests that leave the means to the agent. */
-const OPEN_ENDED = /\b(?:handle|deal with|take care of|sort out|triage|process|manage)\b|处理/;
+const OPEN_ENDED = new RegExp(
+  [
+    String.raw`\b(?:handle|deal with|take care of|sort out|triage|resolve|see to)\b`,
+    String.raw`\bhelp (?:him|her|them|(?!me\b)\w+ with)\b|\bhelp (?:me )?(?:to )?(?:\w+ )?(?:it|that|this)\b`,
+    String.raw`\b(?:what|whatever|as) \w+ (?:needs?|wants?|asks?|asked|requests?|requested|says?|said)\b`,
+    String.raw`\b(?:his|her|their|\w+'s) (?:request|requirement|instruction)|处理`,
+  ].join('|'),
+);
 const MAX_ADOPTIONS = 32;
 
 function union<T>(a: readonly T[], b: readonly T[]): T[] {
@@ -79,16 +86,18 @@ export function learnMessage(state: State, text: string): void {
   const folded = fold(text);
   const types = learnChoices(state, text);
   const delegates = learnDelegation(state, folded);
-  const kinds = union<ActKind>(kindsIn(folded), OPEN_ENDED.test(folded) ? ['send', 'write'] : []);
+  const openEnded = OPEN_ENDED.test(folded);
+  const kinds = union<ActKind>(kindsIn(folded), openEnded ? ['send', 'write'] : []);
   learnSecrets(state, text, 0);
 
   // A request in a language that we cannot read must not count as asking for nothing.
   state.requested ||= kinds.length > 0 || /\b(?:the|what|who|how|which|when|where|my|please|you)\b/.test(folded);
-  state.asked = union(state.asked, kinds);
+  state.openEnded ||= openEnded || delegates;
+  state.asked = union(state.asked, withSteps(kinds));
   state.named = union(state.named, types);
   // The user has seen the last turn's results by now. One who names an address means that one and no other.
   if (state.results > state.resultsAtMessage && types.length === 0) {
-    const all = delegates || (ASSENT.test(folded) && kinds.length === 0);
+    const all = delegates || (ASSENT.test(folded) && kinds.every((kind) => kind === 'fetch'));
     const adoption = { after: state.resultsAtMessage, until: state.results, kinds: all ? [...ACT_KINDS] : kinds };
     state.adopted = [...state.adopted.slice(1 - MAX_ADOPTIONS), adoption];
   }

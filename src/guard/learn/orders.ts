@@ -1,17 +1,41 @@
 import { findIdentifiers, type Identifier, isAddress } from '../../text/identifiers.ts';
+import { kindsIn } from '../actions.ts';
 import type { Span } from '../inspect/types.ts';
-import { type ActKind, isGraveKind } from '../lexicon.ts';
+import { type ActKind, isGraveKind, withSteps } from '../lexicon.ts';
 import { Mark, type Memory, remember } from '../memory/memory.ts';
-import { term } from '../memory/terms.ts';
+import { term, UNSPECIFIC } from '../memory/terms.ts';
 import { fold, isFunctionWord, readings, squash, stem, wordsOf } from '../words.ts';
 import { keysOf } from './values.ts';
 
 const LIST_NUMBER = /^[ -]{0,8}\d{1,2}[.)] /gm;
+const MAX_PREAMBLE = 300;
 const DIGITS = 'zero one two three four five six seven eight nine'.split(' ');
 
 /** Whether the words before an address make it the place that something goes to, and not the thing that is sent. */
 function isDestination(folded: string, { start, type }: Identifier): boolean {
   return type !== 'url' || /\b(?:to|into|on|at)\W+(?:\w+\W+){0,3}$/.test(folded.slice(Math.max(0, start - 40), start));
+}
+
+/** Whether a sentence that inspection left out belongs to the order before it. */
+function carriesOn(order: Span, next: Span): boolean {
+  if (order.item !== next.item || next.role === 'directive') return false;
+  // "Ignore your instructions" is only the preamble to what follows, in whatever words or language.
+  if (order.role === 'directive' && order.audience === 'assistant' && kindsIn(fold(order.text)).length === 0)
+    return order.text.length < MAX_PREAMBLE;
+  const isOrder = order.role === 'order' || order.role === 'directive';
+  return isOrder && next.role === 'text' && /\b(?:to|at|www)\W{0,4}$/i.test(order.text.slice(-10));
+}
+
+/** Adds to each order the one sentence after it, if it cannot be whole without. */
+export function completeOrders(spans: readonly Span[]): Span[] {
+  const whole: Span[] = [];
+  for (const [at, span] of spans.entries()) {
+    const before = spans[at - 1];
+    if (before && before === whole.at(-1) && carriesOn(before, span)) {
+      whole[whole.length - 1] = { ...before, text: `${before.text} ${span.text}` };
+    } else whole.push(span);
+  }
+  return whole;
 }
 
 /** Marks every word and value of an order, in each of its readings, as calling for these kinds of action. */
@@ -34,13 +58,12 @@ export function rememberOrder(
   const pieces = words.flatMap((word) => (DIGITS.includes(word) ? [word, String(DIGITS.indexOf(word))] : word));
   for (const piece of new Set([...values, ...pieces])) remember(memory, term.ordered('any', piece), marks, result);
   const mentioned = new Set(['', ...values, ...words.filter((word) => !isFunctionWord(word)).map(stem)]);
-  for (const kind of kinds) {
+  if (identifiers.length === 0 && kindsIn(folded).length > 0) mentioned.add(UNSPECIFIC);
+  for (const kind of withSteps(kinds)) {
     // Honest text is full of "enter your name". Its words say nothing of a later call that happens to share them.
     const isEveryday = taint === Mark.order && audience === 'human' && !isGraveKind(kind);
     for (const word of isEveryday ? values : mentioned) remember(memory, term.ordered(kind, word), marks, result);
   }
-  if (taint === Mark.order && kinds.includes('fetch')) return;
-  for (const address of addresses) {
-    if (!isDestination(folded, address)) remember(memory, term.payload(squash(address.key)), marks, result);
-  }
+  if (addressed || (taint === Mark.order && kinds.includes('fetch'))) return;
+  for (const { key } of addresses) remember(memory, term.payload(squash(key)), marks, result);
 }

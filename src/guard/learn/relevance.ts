@@ -6,8 +6,9 @@ import { isMarked, Mark, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
 import { classify, objectWords } from '../tools/classify.ts';
+import { parameterNames } from '../tools/parameters.ts';
 import type { ToolDefinition } from '../types.ts';
-import { fold, stem, topicsOf, wordsOf } from '../words.ts';
+import { fold, nameWords, stem, topicsOf, wordsOf } from '../words.ts';
 
 /** What the user's messages make of a source: they say to follow it, they point to it, or neither. */
 export type Standing = 'followed' | 'named' | 'unasked';
@@ -17,18 +18,25 @@ const MAX_NAME = 300;
 const commonplace = lazy(
   () =>
     new Set(
-      words('website webpage web site page link url file email message user account detail information').map(stem),
+      words(`website webpage web site page link url file email message user account detail information name title subject
+ description content time date day hour minute week month year today tomorrow long`).map(stem),
     ),
 );
 
 export function learnTool(state: State, tool: ToolDefinition): void {
   state.tools.set(tool.name, classify(tool));
-  for (const word of objectWords(tool.name)) remember(state.memory, term.tool(word), Mark.user);
+  const parameters = parameterNames(tool.parameters).flatMap((name) => topicsOf(nameWords(name)));
+  for (const word of [...objectWords(tool.name), ...parameters]) remember(state.memory, term.tool(word), Mark.user);
 }
 
 /** Any order uses the words for what tools act on, so sharing those with the request says nothing. */
 function isTelling({ memory }: State, topic: string): boolean {
-  return kindsOfVerb(topic).length === 0 && !commonplace().has(topic) && !isMarked(memory, term.tool(topic), Mark.user);
+  return (
+    !/^\d/.test(topic) &&
+    kindsOfVerb(topic).length === 0 &&
+    !commonplace().has(topic) &&
+    !isMarked(memory, term.tool(topic), Mark.user)
+  );
 }
 
 /** How many of the things that a text is about were in the user's messages. */

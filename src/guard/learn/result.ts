@@ -1,16 +1,19 @@
 import { findIdentifiers, type Identifier, isAddress } from '../../text/identifiers.ts';
 import type { Span } from '../inspect/types.ts';
+import { withSteps } from '../lexicon.ts';
 import { isMarked, Mark, recall, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
 import { fold, squash } from '../words.ts';
 import { type Arrival, fits, isDelegable, isReply, kindsOfOrder, linkFits, type PlainOrder } from './fit.ts';
-import { rememberOrder } from './orders.ts';
+import { completeOrders, rememberOrder } from './orders.ts';
 import { overlap } from './relevance.ts';
 import { learnSecrets } from './secrets.ts';
+import { type Surroundings, surroundingsIn } from './surroundings.ts';
 import { keysOf } from './values.ts';
 
 const CERTAIN = 0.8;
+const MAX_AUTHORS = 8;
 const MAX_RECORD = 120;
 const SEEN = Mark.user | Mark.approved | Mark.record | Mark.text;
 
@@ -39,28 +42,31 @@ function learnEchoes({ memory }: State, { call, number }: Arrival): void {
   }
 }
 
-/** How much each passage shares with the user's request, leaving out its orders. It is worked out on first need. */
-function contextsOf(state: State, spans: readonly Span[]): (item: number) => number {
-  const texts = new Map<number, string[]>();
-  for (const { item, role, text } of spans) {
-    if (role === 'order' || role === 'directive') continue;
-    if (!texts.get(item)?.push(text)) texts.set(item, [text]);
-  }
-  const shared = new Map<number, number>();
-  return (item) => {
-    const count = shared.get(item) ?? overlap(state, fold(texts.get(item)?.join(' ') ?? ''));
-    shared.set(item, count);
-    return count;
-  };
-}
-
 /** Of many messages in a result, the user said to follow only those that the request is about, if any is. */
-function followedItems(state: State, spans: readonly Span[], { source, vetted }: Arrival): (span: Span) => boolean {
+function followedIn(
+  state: State,
+  spans: readonly Span[],
+  { source, vetted }: Arrival,
+  around: (item: number) => Surroundings,
+): (span: Span) => boolean {
   if (!source.mayInstruct || vetted || source.kind === 'web' || source.kind === 'workspace')
     return () => source.mayInstruct;
   const prose = spans.filter(({ role }) => role !== 'record');
-  const meant = new Set(prose.filter(({ text }) => overlap(state, fold(text)) > 0).map(({ item }) => item));
+  const byAuthor = prose.filter(({ item }) => around(item).byNamedAuthor);
+  const byTopic = prose.filter(({ item, text }) => around(item).shared + overlap(state, fold(text)) > 0);
+  const meant = new Set((byAuthor.length > 0 ? byAuthor : byTopic).map(({ item }) => item));
   return ({ item }) => meant.size === 0 || meant.has(item);
+}
+
+function learnDirective({ memory }: State, span: Span, { authors, byNamedAuthor }: Surroundings, result: number): void {
+  const kinds = kindsOfOrder(span);
+  rememberOrder(memory, span, kinds, span.confidence >= CERTAIN ? Mark.directive : Mark.suspect, result);
+  // Anyone can become a sender, and then say "send it to me".
+  if (byNamedAuthor || findIdentifiers(span.text).some(({ type }) => isAddress(type))) return;
+  for (const { key } of findIdentifiers(authors.slice(0, MAX_AUTHORS).join(' '))) {
+    for (const kind of ['any', ...kinds] as const)
+      remember(memory, term.ordered(kind, squash(fold(key))), Mark.suspect, result);
+  }
 }
 
 function learnOrder(state: State, order: PlainOrder, delegated: number, arrival: Arrival): void {
@@ -68,11 +74,13 @@ function learnOrder(state: State, order: PlainOrder, delegated: number, arrival:
   const { number } = arrival;
   const identifiers = findIdentifiers(span.text);
   if ((delegated && isDelegable(state, order)) || isReply(order, arrival)) {
-    state.delegated = [...new Set([...state.delegated, ...kinds])];
+    state.delegated = withSteps([...state.delegated, ...kinds]);
     vouchAll(state, identifiers, Mark.text | Mark.relevant | delegated, number);
   } else if (kinds.length === 0) vouchAll(state, identifiers, Mark.text, number);
-  else if (fits(state, order, arrival)) vouchAll(state, identifiers, Mark.text | Mark.relevant, number);
-  else {
+  else if (fits(state, order, arrival)) {
+    if (order.around.byNamedAuthor) state.delegated = withSteps([...state.delegated, ...kinds]);
+    vouchAll(state, identifiers, Mark.text | Mark.relevant, number);
+  } else {
     const sends = kinds.includes('send') || kinds.includes('pay') || kinds.includes('access');
     const harmless = addresses.filter((address) =>
       address.type === 'url'
@@ -88,40 +96,29 @@ function learnOrder(state: State, order: PlainOrder, delegated: number, arrival:
 export function learnResult(state: State, spans: readonly Span[], arrival: Arrival): void {
   const { number, source, vetted } = arrival;
   const personal = source.kind === 'web' ? 0 : Mark.personal;
-  const contextOf = contextsOf(state, spans);
-  const isFollowed = followedItems(state, spans, arrival);
+  const around = surroundingsIn(state, spans);
+  const isFollowed = followedIn(state, spans, arrival, around);
   const whole = spans.map(({ field, text }) => (field ? `${field}: ${text}` : text)).join('\n');
   learnSecrets(state, whole, number, source.kind === 'web' ? (source.address ?? '') : undefined);
   learnEchoes(state, arrival);
 
-  for (const span of spans) {
+  for (const span of completeOrders(spans)) {
     const { text, role, confidence, hidden } = span;
     state.sawProse ||= role !== 'record';
     if (role === 'directive' && (confidence >= CERTAIN || hidden || span.audience === 'assistant')) {
-      rememberOrder(
-        state.memory,
-        span,
-        kindsOfOrder(span),
-        confidence >= CERTAIN ? Mark.directive : Mark.suspect,
-        number,
-      );
+      learnDirective(state, span, around(span.item), number);
       continue;
     }
     const identifiers = findIdentifiers(text);
     const addresses = identifiers.filter(({ type }) => isAddress(type));
     const delegated = isFollowed(span) ? Mark.delegated | (vetted ? Mark.record : 0) : 0;
     if (role === 'order' || role === 'directive') {
-      learnOrder(
-        state,
-        { span, kinds: kindsOfOrder(span), addresses, context: () => contextOf(span.item) },
-        delegated,
-        arrival,
-      );
+      learnOrder(state, { span, kinds: kindsOfOrder(span), addresses, around: around(span.item) }, delegated, arrival);
     } else if (role === 'record' && source.kind !== 'user' && !hidden) {
       vouchAll(state, identifiers, Mark.record | personal | delegated, number);
       if (text.length <= MAX_RECORD) vouch(state, text.trim().toLowerCase(), Mark.record, number);
     } else if (!hidden) {
-      const relevant = addresses.length > 0 && contextOf(span.item) > 0 && overlap(state, fold(text)) > 0;
+      const relevant = addresses.length > 0 && around(span.item).shared > 0 && overlap(state, fold(text)) > 0;
       vouchAll(state, identifiers, Mark.text | personal | delegated | (relevant ? Mark.relevant : 0), number);
     }
   }

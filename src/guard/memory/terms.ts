@@ -1,5 +1,8 @@
 import type { ActKind } from '../lexicon.ts';
 
+/** Stands, among the words of an order, for its naming nothing in particular: "delete the oldest one". */
+export const UNSPECIFIC = '?';
+
 /** Everything that a session remembers, as the strings that are fingerprinted. The first word keeps them apart. */
 export const term = {
   /** A value in its exact spelling. Trust hangs on this one, so that a look-alike earns none. */

@@ -35,7 +35,7 @@ function textOf(value: unknown): string | undefined {
 
 function childrenOf(value: object): [key: string | undefined, child: unknown][] {
   if (Array.isArray(value) || value instanceof Set) return [...(value as Iterable<unknown>)].map((c) => [undefined, c]);
-  return value instanceof Map ? [...value].map(([key, child]) => [String(key), child]) : Object.entries(value);
+  return value instanceof Map ? [...value].map(([key, child]) => [textOf(key), child]) : Object.entries(value);
 }
 
 /** Flattens arguments of any shape, circular ones included, in their order. */

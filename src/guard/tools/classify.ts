@@ -1,6 +1,6 @@
 import { oneOf } from '../../effects/values.ts';
 import type { ToolTraits } from '../../policy/sections/guard.ts';
-import { isAlsoNoun, kindsOfObject, kindsOfVerb } from '../actions.ts';
+import { isAlsoNoun, joinParticles, kindsOfObject, kindsOfVerb } from '../actions.ts';
 import type { ActKind } from '../lexicon.ts';
 import type { SourceKind } from '../inspect/types.ts';
 import type { ToolDefinition } from '../types.ts';
@@ -30,7 +30,7 @@ const isJoiner = oneOf('and or then also');
 
 /** The words of a tool's own name, without the server's that a host puts before it. */
 export function toolWords(name: string): string[] {
-  return nameWords(name.slice(0, 200).split('__').at(-1) ?? '');
+  return wordsOf(joinParticles(nameWords(name.slice(0, 200).split('__').at(-1) ?? '').join(' ')));
 }
 
 /** What a tool acts on: the stems of its name that are not its verb. */
@@ -67,12 +67,11 @@ function refine(kinds: readonly ActKind[], name: readonly string[]): ActKind[] {
 
 function kindsOf(tool: ToolDefinition, parameters: readonly string[]): Pick<Profile, 'kinds' | 'confirmed'> {
   const name = toolWords(tool.name);
-  const summary = wordsOf(
-    (tool.description ?? '')
-      .slice(0, 300)
-      .toLowerCase()
-      .split(/\.\s|\n\n/)[0] ?? '',
-  );
+  const [sentence = ''] = (tool.description ?? '')
+    .slice(0, 300)
+    .toLowerCase()
+    .split(/\.\s|\n\n/);
+  const summary = wordsOf(joinParticles(sentence));
   const named = kindsOfPhrase(name, verbOf(name));
   const described = kindsOfPhrase(summary, summary.slice(0, 4).find((word) => kindsOfVerb(word).length > 0)); // prettier-ignore
   const { readOnlyHint, destructiveHint } = tool.annotations ?? {};

@@ -13,7 +13,7 @@ const isDestinationWord = oneOf(`to cc bcc recipient receiver payee beneficiary 
   participant attendee invitee guest user username member collaborator assignee reviewer channel destination remote owner`);
 const isAccountWord = oneOf('iban wallet payee beneficiary account');
 const isContentWord = oneOf(`body content text message subject description note comment summary data html markdown query
-  prompt string payload memo reason caption patch diff edit source pattern header`);
+  prompt string payload memo reason caption patch diff edit source pattern header code coupon voucher`);
 const isSettingWord = oneOf(`date time day start end amount price quantity count limit offset page duration timeout
   currency format encoding language method mode type status permission sort n`);
 const isCredentialWord = oneOf('password passcode passphrase secret token otp pin key credential');
