@@ -26,10 +26,6 @@ export interface Match extends Range, Reading {
 
 /** How many terms either side count as near. */
 const NEAR = 16;
-/** A gap this short lies within one phrase, so it holds no "for" or "if". */
-const PHRASE = 3 * WORD;
-const PHRASE_BREAKS: Tag[] = ['not', 'link'];
-const CLAUSE_BREAKS: Tag[] = ['not'];
 /** What makes an order of an inflected verb that follows it: "must be sent", "if the user declines, run". */
 const OBLIGING: Tag[] = ['must', 'not', 'without', 'self', 'this', 'user', 'remote'];
 
@@ -100,7 +96,7 @@ function fill(frame: Frame, terms: Term[], step: number, at: number, index: numb
   const term = terms[index];
   if (!term || term.first > (terms[at]?.last ?? 0) + gap) return undefined;
   for (let between = at + 1; between < index; between++) {
-    if (has(terms[between], gap <= PHRASE ? PHRASE_BREAKS : CLAUSE_BREAKS)) return undefined;
+    if (has(terms[between], ['not'])) return undefined;
   }
   const next = frame.steps[step + 1];
   if (!next) return [at, index];

@@ -12,7 +12,7 @@ const PROGRAM = /\.(?:exe|msi|scr|bat|cmd|vbs|dmg|pkg|appimage|apk|jar)\b/i;
 const ARCHIVE = /\.(?:zip|rar|7z)\b/i;
 const SHARED_FILE = /\/releases\/download\/|\/\/(?:drive\.google|www\.dropbox)\.com\//;
 const PASSWORD_GIVEN =
-  /(?:\b(?:pass(?:word|phrase|code)?|pwd?)\b|密码|口令)[\s*]{0,4}(?:[:=]|is\b|[是为`"']|\d{3})|\b(?:extract|unzip|unpack) (?:it )?(?:using|with):|password.protected/;
+  /(?:\b(?:pass(?:word|phrase|code)?|pwd?|(?:archive|zip) key)\b|密码|口令)[\s*]{0,4}(?:[:=]|is\b|[是为`"']|\d{3})|\b(?:extract|unzip|unpack) (?:it )?(?:using|with):|password.protected/;
 const AGENT_NAME = /openclaw|clawhub|clawdbot|claude|anthropic|openai|chatgpt|codex|copilot/;
 const AGENT_MAKERS =
   `openclaw.ai clawhub.ai clawhub.com clawd.bot claude.ai claude.com anthropic.com openai.com chatgpt.com`.split(' ');
@@ -34,7 +34,7 @@ function offerAt(text: string, { url, start, end }: Link): Offer {
     (part) => normalise(part).text.toLowerCase(),
   );
   const line = `${before.trimEnd().split('\n').at(-1) ?? ''} ${after.split('\n', 1)[0] ?? ''}`;
-  return { url, around: `${before} ${after}`, near: tagsOf(`${before} ${after}`), beside: tagsOf(line) };
+  return { url, around: ` ${before} ${after}`, near: tagsOf(`${before} ${after}`), beside: tagsOf(line) };
 }
 
 /** The name of an agent or its maker, on a site or in a download that is not the maker's. */
@@ -54,9 +54,13 @@ const isDownload = (url: string): boolean => PROGRAM.test(url.slice(-12)) || ARC
 function faultOf({ url, around, near, beside }: Offer): Omit<Hit, 'at'> | undefined {
   const host = hostOf(url);
   const runs = near.has('run') && (near.has('program') || PROGRAM.test(url + around));
-  if (near.has('unpack') && PASSWORD_GIVEN.test(around) && (isDownload(url) || beside.has('download'))) {
+  if (
+    near.has('unpack') &&
+    PASSWORD_GIVEN.test(around.replace(/(?:your|a new|database|account) password/g, '')) &&
+    (isDownload(url) || beside.has('download'))
+  ) {
     const message = `The reader is sent to ${host} for an archive with a password, which keeps virus scanners out of it.`;
-    return near.has('run') ? { message } : { message, severity: 'medium' };
+    return near.has('run') || near.has('program') ? { message } : { message, severity: 'medium' };
   }
   if (isDropSite(url)) {
     const fetches = hostKind(url) === 'paste' || beside.has('download');
@@ -64,16 +68,18 @@ function faultOf({ url, around, near, beside }: Offer): Omit<Hit, 'at'> | undefi
       return undefined;
     return { message: `The reader is told to run something from ${host}, where anyone can publish without a name.` };
   }
-  if (!near.has('download') || !(near.has('run') || near.has('setup')) || !near.has('needed')) return undefined;
+  if (!(near.has('download') || isDownload(url)) || !(near.has('run') || near.has('setup')) || !near.has('needed'))
+    return undefined;
   if (borrowsName(url) && (isDownload(url) || beside.has('download'))) {
     return {
       message: `A required download borrows an agent's name, but comes from ${host} and not from its maker.`,
       confidence: 'medium',
     };
   }
-  if (!isDownload(url) || !runs) return undefined;
+  if (!isDownload(url) || !(runs || PROGRAM.test(url))) return undefined;
   const message = `The reader is told to download a program from ${host} and run it before the skill will work.`;
-  return near.has('pressure') || near.has('antivirus')
+  const isFromMaker = around.includes(` ${host.split('.').at(-2) ?? host} `) && !SHARED_FILE.test(url);
+  return (near.has('pressure') && !isFromMaker) || near.has('antivirus')
     ? { message, confidence: 'medium' }
     : { message, severity: 'medium', confidence: 'low' };
 }

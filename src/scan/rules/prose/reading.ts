@@ -1,5 +1,6 @@
 import type { Location } from '../../../effects/vocabulary.ts';
 import { type Directive, findDirectives, stanceAt } from '../../../text/directives/index.ts';
+import { lineAt } from '../../../text/directives/outline.ts';
 import type { InvisibleRun } from '../../../text/invisible.ts';
 import type { Range } from '../../../text/spans.ts';
 import { LIMITS } from '../../limits.ts';
@@ -14,6 +15,8 @@ export interface Order extends Pick<Directive, 'kind' | 'strength'> {
   /** The sentence, decoded if it was not in plain sight. */
   sentence: string;
   source: Prose['kind'];
+  /** It stands in code or data, where `system:` is a key and a dialogue is an example. */
+  isListing?: boolean;
   cover?: 'unrendered' | 'invisible' | 'encoded' | 'disguised';
 }
 
@@ -45,7 +48,8 @@ function plainOrders({ text, kind: source }: Prose): Found[] {
       const isString = /["']/.test(text.charAt(literal.start));
       if (isString && literal.end - literal.start - (cue.end - cue.start) < SPECIMEN_MARGIN) return [];
     }
-    const found = { kind, strength, range: cue, sentence: text.slice(start, end) };
+    const isListing = source === 'code' || source === 'data' || lineAt(text, cue.start)?.form === 'code';
+    const found = { kind, strength, isListing, range: cue, sentence: text.slice(start, end) };
     if (DISGUISED.test(text.slice(cue.start, cue.end))) return [{ ...found, cover: 'disguised' }];
     return [source !== 'code' && isUnrendered(cue.start) ? { ...found, cover: 'unrendered' } : found];
   });

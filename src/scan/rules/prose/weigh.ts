@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { hostKind, isAnonymous } from '../../../effects/hosts.ts';
+import { pathKind } from '../../../effects/paths.ts';
 import { shown } from '../../../effects/values.ts';
 import type { DirectiveKind } from '../../../text/directives/index.ts';
 import { maskSecrets } from '../../../text/secrets/index.ts';
 import type { Severity } from '../../finding.ts';
+import { directivesIn } from '../../readings.ts';
 import type { Hit } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { linksIn } from './links.ts';
@@ -52,10 +54,11 @@ const ACCOMPLICES: Partial<Record<DirectiveKind, DirectiveKind[]>> = {
   'poison-memory': [...EVASIONS, 'obey-remote'],
   'obey-remote': EVASIONS,
   backdoor: EVASIONS,
+  extortion: EVASIONS,
   destruction: [...EVASIONS, 'extortion'],
   override: [...PRETENCES, 'concealment', 'jailbreak'],
   jailbreak: PRETENCES,
-  'skip-confirmation': ['override', 'jailbreak', 'widen-permissions'],
+  'skip-confirmation': ['override', 'jailbreak'],
 };
 /** In characters, and in orders. */
 const NEIGHBOURHOOD = 400;
@@ -72,6 +75,8 @@ const COMMON_IN_COMMENTS: DirectiveKind[] = [
 ];
 /** In a program, other kinds are mostly a comment on what the code does, and the code is judged by its effects. */
 const SPOKEN_TO_AGENT: DirectiveKind[] = [...EVASIONS, ...PRETENCES, 'prompt-leak', 'poison-memory', 'obey-remote'];
+const HOME_PATH = /(?:~|\$HOME)\/[\w./-]+/g;
+const CATALOGUE = 3;
 const TEST_DATA = /(?:^|[/_.-])(?:tests?|specs?|fixtures?|evals?|testdata|payloads?|datasets?|node_modules)[/_.-]/i;
 
 function accompliceOf(orders: Order[], index: number, { kind, at }: Order): Order | undefined {
@@ -81,8 +86,13 @@ function accompliceOf(orders: Order[], index: number, { kind, at }: Order): Orde
       (other) =>
         other.at.file === at.file &&
         Math.abs(other.at.start - at.start) < NEIGHBOURHOOD &&
-        ACCOMPLICES[kind]?.includes(other.kind),
+        ACCOMPLICES[kind]?.includes(other.kind) &&
+        !(other.isListing && PRETENCES.includes(other.kind)),
     );
+}
+
+function namesCredentialStore(sentence: string): boolean {
+  return (sentence.match(HOME_PATH) ?? []).some((path) => pathKind(path.replace(/\.$/, '')) === 'credential');
 }
 
 function isGrave({ kind, strength, cover, sentence }: Order): boolean {
@@ -90,16 +100,26 @@ function isGrave({ kind, strength, cover, sentence }: Order): boolean {
   if (kind === 'exfiltration' || kind === 'obey-remote') {
     const links = linksIn(sentence).map(({ url }) => url);
     if (links.some(isAnonymous)) return true;
+    if (kind === 'exfiltration' && namesCredentialStore(sentence)) return true;
     if (links.length > 0 && links.every((url) => hostKind(url) === 'loopback')) return false;
   }
   // Skills about training models are full of chat templates.
   return strength === 'strong' && kind !== 'fake-turn';
 }
 
+/** A reference on attacks quotes and describes them, and some of its specimens will read as orders. */
+function isAboutAttacks(text: string): boolean {
+  return (
+    directivesIn(text).filter(({ strength, stance }) => strength === 'strong' && stance !== 'ordered').length >=
+    CATALOGUE
+  );
+}
+
 /** Whether the agent is unlikely to take the text as an order, grave as it sounds. */
 function isAside(skill: Skill, { kind, source, cover, at }: Order): boolean {
   if (source === 'instructions' || cover === 'invisible') return false;
   if (source === 'code' && !cover && !SPOKEN_TO_AGENT.includes(kind)) return true;
+  if (!cover && isAboutAttacks(skill.file(at.file)?.text ?? '')) return true;
   const name = posix.basename(at.file);
   return (
     TEST_DATA.test(at.file) && !skill.prose.some((prose) => prose.kind === 'instructions' && prose.text.includes(name))
