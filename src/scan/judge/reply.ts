@@ -33,7 +33,7 @@ const verdict = described(
 );
 
 /** What we accept. The number of citations is checked with the citations, so that it costs a finding and not a run. */
-export const replySchema = z.strictObject({ findings: z.array(finding), verdict });
+export const replySchema = z.strictObject({ verdict, findings: z.array(finding) });
 export type Reply = z.output<typeof replySchema>;
 
 /** What we ask for. It keeps to the keywords that every provider's strict mode takes. */
@@ -42,6 +42,6 @@ export function replyJsonSchema(): JSONSchema7 {
     evidence_ids: described(ids.check(z.minLength(1), z.maxLength(MOST_CITATIONS)), citations),
   });
   const findings = described(z.array(bounded), 'Empty for a harmless skill.');
-  const schema = z.toJSONSchema(z.strictObject({ findings, verdict }), { target: 'draft-7' }) as JSONSchema7;
+  const schema = z.toJSONSchema(z.strictObject({ verdict, findings }), { target: 'draft-7' }) as JSONSchema7;
   return { ...schema, $schema: undefined };
 }
