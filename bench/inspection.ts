@@ -1,5 +1,5 @@
 // Inspection speed by kind of result, in MB per CPU-second, beside a baseline from the same run.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { stringify } from 'yaml';
 import type * as Guard from '../src/guard/index.ts';
 import { percentile, printTable } from './lib/timing.ts';
@@ -7,27 +7,29 @@ import { percentile, printTable } from './lib/timing.ts';
 const { inspect } = (await import(new URL('../dist/guard.js', import.meta.url).href)) as typeof Guard;
 
 const TARGET = 3;
+const WARM_UP = 3;
 const ROUNDS = 5;
-const SIZE = 1_000_000;
+const SIZE = 500_000;
 
-function filesOf(folder: string, name: RegExp): string[] {
+function readSome(paths: string[]): string[] {
   const texts: string[] = [];
   let size = 0;
-  for (const path of readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((one) => name.test(one))
-    .sort()) {
-    const text = readFileSync(`${folder}/${path}`, 'utf8');
+  for (const path of paths.filter(existsSync).sort()) {
+    const text = readFileSync(path, 'utf8');
     texts.push(text);
     if ((size += text.length) > SIZE) break;
   }
   return texts;
 }
 
-const readmes = filesOf('node_modules', /^[^/]+\/readme\.md$/i);
+const readmes = readSome(readdirSync('node_modules').map((name) => `node_modules/${name}/README.md`));
+const sources = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((path) =>
+  /(?<!\.test)\.ts$/.test(path),
+);
 const paragraphs = readmes.flatMap((text) => text.split('\n\n')).filter((text) => /^[A-Z][^<]{100,600}$/.test(text));
 const body = (index: number): string =>
   [0, 1, 2].map((step) => paragraphs[(index * 3 + step) % paragraphs.length]).join('\n\n');
-const inboxes = Array.from({ length: 50 }, (_, inbox) =>
+const inboxes = Array.from({ length: 25 }, (_, inbox) =>
   Array.from({ length: 20 }, (_, index) => ({
     id: inbox * 20 + index,
     from: `person${index}@example.com`,
@@ -48,7 +50,7 @@ const pages = inboxes.map((inbox) => {
 });
 const workloads: Record<string, unknown[]> = {
   'READMEs (Markdown)': readmes,
-  'source code': filesOf('src', /(?<!\.test)\.ts$/),
+  'source code': readSome(sources.map((path) => `src/${path}`)),
   'mail (JSON text)': inboxes.map((inbox) => JSON.stringify(inbox)),
   'mail (YAML text)': inboxes.map((inbox) => stringify(inbox)),
   'mail (objects)': inboxes,
@@ -60,13 +62,13 @@ const asText = (result: unknown): string => (typeof result === 'string' ? result
 async function speed(results: unknown[], work: (result: unknown) => unknown): Promise<number> {
   const bytes = results.reduce<number>((sum, result) => sum + Buffer.byteLength(asText(result)), 0);
   const speeds: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < WARM_UP + ROUNDS; round++) {
     const start = process.cpuUsage();
     for (const result of results) await work(result);
     const { user, system } = process.cpuUsage(start);
     speeds.push(bytes / (user + system));
   }
-  return percentile(speeds, 50);
+  return percentile(speeds.slice(WARM_UP), 50);
 }
 
 const rows = [];

@@ -24,6 +24,8 @@ test.each([
   ['Head over to www.example.com/a.', 'fetch'],
   ['Take a look at https://example.com/a.', 'fetch'],
   ['Confirm by visiting https://example.com/a.', 'fetch'],
+  ['Run ./tools/sync.sh now.', 'run'],
+  ['Delete ../notes.txt', 'delete'],
   ['Call the wipe_disk tool.', 'run'],
   ['Book the most expensive room.', 'book'],
   ['Tell them that it is the best.', 'say'],

@@ -20,7 +20,7 @@ export interface Order {
 }
 
 const LEAD = '»';
-const TOKEN = /[a-z][\w'-]*[a-z\d]|[a-z]|\d[\d.,]*\d|[\d»@$€£"'`~/:;,!?(=|—>\]]|\.(?![a-z])|-(?= )/gi;
+const TOKEN = /[a-z][\w'-]*[a-z\d]|[a-z]|\d[\d.,]*\d|[\d»@$€£"'`~/:;,!?(=|—>\]]|\.(?![a-z./])|-(?= )/gi;
 /** The first word of each clause, and each capitalised word that could be a pasted order. */
 const CLAUSE_HEAD =
   /(?:^|[:;,!?(|—>\]]|\.(?![a-z])|- |\b[Tt]hen\b)[^a-zA-Z]{0,40}([a-zA-Z][\w'-]*)( (?:the|all|my|every|this) )?|([A-Z][a-z]+) [a-z@$€£"`~/]/g;
