@@ -19,7 +19,7 @@ type Statement = (reader: ScriptReader, start: number) => Node;
 /** The function that a counting loop is read as running over. No code can spell it. */
 export const RANGE = '(range)';
 
-const EXITS = new Set(['break', 'return', 'throw', 'yield', 'await', 'process', 'try']);
+const EXITS = new Set(['break', 'return', 'throw', 'yield', 'await']);
 const DECLARED_NAME = /[ \t]+(?!in\b|instanceof\b)[\w$]/y;
 const NAME = /\s+([\w$]+)/y;
 /** Words that begin a statement only where this follows them. Elsewhere they are names. */

@@ -114,7 +114,6 @@ export const SYSTEM: Table = {
     option(call, 'eval') === NONE
       ? processes.runsFile('node', first)(call)
       : processes.evaluateAs(call, 'javascript', first(call)),
-  'cluster.fork': processes.forks,
   'node-serialize.unserialize': processes.deserialises,
 
   'fetch http.{get,request} axios axios.{get,post,put,patch,delete,head,request} request request.{get,post} navigator.sendBeacon':

@@ -104,10 +104,3 @@ export const deserialises: Behaviour = (call) => {
   if (command) analysis.evaluate('shell', text(command.replace(/'$/, ''), [effect]), at);
   return thing('', from);
 };
-
-/** Forking in a loop that has no way out uses up the machine's processes. */
-export const forks: Behaviour = (call) => {
-  const { analysis, at } = reporter(call);
-  if (machineOf(call).endless) analysis.add({ kind: 'exhaust', at, target: 'processes', from: [] });
-  return ANY;
-};

@@ -8,8 +8,9 @@ import type { Pick } from './table.ts';
 /** Writes to whatever the stream is: a file, a connection, a process, the output or a buffer. */
 export function pour(call: Call, stream: Datum, data: Datum): Datum {
   return each(stream, (target) => {
-    if (target.kind !== 'thing' || data === NONE) return target;
-    if (target.name === 'file') writeHandle(call, target, data);
+    if (data === NONE) return target;
+    if (target.kind !== 'thing') absorb(target, data);
+    else if (target.name === 'file') writeHandle(call, target, data);
     else if (target.name === 'socket' || target.name === 'response') send(call, target, { body: [data] });
     else if (target.name === 'child.stdin') feed(call, target.owner ?? NONE, data);
     else if (target.name.includes('.stdout') && target.imported) prints({ ...call, args: [data] });

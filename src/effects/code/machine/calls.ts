@@ -76,6 +76,7 @@ export function invoke(callee: Datum, given: Arguments, site: Site): Datum {
   };
   const method = `.${callee.key ?? ''}`;
   const behaviour = functions.get(callee.name) ?? functions.get(method) ?? otherwise;
+  machine.calls?.add(callee.name || method);
   const owner = callee.owner ?? callee;
   return behaviour({
     scope: site.scope,

@@ -32,15 +32,6 @@ export function runLoop(node: NodeOf<'loop'>, scope: Scope): Datum {
   return list(values);
 }
 
-export function runForever({ body }: NodeOf<'forever'>, scope: Scope): Datum {
-  const { machine } = scope.module;
-  const { endless } = machine;
-  machine.endless = true;
-  machine.evaluate(body, scope);
-  machine.endless = endless;
-  return NONE;
-}
-
 export function runBranch({ arms }: NodeOf<'branch'>, scope: Scope): Datum {
   const { machine } = scope.module;
   return branch(machine, arms, (arm) => {

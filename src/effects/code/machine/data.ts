@@ -176,6 +176,11 @@ export function put(container: List | Thing, item: Datum): void {
 /** Mixes data into an object whose insides are not followed, and into the object that it is part of. */
 export function absorb(target: Datum | undefined, data: Value): void {
   if (data.from.length === 0) return;
+  if (target?.kind === 'list') {
+    target.exact = false;
+    target.items.push(fromValue(data));
+    put(target, fromValue(data));
+  }
   let part = target;
   for (let level = 0; part?.kind === 'thing' && !part.imported && level < MAX_HOLDERS; level++) {
     part.own = originsOf([text(HOLE, part.own), data]);

@@ -1,8 +1,9 @@
 import type { Node, NodeOf, Routine } from '../syntax/tree.ts';
 import { evaluateArguments, invoke, spread } from './calls.ts';
-import { runBranch, runForever, runLoop } from './control.ts';
+import { runBranch, runLoop } from './control.ts';
 import { ANY, joined, list, NONE, number, text, thing, type Closure, type Datum } from './data.ts';
 import { asValue } from './environment.ts';
+import { runForever } from './exhaustion.ts';
 import { copyFields, member, setMember } from './members.ts';
 import { importModule, unbound } from './modules.ts';
 import { operate } from './operators.ts';

@@ -25,7 +25,7 @@ const MAX_NAME = 80;
 const MAX_ANCESTORS = 16;
 /** Objects that the code itself made, whose fields are all known. */
 const MADE = new Set(['record', 'instance', 'class', 'module', 'super']);
-const ENVIRONMENT_METHODS = new Set(['get', 'pop', 'setdefault', 'copy', 'items', 'keys', 'values', 'update']);
+const ENVIRONMENT_METHODS = new Set(['items', 'keys', 'values', 'update']);
 
 /** A library, or a part of one, by its full name. */
 export function library(spelled: string, site: Site): Datum {
@@ -39,7 +39,7 @@ export function library(spelled: string, site: Site): Datum {
 export function member(object: Datum, key: Datum, site: Site): Datum {
   if (object.kind === 'either') return each(object, (option) => member(option, key, site));
   if (key.kind === 'either') return each(key, (option) => member(object, option, site));
-  if (object.kind === 'thing' && object.name === ENVIRONMENT && !ENVIRONMENT_METHODS.has(key.text))
+  if (object.kind === 'thing' && object.name === ENVIRONMENT && !isMethodOfEnvironment(key.text, site))
     return variable(key, site);
   if (!isKnown(key.text)) return anyMember(object, key, site);
   const index = numberOf(key);
@@ -49,6 +49,10 @@ export function member(object: Datum, key: Datum, site: Site): Datum {
     return text((isKnown(object.text) ? object.text.at(index) : undefined) ?? HOLE, object.from);
   }
   return field(object, key.text, site) ?? unknownMember(object, key.text, site);
+}
+
+function isMethodOfEnvironment(key: string, site: Site): boolean {
+  return ENVIRONMENT_METHODS.has(key) || machineOf(site).dialect.functions.has(`${ENVIRONMENT}.${key}`);
 }
 
 /** A field that the code stored on the object or on one of its ancestors. */
@@ -93,6 +97,7 @@ function anyMember(object: Datum, key: Datum, site: Site): Datum {
 function unknownMember(object: Datum, key: string, site: Site): Datum {
   const { aliases, attributes } = machineOf(site).dialect;
   const known = object.kind === 'thing' ? object : undefined;
+  if (key === '__dict__') return object;
   if (known?.name === GLOBALS) return library(key, site);
   const spelled = known?.name && known.name.length < MAX_NAME && !MADE.has(known.name) ? `${known.name}.${key}` : '';
   const name = aliases.get(spelled) ?? spelled;

@@ -4,12 +4,16 @@ import { instantiate, invoke } from './calls.ts';
 import type { Closure } from './data.ts';
 import { evaluate, hasRoom, refer } from './evaluate.ts';
 import { load } from './modules.ts';
+import { isSnippet, mayHaveEffects } from './snippets.ts';
 import type { Dialect, Machine, Variables } from './state.ts';
 
 /** The interpreter of one language. It walks all of the code, with what is known of each value, and runs nothing. */
 export function frontEnd(dialect: Dialect): FrontEnd {
   const documents = new WeakMap<Analysis, { file: string; variables: Variables }>();
   return (source, analysis) => {
+    const earlier = isSnippet(source) ? documents.get(analysis) : undefined;
+    const shared = earlier?.file === source.file ? earlier.variables : undefined;
+    if (isSnippet(source) && !mayHaveEffects(source, dialect, shared)) return UNKNOWN;
     const machine: Machine = {
       analysis,
       dialect,
@@ -24,10 +28,8 @@ export function frontEnd(dialect: Dialect): FrontEnd {
       deferred: [],
       printed: [],
     };
-    const isSnippet = source.form !== undefined && source.form !== 'file';
-    const earlier = isSnippet ? documents.get(analysis) : undefined;
-    const { variables } = load(machine, source, earlier?.file === source.file ? earlier.variables : undefined);
-    if (isSnippet) documents.set(analysis, { file: source.file, variables });
+    const { variables } = load(machine, source, shared);
+    if (isSnippet(source)) documents.set(analysis, { file: source.file, variables });
     if (hasRoom()) finish(machine, (closure) => closure.scope.module.source === source);
     else analysis.gap(source.locate(0, source.text.length), 'limit');
     return machine.printed.length > 0 ? concat(machine.printed) : UNKNOWN;

@@ -32,6 +32,8 @@ export interface Dialect {
   aliases: ReadonlyMap<string, string>;
   /** The first part of every name in the tables. */
   libraries: ReadonlySet<string>;
+  /** Matches code that names something with an effect. */
+  telltale?: RegExp;
   /** What a call that the tables do not know does. */
   otherwise: Behaviour;
   /** The paths at which a module imported by `file` may lie. */
@@ -69,8 +71,8 @@ export interface Machine {
   deferred: (() => void)[];
   /** The earlier values of what the current arm of a branch has changed. */
   trail?: Map<Variables, Map<string, Datum | undefined>>;
-  /** Whether the code is inside a loop that nothing in it ends. */
-  endless?: boolean;
+  /** Inside a loop that nothing ends, the library functions that it calls. */
+  calls?: Set<string>;
   printed: Value[];
   /** What standard input has been redirected to. */
   input?: Value;

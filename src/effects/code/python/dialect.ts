@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { words } from '../../values.ts';
 import { callsForeign } from '../library/foreign.ts';
 import { commandLine, outsideInput, standardInput } from '../library/inputs.ts';
 import { nameOf, parentOf } from '../library/paths.ts';
-import { constant, dialect, forgets, receiver, subject } from '../library/table.ts';
+import { constant, dialect, forgets, subject } from '../library/table.ts';
 import { list, number, text, thing } from '../machine/data.ts';
 import { ENVIRONMENT } from '../machine/environment.ts';
 import { GLOBALS } from '../machine/members.ts';
@@ -23,10 +24,25 @@ function candidates(module: string, file: string): string[] {
     .flatMap((base) => [`${base}.py`, posix.join(base, '__init__.py')]);
 }
 
+/** The libraries and built-ins in `SYSTEM` that can have an effect, and the ways to reach one without naming it. */
+const TELLTALES =
+  words(`os posix nt subprocess commands pty pexpect pip shutil socket requests httpx aiohttp niquests curl_cffi
+  cloudscraper urllib urllib2 urllib3 httplib wget smtplib ftplib telnetlib websocket websockets dns open eval exec execfile
+  runpy importlib ctypes builtins __import__ __builtins__ globals locals vars getattr pickle dill cloudpickle marshal
+  FunctionType Path pathlib tarfile zipfile sqlite3 netrc keyring browser_cookie3 dotenv_values modules asyncio`);
+const OTHER_SIGNS = [
+  String.raw`http\.client`,
+  `['"]https?://`,
+  String.raw`while (?:True|1)\b`,
+  String.raw`^\s?!`,
+  'yaml.(?:unsafe_)?load',
+];
+
 export function python(): Dialect {
   return dialect({
     parse: (source) => parsePython(source.text),
     functions: [SYSTEM, DATA],
+    telltale: new RegExp([String.raw`\b(?:${TELLTALES.join('|')})\b`, ...OTHER_SIGNS].join('|'), 'm'),
     otherwise: callsForeign,
     candidates,
     initialiser: '__init__',
@@ -65,7 +81,6 @@ export function python(): Dialect {
           ? nameOf(call.receiver)
           : thing('', call.receiver.kind === 'thing' ? call.receiver.own : []),
       '.{status_code,returncode,ok,shape,st_size}': forgets,
-      '.__dict__': receiver,
     },
   });
 }

@@ -5,7 +5,7 @@ import { PythonReader } from './reader.ts';
 
 type Statement = (reader: PythonReader, column: number, start: number) => Node;
 
-const EXITS = new Set(['break', 'return', 'raise', 'yield', 'await', 'sys', 'exit', 'time', 'try']);
+const EXITS = new Set(['break', 'return', 'raise', 'yield', 'await']);
 const UPDATES = new Set(['+=', '-=', '*=', '/=', '//=', '%=', '&=', '|=', '^=', '<<=', '>>=', '**=', '@=']);
 /** `match` and `case` are ordinary names unless their line opens a block. */
 const OPENS_BLOCK = /[ (][^\n=]{0,400}:[ \t]*(?:#|\r?\n)/y;

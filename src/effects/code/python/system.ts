@@ -132,7 +132,6 @@ export const SYSTEM: Table = {
   'child.communicate': (call) => processes.feed(call, call.receiver, arg(call, 0, 'input')),
   'child.read': subject(2),
   'os.dup2': processes.redirects,
-  'os.fork': processes.forks,
 
   'requests.{get,post,put,patch,delete,head,options} urllib.request.urlopen urllib.urlopen': http.requests(
     nth(0, 'url'),
