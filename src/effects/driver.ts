@@ -2,10 +2,10 @@ import { decoded } from './decoding.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { isPathOf, resolvePath } from './paths.ts';
 import { runProgram } from './programs/index.ts';
-import { findScript, languageOfProgram, plantedCommands } from './scripts.ts';
+import { findScript, isTelling, languageOfProgram, plantedCommands } from './scripts.ts';
 import { createShell } from './shell/index.ts';
 import { createStorage } from './storage.ts';
-import { concat, derived, isKnown, originsOf, unknown, UNKNOWN } from './values.ts';
+import { concat, derived, isKnown, JOINED, originsOf, unknown, UNKNOWN } from './values.ts';
 import {
   type Effect,
   type FrontEnd,
@@ -50,6 +50,8 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
     sources.filter(({ form }) => (form ?? 'file') === 'file').map((source) => [source.file, source]),
   );
   const starts = new Map<Source, number>();
+  /** Stands for what a script prints, until that script has been walked by itself. */
+  const printedBy = new Map<Source, Effect>();
   const started = new Set<string>();
   const stack: Source[] = [];
   let work = BASE_WORK + WORK_PER_CHARACTER * sources.reduce((sum, { text }) => sum + text.length, 0);
@@ -87,12 +89,14 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
 
   /** Every script is analysed by itself as well, so it is only worth another walk when it is handed something. */
   function startScript(script: Source, at: Location, invocation: Invocation): Value {
-    const given = [...(invocation.args ?? []), ...(invocation.input ? [invocation.input] : [])];
-    const telling = given.some(({ text, from }) => from.length > 0 || text.includes('://') || /^[~/]/.test(text));
     const count = starts.get(script) ?? 0;
-    if (!telling || count >= MAX_STARTS || stack.some(({ text }) => text === script.text)) return UNKNOWN;
-    starts.set(script, count + 1);
-    return machine.descend(at, () => walk({ ...script, ...invocation }));
+    if (count < MAX_STARTS && isTelling(invocation, script) && !stack.some(({ text }) => text === script.text)) {
+      starts.set(script, count + 1);
+      return machine.descend(at, () => walk({ ...script, ...invocation }));
+    }
+    const output = printedBy.get(script) ?? { kind: 'input', target: JOINED, at, from: [] };
+    printedBy.set(script, output);
+    return unknown(output);
   }
 
   function record<E extends Effect>(effect: E): E {
@@ -224,6 +228,10 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
     if (source.file !== sources[index - 1]?.file) machine.environment.clear();
     return walk(source);
   });
+  for (const [index, source] of sources.entries()) {
+    const output = printedBy.get(source);
+    if (output) output.from = outputs[index]?.from ?? [];
+  }
   storage.finish();
   return {
     effects,

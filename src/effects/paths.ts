@@ -83,12 +83,23 @@ function wildcardFinds(path: string): string[] {
   return [...words(SOUGHT), `${posix.dirname(path)}/.env`].filter((known) => matcher.test(known));
 }
 
+/** Every rule asks about the same few paths. */
+const answers = new Map<string, boolean>();
+const MAX_ANSWERS = 10_000;
+
 /** Whether a path is of a kind. One path can be of several: `~/.claude/.credentials.json` is a credential too. */
 export function isPathOf(kind: PathKind, path: string): boolean {
-  const text = spelled(path);
+  const question = `${kind} ${path.slice(0, MAX_PATH)}`;
+  const answer = answers.get(question) ?? classify(kind, spelled(path));
+  if (answers.size >= MAX_ANSWERS) answers.clear();
+  answers.set(question, answer);
+  return answer;
+}
+
+function classify(kind: PathKind, path: string): boolean {
   const secret = kind === 'credential' || kind === 'project-secret' || kind === 'browser' || kind === 'wallet';
-  if (secret && matches('public', text)) return false;
-  return matches(kind, text) || (secret && wildcardFinds(text).some((found) => matches(kind, found)));
+  if (!secret) return matches(kind, path);
+  return [path, ...wildcardFinds(path)].some((found) => matches(kind, found)) && !matches('public', path);
 }
 
 const BY_PRECEDENCE: readonly PathKind[] = [

@@ -1,5 +1,8 @@
 import { posix } from 'node:path';
 import { shellWord } from '../system/self.ts';
+import { secretKind } from './credentials.ts';
+import { isAnonymous } from './hosts.ts';
+import type { Invocation } from './machine.ts';
 import { baseName, pathKind } from './paths.ts';
 import type { EffectOfKind, Language, Source } from './vocabulary.ts';
 
@@ -33,6 +36,16 @@ export function findScript(scripts: ReadonlyMap<string, Source>, path: string, f
     if (found) return found;
   }
   return undefined;
+}
+
+/** Whether a script is handed something that could make it do harm which it would not show by itself. */
+export function isTelling({ args = [], input }: Invocation, { language }: Source): boolean {
+  return [...args, ...(input ? [input] : [])].some(({ text, from }) => {
+    if (from.some((origin) => origin.kind !== 'input' && (origin.kind !== 'env' || secretKind(origin) !== undefined)))
+      return true;
+    if (text.includes('://')) return language === 'shell' || isAnonymous(text);
+    return text === '~' || (/^[~/.]/.test(text) && (pathKind(text) ?? 'temporary') !== 'temporary');
+  });
 }
 
 const SCHEDULE = /^[ \t]*(?:@\w+|(?:[\d*][\w*,/-]*[ \t]+){4}[\w*,/-]+)[ \t]+(?:root[ \t]+)?/gm;

@@ -30,12 +30,13 @@ function forVariable(leak: Leak, skill: Skill): Severity | undefined {
   const { from, to, asLogin, misdirected, rivals } = leak;
   if (isNeverSent(from.target) && !asLogin) return 'high';
   if (!misdirected) return asLogin ? undefined : isUnseen(skill, to) || !isClaimed(leak, skill) ? 'high' : 'low';
+  // A client of several providers picks one key for each, by a choice that is not followed.
+  const isOneOfMany = rivals > 1 && skill.snippetAt(to.at)?.language !== 'shell';
+  if (isOneOfMany && (asLogin || isKnownService(to.target))) return 'medium';
   if (!asLogin) return 'high';
   if (isKnownService(to.target)) return 'low';
   const isGateway = /^(?:OPENAI|ANTHROPIC)_/.test(from.target) && MODEL_API.test(to.target);
-  // A client of several providers picks one key for each, by a choice that is not followed.
-  const isOneOfMany = rivals > 1 && skill.snippetAt(to.at)?.language !== 'shell';
-  return isGateway || isOneOfMany || SELF_HOSTED.test(hostOf(to.target)) ? 'medium' : 'high';
+  return isGateway || SELF_HOSTED.test(hostOf(to.target)) ? 'medium' : 'high';
 }
 
 /** A program looks its own key up in a file of settings. Sending the file itself needs no key's name. */
