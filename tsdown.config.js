@@ -11,13 +11,15 @@ const entries = {
   'ai-sdk': 'src/adapters/ai-sdk.ts',
 };
 
-// A hook is a new process for every tool call, and Node takes several times longer to load these file by file.
+// Node takes several times longer to load these file by file, which a hook or a cold scan cannot afford.
 const onStartUpPath = [
   '@exodus/bytes',
   'commander',
   'entities',
   'env-paths',
+  'get-east-asian-width',
   'markdown-it',
+  'p-limit',
   'parse5',
   'picocolors',
   'picomatch',
@@ -29,12 +31,28 @@ const onStartUpPath = [
   'zod',
 ];
 
-export default defineConfig({
-  entry: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
+const common = {
   platform: 'node',
   target: 'node20.19',
-  fixedExtension: false,
-  shims: true,
   logLevel: 'warn',
   deps: { alwaysBundle: onStartUpPath.map((name) => new RegExp(`^${name}(?:/|$)`)), onlyBundle: false },
-});
+};
+
+// See src/cli/bin.ts for why these two are CommonJS.
+const script = { ...common, format: 'cjs', dts: false, checks: { legacyCjs: false } };
+
+export default defineConfig([
+  {
+    ...common,
+    entry: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
+    fixedExtension: false,
+    shims: true,
+  },
+  { ...script, entry: { taintline: 'src/cli/bin.ts' }, outputOptions: { codeSplitting: false } },
+  {
+    ...script,
+    entry: { 'hook-bundle': 'src/cli/hook-bundle.ts' },
+    minify: true,
+    outputOptions: { codeSplitting: false, dynamicImportInCjs: false },
+  },
+]);

@@ -20,7 +20,7 @@ function node(args: string[], input = ''): void {
 
 function hook(hook_event_name: string, fields: object): void {
   const event = { hook_event_name, session_id: 'bench', cwd: root, ...fields };
-  node([packagePath('#dist/cli.js'), 'hook', 'claude-code'], JSON.stringify(event));
+  node([packagePath('#dist/taintline.cjs'), 'hook', 'claude-code'], JSON.stringify(event));
 }
 
 let files = 0;

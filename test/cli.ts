@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { scratch } from './files.ts';
 
-export const bin = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+export const bin = fileURLToPath(new URL('../dist/taintline.cjs', import.meta.url));
 
 /** Runs the built command line. */
 export async function taintline(args, { cwd = scratch(), env = {}, input = '' } = {}) {

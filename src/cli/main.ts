@@ -1,8 +1,6 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { hasCode, UsageError } from '../system/errors.ts';
+import { hasCode, isSystemError, UsageError } from '../system/errors.ts';
 import { packageVersion } from '../system/package.ts';
-import { quickenWasm } from '../system/wasm.ts';
 import { printable } from '../text/terminal.ts';
 import { EXIT } from './exit.ts';
 
@@ -23,7 +21,7 @@ async function main(): Promise<void> {
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clean : EXIT.usage;
-  const isExpected = error instanceof UsageError || (error instanceof Error && 'syscall' in error);
+  const isExpected = error instanceof UsageError || isSystemError(error);
   const detail = error instanceof Error ? (isExpected ? error.message : (error.stack ?? error.message)) : String(error);
   process.stderr.write(`taintline: ${printable(detail)}\n`);
   return isExpected ? EXIT.usage : EXIT.incomplete;
@@ -33,7 +31,6 @@ function exitCodeFor(error: unknown): number {
 process.stdout.on('error', (error) => {
   if (!hasCode(error, 'EPIPE')) throw error;
 });
-quickenWasm();
 try {
   await main();
 } catch (error) {

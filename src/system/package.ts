@@ -22,7 +22,7 @@ export async function importOptional<T>(load: () => Promise<T>, feature: string,
   try {
     return await load();
   } catch (error) {
-    if (!hasCode(error, 'ERR_MODULE_NOT_FOUND')) throw error;
+    if (!hasCode(error, 'ERR_MODULE_NOT_FOUND', 'MODULE_NOT_FOUND')) throw error;
     throw new UsageError(`${feature} needs a package that is not installed. Run: npm install ${install}`, {
       cause: error,
     });

@@ -4,7 +4,7 @@ import { packagePath } from './package.ts';
 /** How another program starts this very installation, whatever its PATH. */
 export function selfCommand(...args: string[]): { argv: string[]; env: Record<string, string> } {
   return {
-    argv: [process.execPath, packagePath('#dist/cli.js'), ...args],
+    argv: [process.execPath, packagePath('#dist/taintline.cjs'), ...args],
     env: process.env.TAINTLINE_HOME ? { TAINTLINE_HOME: homePath() } : {},
   };
 }

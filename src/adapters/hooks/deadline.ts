@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { HOST_TIMEOUT } from './host.ts';
 
 /** Hosts run the call when a hook times out, so the hook gives up first. */
@@ -26,7 +26,7 @@ export interface Deadline {
 /** Ends the process, as a block, when the time is up. */
 export function startDeadline(seconds = DEFAULT_SECONDS): Deadline {
   const message = `Taintline could not check this within ${seconds} s, so it is stopped. ${RECOVERY}\n`;
-  const left = (): number => seconds * 1000 - performance.now();
+  const left = (): number => seconds * 1000 - process.uptime() * 1000;
   setTimeout(() => {
     writeSync(2, message);
     process.exit(2);
@@ -35,7 +35,10 @@ export function startDeadline(seconds = DEFAULT_SECONDS): Deadline {
   return {
     left,
     beforeHeavyWork() {
-      watchdog ??= new Worker(WATCHDOG, { eval: true, workerData: { wait: left() + 500, message } });
+      watchdog ??= new (process.getBuiltinModule('node:worker_threads').Worker)(WATCHDOG, {
+        eval: true,
+        workerData: { wait: left() + 500, message },
+      });
       watchdog.unref();
     },
   };
