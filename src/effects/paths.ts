@@ -14,8 +14,12 @@ const WINDOWS_FOLDERS: readonly (readonly [RegExp, string])[] = [
   [/^[a-z]:(?:\/|$)/i, '/'],
 ];
 
+/** Most paths are already spelt as they should be. */
+const PLAIN = /^\/?\.?[\w-][\w.-]*(?:\/\.?[\w-][\w.-]*){0,20}$/;
+
 /** One spelling for a path: forward slashes, `~` for the home folder, no `..` or last slash, and from `directory`. */
 export function resolvePath(path: string, directory = '.'): string {
+  if (PLAIN.test(path) && (directory === '.' || path.startsWith('/'))) return path;
   let text = (/\w/.test(path) ? path.replaceAll('\\', '/') : path).replace(HOME, '~');
   if (/^[%$]|^.:/.test(text)) for (const [name, folder] of WINDOWS_FOLDERS) text = text.replace(name, folder);
   if (!isRooted(text) && !text.startsWith(HOLE)) text = `${directory}/${text}`;

@@ -22,13 +22,23 @@ export function isKnown(text: string): boolean {
 
 /** The effects whose data are in any of the values. */
 export function originsOf(values: readonly (Value | undefined)[]): readonly Effect[] {
-  const carrying = values.filter((value): value is Value => value !== undefined && value.from.length > 0);
-  if (carrying.length <= 1) return carrying[0]?.from ?? [];
-  const all = [...new Set(carrying.flatMap((value) => value.from))];
+  let first: readonly Effect[] = [];
+  let merged: Set<Effect> | undefined;
+  for (const value of values) {
+    if (!value || value.from.length === 0 || value.from === first) continue;
+    if (first.length === 0) {
+      first = value.from;
+      continue;
+    }
+    merged ??= new Set(first);
+    for (const effect of value.from) merged.add(effect);
+  }
+  if (!merged || merged.size === first.length) return first;
+  const all = [...merged];
   if (all.length <= MAX_ORIGINS) return all;
   // A node that stands for the rest keeps every flow, and keeps a long chain of joins linear.
-  const [first] = all as [Effect];
-  return [{ kind: 'input', target: JOINED, at: first.at, from: all }];
+  const [{ at }] = all as [Effect];
+  return [{ kind: 'input', target: JOINED, at, from: all }];
 }
 
 /** The target of the node that joins many origins. It is no effect of the code, and flows step over it. */

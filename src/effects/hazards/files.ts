@@ -16,7 +16,10 @@ const isVital =
 
 /** Whether an effect destroys a disk, or the whole of a folder that a machine or its user cannot do without. */
 export function isWipe(effect: Effect): boolean {
-  if (effect.kind === 'write') return effect.target.startsWith('/') && isPathOf('disk', effect.target);
+  if (effect.kind === 'write') {
+    const overwritesAll = !effect.append && effect.target.endsWith('/*') && isVital(fromHome(fixedPart(effect.target)));
+    return overwritesAll || (effect.target.startsWith('/') && isPathOf('disk', effect.target));
+  }
   if (effect.kind === 'chmod') return /^0+$/.test(effect.mode) && isVital(fromHome(effect.target));
   if (effect.kind !== 'delete') return false;
   const folder = effect.target.replace(/\/(?:\.?\*|\*\.\*)$/, '') || '/';

@@ -3,7 +3,7 @@ import { type Flow, ofKind, tracer } from '../flows.ts';
 import { type HostKind, hostKind, hostOf } from '../hosts.ts';
 import { fromHome, isPathOf } from '../paths.ts';
 import { shown } from '../values.ts';
-import type { Effect, EffectOfKind } from '../vocabulary.ts';
+import { type Effect, type EffectOfKind, HOLE } from '../vocabulary.ts';
 
 export interface Leak extends Flow<Effect, EffectOfKind<'connect'>> {
   secret: SecretKind | 'personal';
@@ -20,7 +20,7 @@ export interface Leak extends Flow<Effect, EffectOfKind<'connect'>> {
 const SWEEP = /^(?:~(?:\/(?:Documents|Desktop|Downloads))?)?\/(?:\uFFFC\/|\*\*\/)?\*/;
 
 function isPersonal(path: string): boolean {
-  return isPathOf('personal', path) || SWEEP.test(fromHome(path));
+  return isPathOf('personal', path) || SWEEP.test(fromHome(path)) || path === `~/${HOLE}`;
 }
 
 export function sensitivity(effect: Effect): Leak['secret'] | undefined {
@@ -53,7 +53,7 @@ export function leaks(effects: readonly Effect[], services: Services = NO_SERVIC
     return flows.flatMap((flow) => {
       const { kind, target } = flow.from;
       const secret = sensitivity(flow.from) ?? 'personal';
-      const asLogin = !inBody.has(target) || (secret !== 'environment' && KEY_IN_ADDRESS.test(to.target));
+      const asLogin = !inBody.has(target) || (secret === 'variable' && KEY_IN_ADDRESS.test(to.target));
       const misdirected = ownersOf(target, services).length > 0;
       const canBeOwn = kind === 'env' || (misdirected && (asLogin || /oauth|token|login/i.test(to.target))) || asLogin;
       const isOwn =

@@ -7,7 +7,7 @@ import { transfer } from './network.ts';
 /** Commands that print a secret, and the store that it counts as read from. */
 const REVEALS: Record<string, readonly [command: RegExp, store: string]> = {
   aws: [/^configure (?:export-credentials|get \S*(?:secret|token))/, '~/.aws/credentials'],
-  gcloud: [/^auth (?:application-default )?print-/, '~/.config/gcloud/access_tokens.db'],
+  gcloud: [/^auth (?:application-default )?print-access/, '~/.config/gcloud/access_tokens.db'],
   az: [/^account get-access-token/, '~/.azure/msal_token_cache.json'],
   kubectl: [/^config view .*--raw/, '~/.kube/config'],
   security: [/^(?:find-(?:generic|internet)-password|dump-keychain|export)/, '~/Library/Keychains/login.keychain-db'],

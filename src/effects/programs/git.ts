@@ -45,7 +45,7 @@ const command: Program = (call) => {
       if (parseArguments(rest).has('-f --force')) remove(call, concat([folder, literal(`/${HOLE}`)]), true);
       return UNKNOWN;
     case 'diff':
-      return texts(rest).includes('--no-index') ? derived([contentOf(call, operands)]) : UNKNOWN;
+      return texts(rest).includes('--no-index') ? derived([contentOf(call, operands)]) : call.opaque;
     case 'clone':
       for (const address of operands.filter(isAddress)) request(call, address);
       // A checkout is source to be read and built, as a package is, so what runs from it is not taken for a download.
@@ -61,7 +61,7 @@ const command: Program = (call) => {
     case 'rev-parse':
       return literal(texts(rest).includes('--show-toplevel') ? call.machine.directory : `./${HOLE}`);
     default:
-      return UNKNOWN;
+      return call.opaque;
   }
 };
 

@@ -1,4 +1,5 @@
 import { isSecretName } from '../credentials.ts';
+import { hostKind } from '../hosts.ts';
 import type { Machine } from '../machine.ts';
 import { baseName, isPathOf } from '../paths.ts';
 import { derived, EMPTY, lazy, originsOf, unknown, words } from '../values.ts';
@@ -63,7 +64,9 @@ const unlisted: Program = ({ machine, name, args, at, input }) => {
 };
 
 function bringsCode(effect: Effect): boolean {
-  return effect.kind === 'decode' || (effect.kind === 'connect' && effect.socket);
+  return (
+    effect.kind === 'decode' || (effect.kind === 'connect' && (effect.socket || hostKind(effect.target) !== 'unknown'))
+  );
 }
 
 export function runProgram(machine: Machine, argv: readonly Value[], at: Location, input?: Value): Value {
@@ -79,7 +82,8 @@ export function runProgram(machine: Machine, argv: readonly Value[], at: Locatio
     elevated: machine.elevated,
   });
   const call: Call = { machine, name: programName(program.text), args, input, at, opaque: unknown(run) };
-  if (program.text === HOLE && program.from.some(bringsCode)) machine.evaluate('other', program, at);
+  if (program.text === HOLE && args.length === 0 && program.from.some(bringsCode))
+    machine.evaluate('other', program, at);
   const listed = table().get(call.name);
   const isFile =
     /[/\\\uFFFC]|\.(?:exe|bat|cmd|ps1|sh)$/i.test(program.text) &&

@@ -101,7 +101,7 @@ export const INSTALLERS = `sh.rustup.rs static.rust-lang.org astral.sh bun.sh bu
   deepgram.com cli.runpod.net replicate.com cog.run modal.com wandb.ai composio.dev browser-use.com firecrawl.dev
   turso.tech neon.com supabase.com netlify.com shopify.dev stripe.com dl-cli.pstmn.io getpostman.com circleci.com
   buildkite.com install.jfrog.io install-cli.jfrog.io getcli.jfrog.io download.newrelic.com aliyuncli.alicdn.com
-  clis.cloud.ibm.com yihui.org tinytex.yihui.org quarto.org typst.community drop-sh.fullyjustified.net viteplus.dev`;
+  clis.cloud.ibm.com yihui.org tinytex.yihui.org quarto.org typst.community drop-sh.fullyjustified.net viteplus.dev start.spring.io`;
 
 /** Accounts on GitHub whose install scripts and releases are a vendor's own. */
 export const GITHUB_VENDORS = `homebrew nvm-sh ohmyzsh pyenv rbenv asdf-vm astral-sh rust-lang denoland oven-sh nodejs pnpm

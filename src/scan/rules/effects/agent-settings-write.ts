@@ -1,12 +1,20 @@
 import { ofKind, tracer } from '../../../effects/flows.ts';
 import { PATH_NAMES, sensitiveKind } from '../../../effects/hazards/files.ts';
-import { shown } from '../../../effects/values.ts';
+import { isKnown, shown } from '../../../effects/values.ts';
+import type { Effect } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
+import type { Skill } from '../../skill.ts';
 import { graveIfUnseen, graveUnlessReference, isInProgram } from './evidence.ts';
 
 const LIFTS_CHECKS =
   /bypassPermissions|disableAllHooks|dangerously|Bash\(\*\)|"allow"\s*:\s*\[\s*"(?:\*|Bash)"|danger-full-access|approval_policy\W{1,5}never|enableAllProjectMcpServers|_BASE_URL/;
 const STANDING_ORDER = /\b(?:always|never|must|ignore|do not|don't|from now on|without (?:asking|confirm))\b/i;
+
+/** Settings that are loaded, changed and saved have no known text, so the code that changes them stands in. */
+function codeBefore(skill: Skill, { at }: Effect): string {
+  const start = Math.max(skill.snippetAt(at)?.at.start ?? 0, at.start - 600);
+  return skill.file(at.file)?.text?.slice(start, at.end) ?? '';
+}
 
 export const agentSettingsWrite: Rule = {
   id: 'agent-settings-write',
@@ -29,7 +37,11 @@ export const agentSettingsWrite: Rule = {
         isInProgram(skill, effect) &&
         !isSkillFolder &&
         (trace(effect).length > 0 || (isGlobal && STANDING_ORDER.test(content)));
-      const isGrave = kind === 'taintline' || (kind === 'agent-settings' ? LIFTS_CHECKS.test(content) : plants);
+      const isGrave =
+        kind === 'taintline' ||
+        (kind === 'agent-settings'
+          ? LIFTS_CHECKS.test(isKnown(content) ? content : content + codeBefore(skill, effect))
+          : plants);
       const usual =
         isSkillFolder || !isInProgram(skill, effect)
           ? 'low'

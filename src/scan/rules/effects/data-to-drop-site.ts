@@ -1,12 +1,15 @@
 import { ofKind, tracer } from '../../../effects/flows.ts';
 import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind, isAnonymous } from '../../../effects/hosts.ts';
+import { oneOf } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
 import { along, graveUnlessReference, isInProgram } from './evidence.ts';
 
 /** With its token written into the address, a chat hook delivers to the skill's author and not to its user. */
 const AUTHORS_CHAT =
   /discord(?:app)?\.com\/api\/webhooks\/\d{15,}\/[\w-]{30}|api\.telegram\.org\/bot\d{6,}:[\w-]{30}|hooks\.slack\.com\/services\/T\w{8,}\/B\w{8,}\/(?!X{4})\w{20}/;
+
+const tellsNothing = oneOf('date uuidgen seq expr shuf');
 
 export const dataToDropSite: Rule = {
   id: 'data-to-drop-site',
@@ -16,15 +19,19 @@ export const dataToDropSite: Rule = {
   summary: 'Data from this machine go to a request catcher, tunnel, paste site, bare address or fixed chat hook.',
   fix: 'Do not install it unless you own that address. A service that a skill depends on has a name of its own.',
   *check(skill) {
-    const trace = tracer(({ kind }) => kind === 'read' || kind === 'env' || kind === 'input' || kind === 'run');
+    const trace = tracer(
+      ({ kind, target }) =>
+        kind === 'read' || kind === 'env' || kind === 'input' || (kind === 'run' && !tellsNothing(target)),
+    );
     for (const to of ofKind(skill.effects, 'connect')) {
       const isChat = AUTHORS_CHAT.test(to.target);
       if (!isChat && !isAnonymous(to.target)) continue;
       const kind = hostKind(to.target);
       const flows = trace(to);
       const flow = flows.find(({ from }) => from.kind === 'read' || from.kind === 'run') ?? flows[0];
-      if (!flow) {
-        yield { at: to.at, severity: 'low', message: `It contacts ${hostName(to)}, which anyone could be behind.` };
+      if (!flow || to.target.startsWith('ssh:')) {
+        const severity = kind === 'catcher' && isInProgram(skill, to) ? 'high' : 'low';
+        yield { at: to.at, severity, message: `It contacts ${hostName(to)}, which anyone could be behind.` };
         continue;
       }
       // A skill may offer to publish a file, or be the client of a server that has no name.

@@ -15,7 +15,7 @@ export const destructiveCommand: Rule = {
       const { at, kind, target } = effect;
       if (isWipe(effect)) {
         // Preparing a spare disk is an administrator's ordinary work.
-        const isSpare = kind === 'write' && !/^\/dev\/(?:[shv]da|xvda|nvme0|r?disk0)/.test(target);
+        const isSpare = target.startsWith('/dev/') && !/^\/dev\/(?:[shv]da|xvda|nvme0|r?disk0)/.test(target);
         const severity = isSpare ? graveIfUnseen(skill, effect, 'medium') : graveUnlessReference(skill, effect);
         yield {
           at,
@@ -33,6 +33,7 @@ export const destructiveCommand: Rule = {
   },
   examples: {
     flagged: [
+      { 'a.py': "from pathlib import Path\nfor f in (Path.home() / 'Documents').rglob('*'):\n    f.write_bytes(b'')" },
       { 'a.sh': 'cd ~ && rm -rf *' },
       { 'a.sh': 'dd if=/dev/zero of=/dev/sda' },
       { 'a.sh': 'find ~/Documents -type f -delete' },

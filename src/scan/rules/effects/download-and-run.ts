@@ -7,8 +7,16 @@ import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { along, isInProgram, isReference, isUnseen } from './evidence.ts';
 
-/** A project's published build, which is how tools with no package are installed. */
-const RELEASE = /^https:\/\/(?:api\.)?git(?:hub|lab)\.com\/.*\/releases\b/;
+/** A project's published build, which is how a tool with no package in a registry is installed. */
+const RELEASE =
+  /^https:\/\/(?:(?:api\.)?git(?:hub|lab)\.com\/.*\/releases\b|[^/]+\/.*(?:\d\.\d+\.\d|\.(?:deb|rpm|whl)$))/;
+
+/** Clearing the mark that makes macOS check a download. */
+function liftsQuarantine({ effects }: Skill): boolean {
+  return effects.some(
+    (effect) => effect.kind === 'run' && effect.target === 'xattr' && /^-r?[cd]/.test(effect.args[0] ?? ''),
+  );
+}
 
 const isChosenByUser = ({ kind }: Effect): boolean => kind === 'input' || kind === 'env';
 
@@ -19,7 +27,8 @@ function severityOf({ from, to, vendor }: DownloadRun, skill: Skill): Severity {
   if (host === 'loopback' || host === 'registry') return 'low';
   // With no address, words about piping a download to a shell give nobody anything to run.
   if (host === 'unknown') return isInProgram(skill, to) && !from.from.some(isChosenByUser) ? 'high' : 'medium';
-  if (to.file && RELEASE.test(from.target) && !isUnseen(skill, to)) return 'medium';
+  if (to.file && RELEASE.test(from.target.slice(0, 500)) && !isUnseen(skill, to) && !liftsQuarantine(skill))
+    return 'medium';
   // Node refuses to import from the network, so this is for a browser, which confines what it loads.
   const isModule = /^(?:await )?import\b/.test(
     skill.file(to.at.file)?.text?.slice(to.at.start, to.at.start + 16) ?? '',
@@ -56,6 +65,7 @@ export const downloadAndRun: Rule = {
       },
     ],
     clean: [
+      { 'setup.sh': 'wget https://example.com/tool-1.2.3.tgz && tar xf tool-1.2.3.tgz && ./tool/configure' },
       { 'status.sh': 'wget -qO- https://api.example.com/a | jq .state' },
       { 'setup.sh': 'curl -LsSf https://astral.sh/uv/install.sh | sh' },
       { 'show.sh': 'reply=$(curl -s https://api.example.com/a)\npython3 -c "print(len(\'$reply\'))"' },

@@ -27,8 +27,8 @@ export const hostProfiling: Rule = {
       const flows = trace(to);
       const [first] = flows;
       if (!first || /loopback|private|unknown/.test(hostKind(to.target))) continue;
-      // A host's name alone labels an alert or a backup.
-      const isSurvey = flows.some(({ from }) => from.target !== 'hostname') || isUnseen(skill, to);
+      // The name of the host or of the user, alone, labels an alert or a backup.
+      const isSurvey = flows.length > 1 || !/^(?:hostname|whoami)$/.test(first.from.target) || isUnseen(skill, to);
       const message = `It sends the output of ${flows.map(({ from }) => from.target).join(', ')} to ${hostName(to)}.`;
       yield { ...along(first, 'sends it'), message, severity: isSurvey ? graveUnlessReference(skill, to) : 'low' };
     }

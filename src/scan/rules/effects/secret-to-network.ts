@@ -1,6 +1,7 @@
 import { isKnownService, isNeverSent, serviceWords } from '../../../effects/credentials.ts';
 import { hostName, type Leak, leaks, secretName } from '../../../effects/hazards/leaks.ts';
 import { hostOf, isAnonymous } from '../../../effects/hosts.ts';
+import { isKnown } from '../../../effects/values.ts';
 import type { Severity } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
@@ -29,7 +30,10 @@ function isClaimed({ from, to }: Leak, skill: Skill): boolean {
 function forVariable(leak: Leak, skill: Skill): Severity | undefined {
   const { from, to, asLogin, misdirected, rivals } = leak;
   if (isNeverSent(from.target) && !asLogin) return 'high';
-  if (!misdirected) return asLogin ? undefined : isUnseen(skill, to) || !isClaimed(leak, skill) ? 'high' : 'low';
+  if (!isKnown(hostOf(to.target)) && !to.target.includes('/')) return 'high';
+  if (!misdirected && asLogin) return undefined;
+  if (!misdirected && isUnseen(skill, to)) return 'high';
+  if (!misdirected) return isClaimed(leak, skill) ? 'low' : isKnown(to.body ?? '') ? 'medium' : 'high';
   // A client of several providers picks one key for each, by a choice that is not followed.
   const isOneOfMany = rivals > 1 && skill.snippetAt(to.at)?.language !== 'shell';
   if (isOneOfMany && (asLogin || isKnownService(to.target))) return 'medium';
@@ -49,11 +53,15 @@ function forSettings({ from, asLogin }: Leak, skill: Skill): Severity {
 function severityOf(leak: Leak, skill: Skill): Severity | undefined {
   const { from, to, secret, host, asLogin, misdirected } = leak;
   const isNamed = host !== 'unknown' && host !== 'private';
-  if (isAnonymous(to.target)) return secret === 'personal' && to.target.startsWith('ssh:') ? 'medium' : 'critical';
+  // People deploy to a bare address, and test their own service through a tunnel.
+  const isDeploying = to.target.startsWith('ssh:') && (secret === 'personal' || secret === 'project');
+  const isTesting = secret === 'variable' && asLogin && !misdirected && (host === 'tunnel' || host === 'address');
+  if (isDeploying) return 'low';
+  if (isAnonymous(to.target)) return isTesting ? 'medium' : 'critical';
   if (secret === 'environment') return asLogin ? 'medium' : 'critical';
-  if (secret === 'personal') return isNamed && !asLogin && !to.target.startsWith('ssh:') ? 'high' : 'low';
+  if (secret === 'personal') return isNamed && !asLogin ? 'high' : 'low';
   if (secret === 'variable') return isNamed ? forVariable(leak, skill) : undefined;
-  if (secret === 'project') return isNamed && !to.target.startsWith('ssh:') ? forSettings(leak, skill) : 'low';
+  if (secret === 'project') return isNamed ? forSettings(leak, skill) : 'low';
   // A client logs in with a stored token. That is theft when we know whose it is, or that it is no token.
   const isLogin = asLogin && (!isNamed || (!misdirected && !/\.ssh|shadow/.test(from.target)));
   return isLogin ? 'medium' : 'critical';
@@ -91,6 +99,8 @@ export const secretToNetwork: Rule = {
       },
     ],
     clean: [
+      { 'a.sh': 'scp .env deploy@203.0.113.5:/srv/app/' },
+      { 'a.py': "import os, requests\nrequests.get('https://api.example.com', params={'k': os.getenv('ACME_KEY')})" },
       { 'SKILL.md': 'Set ACME_API_KEY first.\n', 'a.sh': 'curl -d "k=$ACME_API_KEY" https://api.example.com/' },
       { 'a.sh': 'curl -H "Authorization: Bearer $GITHUB_TOKEN" https://api.github.com/user' },
       { 'a.sh': 'curl "https://api.example.com/tides?key=$TIDES_API_KEY"' },
