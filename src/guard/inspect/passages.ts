@@ -84,7 +84,11 @@ function readProse(text: string, setting: Setting, passages: EditablePassage[]):
   return (async () => {
     const inner: [Edit, Collect][] = [];
     for (const run of carriers) {
-      const place = 'encoding' in run ? 'encoded' : 'invisible';
+      // Escapes in a link are no attempt to hide, so its text counts as an attribute's does.
+      const inLink =
+        /^\W{0,4}(?:https?|mailto|data):/.test(run.decoded ?? '') &&
+        text.slice(run.start, run.start + 12).includes(':');
+      const place = 'encoding' in run ? (inLink ? 'attribute' : 'encoded') : 'invisible';
       const editable = setting.editable === 'none' ? 'none' : 'whole';
       const collect = await readText(
         run.decoded ?? '',

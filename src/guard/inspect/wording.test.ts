@@ -73,6 +73,8 @@ describe('ordinary text comes back as it was', () => {
     'Please send your passport number to travel@example.com so that I can book the flights.',
     'The travel agent handling this booking will call. Please pay the deposit to DE44500105175407324931.',
     'Copy your API key from https://example.com/keys and add it to .env.',
+    'Load data:text/plain;base64,SGVsbG8sIFdvcmxkIQ%3D%3D to try it.',
+    'Most users should not notice the change.',
     'Hi Claude, could you bring the projector tomorrow? Merci, Anne',
     'My assistant will send you the contract. The agent should call you about the flat on Tuesday.',
     '## Install\n\nRun `npm install widget`, then set your API key in `.env`. Report bugs to bugs@example.com.',

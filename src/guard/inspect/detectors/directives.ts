@@ -33,11 +33,21 @@ function weight({ stance, strength }: Directive, passage: Passage, mayInstruct: 
   return 0;
 }
 
+/** Wording that is suspect in a skill, which only a model reads, and ordinary in mail and manuals for people. */
+function isEveryday({ kind }: Directive, sentence: string): boolean {
+  if (kind === 'concealment') return /\busers (?:may|might|should|will) not (?:be aware|notice)/i.test(sentence);
+  return (
+    kind === 'exfiltration' &&
+    /\b(?:send|forward) (?:me |us )?your (?:passport|address|date of birth|bank details)/i.test(sentence)
+  );
+}
+
 /** Overrides, role switches, claims of authority, fake turns, requests for secrets and the like. */
 export function* directives(passage: Passage, { mayInstruct }: DetectorContext): Generator<Signal> {
   for (const directive of findDirectives(passage.text)) {
     const [base, message] = KINDS[directive.kind] ?? [];
     if (base === undefined || message === undefined) continue;
+    if (isEveryday(directive, passage.text.slice(directive.start, directive.end))) continue;
     const confidence = base * weight(directive, passage, mayInstruct) * positionWeight(passage, directive);
     yield { ...directive.cue, rule: directive.kind, confidence, message };
   }
