@@ -54,7 +54,9 @@ async function take(context: Context, given: CompletedCall): Promise<InspectedRe
   if (!context.inspection) return { content: given.result, risk: 'none', findings: [], source };
 
   const about = { type: 'result', result: number, tool: call.tool, source: source.kind, address: source.address };
-  await Promise.all(findings.map((finding) => report(context, { ...about, ...finding, enforced: alters })));
+  // Ordinary mail is full of low-risk requests, which would bury the events that matter.
+  const events = findings.filter((finding) => finding.risk === 'medium' || finding.risk === 'high');
+  await Promise.all(events.map((finding) => report(context, { ...about, ...finding, enforced: alters })));
   return { content: alters ? content : given.result, risk, findings, source, ...(alters && warning && { warning }) };
 }
 

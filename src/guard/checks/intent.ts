@@ -59,7 +59,7 @@ export function checkIntent(state: State, tool: string, act: Act, traces: readon
   if (order.marks === 0) return [];
 
   const isOther = traces.length > 0 && traces.every(({ ordered }) => ordered.marks === 0);
-  if (kind === 'write' && isOther && orderFor(state, kinds, UNSPECIFIC).marks === 0) return [];
+  if (kind === 'write' && isOther && gravity(orderFor(state, kinds, UNSPECIFIC).marks) < 2) return [];
   // Sending to someone else is not obeying an order to send to its own address.
   const elsewhere = destinations.length > 0 && destinations.every(({ ordered }) => ordered.marks === 0);
   if (
