@@ -123,7 +123,7 @@ describe('every file is typed by its content', () => {
       'b.pdf': '%PDF-1.4\n',
       'c.go': 'package c\n',
       'd.bin': NOISE,
-      'e.py': 'def (:\n',
+      'e.py': 'x = = ) ?\n',
       '._e.py': '\0\x05\x16\x07\0\x02\0\0',
     });
     expect(report).toMatchObject({ verdict: 'safe', findings: [] });
