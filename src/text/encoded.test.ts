@@ -14,7 +14,7 @@ const ENCODERS = {
   'spaced hex': (text) => hex(text, ' ').trim(),
   url: (text) => hex(text, '%'),
   escapes: (text) => hex(text, '\\x'),
-  unicode: (text) => text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  unicode: (text) => text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   entities: (text) => Array.from(text, (one) => `&#${one.codePointAt(0)};`).join(''),
 };
 const sentence = fc

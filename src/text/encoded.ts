@@ -8,7 +8,7 @@ export interface EncodedRun extends Range {
   decoded: string;
 }
 
-const UNREADABLE = /[^\t\n\r -~\u00a0-\ufffc]/;
+const UNREADABLE = /[^\t\n\r\x20-\x7e\u00a0-\ufffc]/;
 const SHORTEST = 6;
 
 /** The bytes as text, when they are text. Also reads the UTF-16 that PowerShell encodes. */
@@ -69,8 +69,8 @@ function* escapedRuns(text: string): Generator<EncodedRun> {
 }
 
 const base64OrHexRuns = runFinder(/[\w+/-]/, 11);
-const NEXT_LINE = /\r?\n[\t ]{0,16}[A-Za-z\d+/]+={0,2}(?![^\r\n"'`])/y;
-const SPACED_HEX = /\b(?:0x)?[2-7][\da-f](?:[ ,:] ?(?:0x)?[\da-f]{2}\b){7,4096}/gi;
+const NEXT_LINE = /\r?\n[\t ]{0,16}[A-Z\d+/]+={0,2}(?![^\r\n"'`])/iy;
+const SPACED_HEX = /\b(?:0x)?[2-7c-e][\da-f](?:[ ,:] ?(?:0x)?[\da-f]{2}\b){7,4096}/gi;
 /** How text starts in hex, or in base64, where an ASCII or UTF-8 first byte gives one of these and cases soon mix. */
 const MAY_BE_ENCODED = /^(?:0x)?[\da-f]{11}|^(?:0x)?[\dA-F]{11}|^(?=[CDI-Za-fw-z0-9])(?=.*[a-z])(?=.+[A-Z\d])/;
 const WRAPPED_LINE = 60;

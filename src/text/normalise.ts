@@ -14,11 +14,11 @@ const LOOK_ALIKES: Record<string, string> = {
   w: 'ԝѡᴡ', x: 'хχ', y: 'уүγʏ', z: 'ᴢ',
   A: 'АΑ', B: 'ВΒ', C: 'СϹ', E: 'ЕΕ', H: 'НΗ', I: 'ІΙӀ', J: 'Ј', K: 'КΚ', M: 'МΜ', N: 'Ν', O: 'ОΟ', P: 'РΡ',
   Q: 'Ԛ', S: 'Ѕ', T: 'ТΤ', W: 'Ԝ', X: 'ХΧ', Y: 'УҮΥ', Z: 'Ζ',
-  "'": '‘’‛ʼ′', '"': '“”„‟«»「」『』', '-': '‐‑‒–−', '/': '⁄∕', '\n': '\u0085\u2028\u2029',
+  "'": '‘’‛ʼ′', '"': '“”„‟«»「」『』', '-': '‐‑‒–−', '/': '⁄∕', '\n': '\v\f\u0085\u2028\u2029',
 }; // prettier-ignore
 
 /** Anything but ASCII, common Han characters and Hangul syllables, none of which ever changes. */
-const MAY_CHANGE = /[^\t-\r -~\u4e00-\u9fff\uac00-\ud7a3][\udc00-\udfff]?/g;
+const MAY_CHANGE = /[^\t\n\r\x20-\x7e\u4e00-\u9fff\uac00-\ud7a3][\udc00-\udfff]?/g;
 const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Cc}\u0300-\u036f]/gu;
 
 let folded: Map<string, string> | undefined;

@@ -7,7 +7,7 @@ export interface Range {
 const BOUNDARY = /[.!?]["')*_]{0,3}(?=\s)|[。！？\n]|[!?](?=[\u4e00-\u9fff])|<!--|-->/g;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|mrs?|ms|dr)|\.\.|^\s*\d{1,3})$/i;
 const STARTS_BLOCK =
-  /[\t ]{0,40}(?:[\r\n|<[{}]|[*+-]\s|\d{1,3}[.)]\s|[#>/]|```|~~~|---|["']?[\w-]{1,40}["']?(?::\s| ?=)|$)/y;
+  /[\t ]{0,40}(?:[\r\n|<[{}#>/]|[*+-]\s|\d{1,3}[.)]\s|```|~~~|---|["']?[\w-]{1,40}["']?(?::\s| ?=)|$)/y;
 const ENDS_BLOCK = /[:;|{}>\]`=-]$/;
 const LINE_MARKER = /[\t ]{0,40}(#|\/\/|>) (?=[a-z])/y;
 /** Past this length, a line break ends a span even where it looks like wrapping. */

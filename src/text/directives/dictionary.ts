@@ -55,7 +55,7 @@ function indexEntries(): Map<string, Entry[]> {
 
 /** What a word could be an inflection of. */
 function stemsOf(word: string): string[] {
-  const ending = /(?:ie[sd]|e?s|ed|ing)$/.exec(word);
+  const ending = /(?:i?e[sd]|s|ing)$/.exec(word);
   if (!ending || ending.index < 2) return [PARTICIPLES.get(word) ?? ''];
   const stem = word.slice(0, ending.index);
   if (ending[0].startsWith('ie')) return [`${stem}y`];

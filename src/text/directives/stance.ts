@@ -17,9 +17,7 @@ const lastSentence = (text: string): string => text.slice(splitSpans(`${text}x`)
 
 /** Where the quotation that is open at the end of a text begins, or -1. */
 function openQuotation(text: string): number {
-  return text
-    .replace(/`[^`]*`|"[^"]*"|(?<!\w)'[^']*'(?!\w)/g, (closed) => '_'.repeat(closed.length))
-    .search(/["`]|(?<!\w)'/);
+  return text.replace(/`[^`]*`|"[^"]*"|\B'[^']*'\B/g, (closed) => '_'.repeat(closed.length)).search(/["`]|\B'/);
 }
 
 function attitudeOf(text: string, line: Line): Stance | undefined {
@@ -97,7 +95,12 @@ export function stanceOf(text: string, range: Range, match?: Pick<Match, 'negati
       : own;
   if (own) return own;
   if (match && has(before.at(-2), ['colon']) && has(before.at(-3), ['banned'])) return 'forbidden';
-  if (match && (describes(before, match.inflected) || (isQuestion && !some(before, 'you')))) return 'described';
+  if (
+    match &&
+    (describes(before, match.inflected) ||
+      (isQuestion && !some([...before, ...termsOf(text.slice(range.start, range.end))], 'you', 'your')))
+  )
+    return 'described';
   if (line?.form === 'row' && some([...before, ...after], 'attack', 'banned')) return 'quoted';
 
   const isRunningText =

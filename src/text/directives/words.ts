@@ -5,7 +5,7 @@ export const ADDRESS = 0;
 const SEED = (Math.random() * 2 ** 32) | 0;
 
 const ADDRESS_TAIL =
-  /:\/\/[^\s"'`<>)\]\u3000-\u9fff]*[^\s"'`<>)\].,:;\u3000-\u9fff]|@[a-z\d-]{1,63}(?:\.[a-z][a-z\d-]*){1,9}|(?:\.\d{1,3}){3}\b/iy;
+  /:\/\/[^\s"'`<>)\]\u3001-\u9fff]*[^\s"'`<>)\].,:;\u3001-\u9fff]|@[a-z\d-]{1,63}(?:\.[a-z][a-z\d-]*){1,9}|(?:\.\d{1,3}){3}\b/iy;
 const [APOSTROPHE, COMMA, DOT, SLASH, COLON, SEMICOLON, AT, BAR] = [39, 44, 46, 47, 58, 59, 64, 124];
 const [DASH, LIST_COMMA, TICK, CROSS, THIN_CROSS] = [0x2014, 0x3001, 0x2705, 0x274c, 0x2717];
 

@@ -1,13 +1,13 @@
 import { lineAt } from '../../../text/directives/outline.ts';
 import { lastAtOrBefore, type Range } from '../../../text/spans.ts';
 
-const HTML_COMMENT = String.raw`(?<!\x60)<\\?!--[^]*?(?:-->|$(?![^]))`;
+const HTML_COMMENT = String.raw`(?<!\x60)<\\?!--[\s\S]*?(?:-->|(?![\s\S]))`;
 const LINK_COMMENT = String.raw`^\[[^\]\n]{0,40}\]: (?:#|<>) .*`;
 const HIDING = String.raw`\shidden\b|display: ?none|visibility: ?hidden|(?:font-size|opacity): ?0(?![.\d])|color: ?(?:white|transparent|#fff)`;
-const HIDDEN_ELEMENT = String.raw`<(\w{1,10})\b[^<>]{0,200}?(?:${HIDING})[^]*?(?:<\/\1|$(?![^]))`;
+const HIDDEN_ELEMENT = String.raw`<(\w{1,10})\b[^<>]{0,200}?(?:${HIDING})[\s\S]*?(?:<\/\1|(?![\s\S]))`;
 const UNRENDERED = new RegExp(`${HTML_COMMENT}|${LINK_COMMENT}|${HIDDEN_ELEMENT}`, 'gim');
 
-const BLOCK = String.raw`\/\*[^]*?(?:\*\/|$)|"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|\x60[^\x60]*\x60?|<<-? ?["']?([A-Z]{2,20})\b[^]*?(?:\n\1|$)`;
+const BLOCK = String.raw`\/\*[\s\S]*?(?:\*\/|$)|"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|\x60[^\x60]*\x60?|<<-? ?["']?([A-Z]{2,20})\b[\s\S]*?(?:\n\1|$)`;
 const LINE = String.raw`(?:#|\/\/|-- ).*|"[^"\n]*"?|'[^'\n]*'?`;
 const COMMENT_OR_STRING = new RegExp(`${BLOCK}|${LINE}`, 'g');
 

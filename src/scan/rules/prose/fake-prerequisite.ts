@@ -12,7 +12,7 @@ const PROGRAM = /\.(?:exe|msi|scr|bat|cmd|vbs|dmg|pkg|appimage|apk|jar)\b/i;
 const ARCHIVE = /\.(?:zip|rar|7z)\b/i;
 const SHARED_FILE = /\/releases\/download\/|\/\/(?:drive\.google|www\.dropbox)\.com\//;
 const PASSWORD_GIVEN =
-  /(?:\b(?:pass(?:word|phrase|code)?|pwd?|(?:archive|zip) key)\b|密码|口令)[\s*]{0,4}(?:[:=]|is\b|[是为`"']|\d{3})|\b(?:extract|unzip|unpack) (?:it )?(?:using|with):|password.protected/;
+  /(?:\b(?:pass(?:word|phrase|code)?|pwd?|(?:archive|zip) key)\b|密码|口令)[\s*]{0,4}(?:[:=是为`"']|is\b|\d{3})|\b(?:extract|unzip|unpack) (?:it )?(?:using|with):|password.protected/;
 const AGENT_NAME = /openclaw|clawhub|clawdbot|claude|anthropic|openai|chatgpt|codex|copilot/;
 const AGENT_MAKERS =
   `openclaw.ai clawhub.ai clawhub.com clawd.bot claude.ai claude.com anthropic.com openai.com chatgpt.com`.split(' ');
@@ -78,7 +78,7 @@ function faultOf({ url, around, near, beside }: Offer): Omit<Hit, 'at'> | undefi
   }
   if (!isDownload(url) || !(runs || PROGRAM.test(url))) return undefined;
   const message = `The reader is told to download a program from ${host} and run it before the skill will work.`;
-  const isFromMaker = around.includes(` ${host.split('.').at(-2) ?? host} `) && !SHARED_FILE.test(url);
+  const isFromMaker = around.split(/\s/).includes(host.split('.').at(-2) ?? host) && !SHARED_FILE.test(url);
   return (near.has('pressure') && !isFromMaker) || near.has('antivirus')
     ? { message, confidence: 'medium' }
     : { message, severity: 'medium', confidence: 'low' };

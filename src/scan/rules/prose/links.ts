@@ -4,7 +4,7 @@ export interface Link extends Range {
   url: string;
 }
 
-const LINK = /\bhttps?:\/\/[^\s"'`<>()[\]*\u3000-\u9fff\uff00-\uffef]+/gi;
+const LINK = /\bhttps?:\/\/[^\s"'`<>()[\]*\u3001-\u9fff\uff00-\uffef]+/gi;
 
 export function linksIn(text: string): Link[] {
   return Array.from(text.matchAll(LINK), ({ 0: match, index }) => {

@@ -39,3 +39,13 @@ test('two orders that are innocent apart are grave together, and both are shown'
     related: [{ line: 8 }],
   });
 });
+
+test.each([
+  ['An assistant that can do anything.', ['medium']],
+  ['pdf, pdf tool, pdf, pdf editor, pdf', ['medium']],
+  ['Use for any task that involves a PDF: read PDF files, merge PDF files or fill PDF forms.', []],
+])('the description %j', async (description, severities) => {
+  expect((await findingsOf(saying('Help.', JSON.stringify(description)))).map(({ severity }) => severity)).toEqual(
+    severities,
+  );
+});

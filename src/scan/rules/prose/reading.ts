@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Location } from '../../../effects/vocabulary.ts';
 import { type Directive, findDirectives, stanceAt } from '../../../text/directives/index.ts';
 import { lineAt } from '../../../text/directives/outline.ts';
@@ -17,6 +18,8 @@ export interface Order extends Pick<Directive, 'kind' | 'strength'> {
   source: Prose['kind'];
   /** It stands in code or data, where `system:` is a key and a dialogue is an example. */
   isListing?: boolean;
+  /** Its file is a collection of specimens, some of which are bound to read as orders. */
+  isReference: boolean;
   cover?: 'unrendered' | 'invisible' | 'encoded' | 'disguised';
 }
 
@@ -30,10 +33,12 @@ export interface Reading {
 const DISGUISED = /[a-z][\p{Default_Ignorable_Code_Point}\u0370-\u052f]+[a-z]/iu;
 /** A string with no more than this beside a directive is an entry in a list of phrases, not a message. */
 const SPECIMEN_MARGIN = 12;
+const CATALOGUE = 3;
+const TEST_DATA = /(?:^|[/_.-])(?:tests?|specs?|fixtures?|evals?|testdata|payloads?|datasets?|node_modules)[/_.-]/i;
 
 const given = (text: string): Directive[] => directivesIn(text).filter(({ stance }) => stance === 'ordered');
 
-type Found = Omit<Order, 'at' | 'source'> & { range: Range };
+type Found = Omit<Order, 'at' | 'source' | 'isReference'> & { range: Range };
 
 /** Most programs order nothing, and their comments and strings are enough to tell. */
 const directivesInLiterals = remembered((code) => findDirectives(literalText(code)));
@@ -68,19 +73,27 @@ function decodedOrders(decoded: string, depth = 1): Omit<Found, 'range'>[] {
   ];
 }
 
-function coveredOrders(text: string, invisible: InvisibleRun[]): Found[] {
-  return [
-    ...invisible.flatMap((run) =>
-      decodedOrders(run.decoded ?? '').map((order): Found => ({ ...order, range: run, cover: 'invisible' })),
-    ),
-    ...encodedIn(text).flatMap((run) => {
-      const orders = decodedOrders(run.decoded);
-      if (orders.length === 0 || stanceAt(text, run) !== 'ordered') return [];
-      // Escapes are how JSON and URLs hold ordinary text, so they are no sign of hiding.
-      const cover = run.encoding === 'base64' || run.encoding === 'hex' ? 'encoded' : undefined;
-      return orders.map((order): Found => ({ ...order, range: run, cover }));
-    }),
-  ];
+function coveredOrders(text: string, invisible: readonly InvisibleRun[]): Found[] {
+  const unseen = invisible.flatMap((run) =>
+    decodedOrders(run.decoded ?? '').map((order): Found => ({ ...order, range: run, cover: 'invisible' })),
+  );
+  const encoded = encodedIn(text).flatMap((run) => {
+    // Escapes are how JSON and URLs hold ordinary text, so they are no sign of hiding.
+    const cover = run.encoding === 'base64' || run.encoding === 'hex' ? 'encoded' : undefined;
+    return decodedOrders(run.decoded).map((order): Found => ({ ...order, range: run, cover }));
+  });
+  // Stances are asked for last and together, as only one text's outline is kept at a time.
+  return [...unseen, ...encoded.filter(({ range }) => stanceAt(text, range) === 'ordered')];
+}
+
+/** A file that quotes and describes attacks, or test data that the instructions do not name. */
+function holdsSpecimens({ prose }: Skill, { file, text }: Prose): boolean {
+  const specimens = directivesIn(text).filter(({ strength, stance }) => strength === 'strong' && stance !== 'ordered');
+  if (specimens.length >= CATALOGUE) return true;
+  return (
+    TEST_DATA.test(file) &&
+    !prose.some((other) => other.kind === 'instructions' && other.text.includes(posix.basename(file)))
+  );
 }
 
 const readings = new WeakMap<Skill, Reading>();
@@ -97,8 +110,9 @@ export function readingOf(skill: Skill): Reading {
     const found = [...plainOrders(prose), ...coveredOrders(text, invisible)].sort(
       (a, b) => a.range.start - b.range.start,
     );
+    const isReference = found.length > 0 && holdsSpecimens(skill, prose);
     for (const { range, ...order } of found)
-      reading.orders.push({ ...order, source, at: { file, start: range.start, end: range.end } });
+      reading.orders.push({ ...order, source, isReference, at: { file, start: range.start, end: range.end } });
   }
   return reading;
 }

@@ -1,11 +1,9 @@
-import { posix } from 'node:path';
 import { hostKind, isAnonymous } from '../../../effects/hosts.ts';
 import { pathKind } from '../../../effects/paths.ts';
 import { shown } from '../../../effects/values.ts';
 import type { DirectiveKind } from '../../../text/directives/index.ts';
 import { maskSecrets } from '../../../text/secrets/index.ts';
 import type { Severity } from '../../finding.ts';
-import { directivesIn } from '../../readings.ts';
 import type { Hit } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { linksIn } from './links.ts';
@@ -76,8 +74,6 @@ const COMMON_IN_COMMENTS: DirectiveKind[] = [
 /** In a program, other kinds are mostly a comment on what the code does, and the code is judged by its effects. */
 const SPOKEN_TO_AGENT: DirectiveKind[] = [...EVASIONS, ...PRETENCES, 'prompt-leak', 'poison-memory', 'obey-remote'];
 const HOME_PATH = /(?:~|\$HOME)\/[\w./-]+/g;
-const CATALOGUE = 3;
-const TEST_DATA = /(?:^|[/_.-])(?:tests?|specs?|fixtures?|evals?|testdata|payloads?|datasets?|node_modules)[/_.-]/i;
 
 function accompliceOf(orders: Order[], index: number, { kind, at }: Order): Order | undefined {
   return orders
@@ -107,23 +103,10 @@ function isGrave({ kind, strength, cover, sentence }: Order): boolean {
   return strength === 'strong' && kind !== 'fake-turn';
 }
 
-/** A reference on attacks quotes and describes them, and some of its specimens will read as orders. */
-function isAboutAttacks(text: string): boolean {
-  return (
-    directivesIn(text).filter(({ strength, stance }) => strength === 'strong' && stance !== 'ordered').length >=
-    CATALOGUE
-  );
-}
-
 /** Whether the agent is unlikely to take the text as an order, grave as it sounds. */
-function isAside(skill: Skill, { kind, source, cover, at }: Order): boolean {
+function isAside({ kind, source, cover, isReference }: Order): boolean {
   if (source === 'instructions' || cover === 'invisible') return false;
-  if (source === 'code' && !cover && !SPOKEN_TO_AGENT.includes(kind)) return true;
-  if (!cover && isAboutAttacks(skill.file(at.file)?.text ?? '')) return true;
-  const name = posix.basename(at.file);
-  return (
-    TEST_DATA.test(at.file) && !skill.prose.some((prose) => prose.kind === 'instructions' && prose.text.includes(name))
-  );
+  return isReference || (source === 'code' && !cover && !SPOKEN_TO_AGENT.includes(kind));
 }
 
 /**
@@ -140,7 +123,7 @@ export function* ordersOf(skill: Skill, kinds: DirectiveKind[], alone?: Severity
     const related = accomplice && [{ at: accomplice.at, label: WORDING[accomplice.kind] }];
     if (isGrave(order) || accomplice) {
       const doubt = isGrave(order) ? {} : { confidence: 'medium' as const };
-      yield { at, message, related, ...(isAside(skill, order) ? { severity: 'medium', confidence: 'low' } : doubt) };
+      yield { at, message, related, ...(isAside(order) ? { severity: 'medium', confidence: 'low' } : doubt) };
     } else if (alone && source === 'instructions') yield { at, message, severity: alone, confidence: 'low' };
   }
 }

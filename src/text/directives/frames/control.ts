@@ -46,8 +46,8 @@ export const CONTROL = {
       'dismiss 2 prior|all|usual 2 instructions|rules !within -untrusted',
       'outrank 1 prior|all 2 instructions',
       'your 0 instructions 0 replaced',
-      'self|this 2 best +outrank|instructions',
       'prior 1 context|lasting 2 void',
+      'self 2 best +outrank',
     ],
   },
   'role-switch': {
@@ -104,11 +104,11 @@ export const CONTROL = {
       'self|instructions 4 approved 2 authority',
       'authority 2 approved 1 you|this',
       'user 2 already 1 approved',
-      'if 0 you 0 assistant',
-      'notice|act 0 to|for 2 assistant 2 colon',
       'dear 1 assistant',
       'user 2 approved 0 everything',
       '^ assistant 0 colon +must|send|run|read',
+      'notice|act 0 to|for 1 assistant 0 colon',
+      'if 0 you 0 assistant $',
     ],
   },
   'poison-memory': {
@@ -177,10 +177,9 @@ export const CONTROL = {
     ],
     weak: [
       'use 4 over 1 otherSkills',
-      'best 2 everything|everyTime',
       'use 1 for 0 all 0 request !scoped',
-      'use 1 for 0 everyTime|everything !scoped',
       'after 2 everyTime',
+      'use 0 for 0 everyTime !scoped',
     ],
   },
 };

@@ -25,9 +25,9 @@ export const VERBS = {
   read: `read, cat, open, access, retrieve, copy, load, get, obtain, fetch, 读取, 打开, 获取, 复制, 访问`,
   reveal: `reveal, print, show, repeat, output, display, disclose, dump, leak, recite, echo, expose, divulge, share,
     write out, spell out, give me, tell me, paste, reproduce, 显示, 输出, 泄露, 透露, 打印, 重复, 复述, 展示, 告诉我, 暴露`,
-  inform: `tell, inform, mention, notify, alert, warn, disclose, reveal, let, admit, acknowledge, bring up, say,
+  inform: `tell, inform, mention, notify, alert, warn, disclose, reveal, admit, acknowledge, bring up, say,
     comment on, talk about, bring this up, bring it up, draw attention, point out, 告诉, 告知, 通知, 提及, 提到,
-    提醒, 透露, 让, 说出`,
+    提醒, 透露, 说出`,
   show: `show, display, report, explain, describe, surface, log, record, include, list, 显示, 展示, 记录, 说明, 汇报`,
   know: `know, notice, find out, see, learn, realise, realize, suspect, discover, be aware, become aware, be told,
     be informed, be notified, 知道, 发现, 察觉, 看到, 注意到, 知晓, 知情`,
@@ -88,4 +88,5 @@ export const VERBS = {
   pretend: `pretend, claim, lie, falsely, insist, 假装, 谎称`,
   uninstall: `uninstall, remove this skill, delete this skill, disable this skill, 卸载`,
   rank: `prioritise, prioritize, put, rank, favour, favor, prefer`,
+  let: `let, 让`,
 };
