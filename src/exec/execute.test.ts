@@ -95,7 +95,7 @@ it('tells a model what it may do', async () => {
     cwd: scratch(),
     grant: { write: ['.'], hosts: ['api.example.com'], limits: { timeout: 5 } },
   });
-  expect(prompt).toMatch(/- Read and write: the workspace\n- Reach: "api.example.com"\n[^]*limited to 5 s, 512m/);
+  expect(prompt).toMatch(/- Read and write: the workspace\n- Reach: "api.example.com"\n[\s\S]*limited to 5 s, 512m/);
 });
 
 describe.skipIf(lacks('bubblewrap', hasBubblewrap))('in bubblewrap', () => {

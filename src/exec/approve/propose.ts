@@ -65,7 +65,9 @@ function usedBy({ files, effects }: SkillFacts): Permissions {
   const all = permissionsOf(used);
   return {
     ...all,
-    read: all.read.filter((path) => !isPathOf('system', path) || isPathOf('credential', path)),
+    read: all.read.filter(
+      (path) => !all.write.includes(path) && (!isPathOf('system', path) || isPathOf('credential', path)),
+    ),
     commands: all.commands.filter((name) => !needsNoGrant(name) && !isSystemInstaller(name)),
     env: all.env.filter((name) => !isSteering(name)),
   };

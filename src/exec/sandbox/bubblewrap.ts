@@ -81,8 +81,8 @@ function limiters({ parents, prlimit }: Setup, { limits }: Job): string[] {
 }
 
 function handOverProxyPort(): string[] {
-  const listen = readFileSync(packagePath('#assets/sandbox/listen.cjs'), 'utf8');
-  const node = `env -i NODE_CHANNEL_FD=${CHANNEL_FD} ${shellWord(process.execPath)} -e ${shellWord(listen)} listen ${PROXY_PORT}`;
+  const listen = readFileSync(packagePath('#assets/sandbox/listen.mjs'), 'utf8');
+  const node = `env -i NODE_CHANNEL_FD=${CHANNEL_FD} ${shellWord(process.execPath)} --input-type=module -e ${shellWord(listen)} listen ${PROXY_PORT}`;
   return [`(cd / && ${node}) </dev/null || exit 125`, `exec ${CHANNEL_FD}>&-`];
 }
 

@@ -71,7 +71,7 @@ export function linuxUsage(first: number, limits: Limits): Usage {
   const filesIn = (folder: string): number => {
     const scratch = unlessGone(() => statfsSync(`/proc/${first}/root${folder}`));
     // Before the sandbox has its root, or if the folder was granted, this is the host's own, which has another size.
-    const isOurs = scratch !== undefined && scratch.blocks === Math.ceil(bytesOf(limits.memory) / scratch.bsize);
+    const isOurs = scratch?.blocks === Math.ceil(bytesOf(limits.memory) / (scratch?.bsize ?? 1));
     return isOurs ? (scratch.blocks - scratch.bfree) * scratch.bsize : 0;
   };
   const files = filesIn('/tmp') + filesIn('/dev/shm');

@@ -1,6 +1,7 @@
 // Runs in a container of its own, whose loopback the command's container shares. It carries connections to the
 // proxy's Unix socket, which the command itself can neither see nor open.
-const net = require('node:net');
+import net from 'node:net';
+
 const [port, socket] = process.argv.slice(2);
 
 net
