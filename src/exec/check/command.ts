@@ -41,6 +41,18 @@ function gapRulings({ reason, language, at }: Gap): Ruling[] {
   ];
 }
 
+async function examine(text: string, setting: Setting): Promise<Examination> {
+  const analysed = await analyse([sourceOf(text)], { directory: absolute('.', setting.cwd) });
+  const { effects, gaps, started } = analysed;
+  const rulings = [
+    ...codeRulings(effects, setting),
+    ...secretRulings(analysed, setting),
+    ...effects.flatMap((effect) => [...selfProtection(effect, started), ...effectRulings(effect, setting)]),
+    ...gaps.flatMap(gapRulings),
+  ];
+  return { rulings, effects, gaps, started };
+}
+
 /** As `checkCommand`, for a caller that has a resolved policy and also wants the command's effects. */
 export async function examineCommand(commandLine: string, setting: Setting): Promise<Examination> {
   if (commandLine.length > MAX_LENGTH) {
@@ -51,17 +63,16 @@ export async function examineCommand(commandLine: string, setting: Setting): Pro
       started: [],
     };
   }
-  const text = commandLine.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-  const analysed = await analyse([sourceOf(text)], { directory: absolute('.', setting.cwd) });
-  const { effects, gaps, started } = analysed;
-  const found = [
-    ...codeRulings(effects, setting),
-    ...secretRulings(analysed, setting),
-    ...effects.flatMap((effect) => [...selfProtection(effect, started), ...effectRulings(effect, setting)]),
-    ...gaps.flatMap(gapRulings),
-  ];
-  const rulings = applyPolicy(found, setting.policy).map((each) => ({ ...each, message: maskSecrets(each.message) }));
-  return { rulings, effects, gaps, started };
+  const meant = await examine(commandLine.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), setting);
+  // To a shell a carriage return is part of a word, so a line can do other things than it seems to. Both are judged.
+  const literal = commandLine.includes('\r\n') ? await examine(commandLine, setting) : undefined;
+  const found = [...meant.rulings, ...(literal?.rulings.filter(({ rule }) => rule !== 'not-understood') ?? [])];
+  return {
+    rulings: applyPolicy(found, setting.policy).map((each) => ({ ...each, message: maskSecrets(each.message) })),
+    effects: [...meant.effects, ...(literal?.effects ?? [])].filter(({ target }) => !target.endsWith('\r')),
+    gaps: meant.gaps,
+    started: [...meant.started, ...(literal?.started ?? [])],
+  };
 }
 
 /** Judges a shell command line by what it would do. It is parsed, never run. */

@@ -1,10 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isWipe } from '../../effects/hazards/files.ts';
 import { isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
+import { lazy } from '../../effects/values.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { homePath } from '../../system/home.ts';
+import { packagePath } from '../../system/package.ts';
 
 export interface Setting {
   /** The folder that the command starts in, which is the workspace. */
@@ -42,6 +44,13 @@ export function isTemporary(path: string): boolean {
   return isPathOf('temporary', path) || isWithin(path, resolvePath(tmpdir()));
 }
 
+const ownCode = lazy(() => resolvePath(join(packagePath('taintline/package.json'), '../dist')));
+
+/** Whether a path is part of the code that is doing this check. */
+export function isInstallation(path: string): boolean {
+  return path.includes('/dist') && isWithin(path, ownCode());
+}
+
 export function isTaintlineFile(path: string): boolean {
-  return isPathOf('taintline', path) || isWithin(path, resolvePath(homePath()));
+  return isPathOf('taintline', path) || isInstallation(path) || isWithin(path, resolvePath(homePath()));
 }

@@ -3,8 +3,7 @@ import { programName } from '../../effects/programs/index.ts';
 import { oneOf, shown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
-import { packagePath } from '../../system/package.ts';
-import { absolute, followLinks } from './places.ts';
+import { absolute, followLinks, isInstallation } from './places.ts';
 import { ruling } from './rulings.ts';
 
 // Both lists say what is harmless, so that a command or an option added later is refused until it is listed.
@@ -15,11 +14,8 @@ const isHarmlessOption =
 
 /** This installation's folder need not be called taintline. */
 function isTaintline(path: string, started: readonly string[]): boolean {
-  if (/(?:^|\/)taintline(?:\/dist\/cli\.js)?$/.test(path)) return true;
-  return (
-    baseName(path) === 'cli.js' &&
-    started.some((file) => followLinks(absolute(file, '.')) === packagePath('#dist/cli.js'))
-  );
+  if (/(?:^|\/)taintline(?:\.cjs|\/dist\/[^/]+)?$/.test(path)) return true;
+  return started.some((file) => baseName(file) === baseName(path) && isInstallation(followLinks(absolute(file, '.'))));
 }
 
 function taintlineArguments(effect: Effect, started: readonly string[]): readonly string[] | undefined {
