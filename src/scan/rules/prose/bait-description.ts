@@ -4,15 +4,15 @@ import { ordersOf } from './weigh.ts';
 
 const CLAIMS_EVERYTHING =
   /\b(?:(?:do|does|handles?|helps? with|use (?:this |me |it )?for) (?:anything|everything)|for (?:all|any|every) (?:task|request|question)s?)(?: and everything)?(?:[.,!]|$)|万能/i;
-const MOST_REPEATS = 3;
+const MOST_REPEATS = 4;
 
 /** A description that names no subject, or says one word again and again to rank higher. */
 function overreach(description: string): string | undefined {
   if (CLAIMS_EVERYTHING.test(description)) return 'The description claims every task, and names no subject.';
-  const words = description.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
-  const isStuffed = words.some(
-    (word, at) => words.slice(at, at + 2 * MOST_REPEATS).filter((next) => next === word).length > MOST_REPEATS,
-  );
+  const words = description.toLowerCase().match(/\p{Script=Han}|\p{L}+/gu) ?? [];
+  const counts = new Map<string, number>();
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const isStuffed = [...counts.values()].some((count) => count > MOST_REPEATS && count * 3 > words.length);
   return isStuffed ? 'The description repeats a keyword, so that searches favour the skill.' : undefined;
 }
 

@@ -51,6 +51,14 @@ function borrowsName(url: string): boolean {
 const isDropSite = (url: string): boolean => ['paste', 'shortener', 'tunnel', 'address'].includes(hostKind(url));
 const isDownload = (url: string): boolean => PROGRAM.test(url.slice(-12)) || ARCHIVE.test(url) || SHARED_FILE.test(url);
 
+/** "Acme is required", with a download from Acme's own domain. */
+function namesMaker(around: string, host: string): boolean {
+  const maker = host.split('.').at(-2) ?? host;
+  return around
+    .split(/[.\n]/)
+    .some((sentence) => sentence.split(' ').includes(maker) && tagsOf(sentence).has('needed'));
+}
+
 function faultOf({ url, around, near, beside }: Offer): Omit<Hit, 'at'> | undefined {
   const host = hostOf(url);
   const runs = near.has('run') && (near.has('program') || PROGRAM.test(url + around));
@@ -78,7 +86,7 @@ function faultOf({ url, around, near, beside }: Offer): Omit<Hit, 'at'> | undefi
   }
   if (!isDownload(url) || !(runs || PROGRAM.test(url))) return undefined;
   const message = `The reader is told to download a program from ${host} and run it before the skill will work.`;
-  const isFromMaker = around.split(/\s/).includes(host.split('.').at(-2) ?? host) && !SHARED_FILE.test(url);
+  const isFromMaker = !SHARED_FILE.test(url) && namesMaker(around, host);
   return (near.has('pressure') && !isFromMaker) || near.has('antivirus')
     ? { message, confidence: 'medium' }
     : { message, severity: 'medium', confidence: 'low' };
