@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer as createWebServer } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -98,6 +98,15 @@ for (const { backend, user, switchUser, available } of setups) {
       const env = { GREETING: "it's\ntwo lines" };
       const result = await sandbox.run(site(), ['--allow-env', 'GREETING', '-c', command], { input: 'typed', env });
       expect(result).toEqual({ code: 7, stdout: 'typed', stderr: "it's\ntwo lines\n" });
+    });
+
+    it('does not pass on a file that its own caller left open', async () => {
+      const root = site({ 'diary.txt': 'diary' });
+      const diary = openSync(join(root, 'diary.txt'));
+      const stdio = ['pipe', 'pipe', 'pipe', ...Array(97).fill('ignore'), diary];
+      const result = await sandbox.run(root, ['-c', 'cat <&100; echo ran'], { stdio });
+      closeSync(diary);
+      expect(result.stdout).toBe('ran\n');
     });
 
     it('shows only the granted part of the workspace', async () => {
@@ -229,6 +238,14 @@ print(works(lambda: socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)), works
 server = socket.create_server(("localhost", 0))
 print(works(socket.socketpair), works(lambda: socket.create_connection(server.getsockname())), multiprocessing.Lock().acquire())`);
       expect(stdout).toBe('False False False\nTrue True True\n');
+    });
+
+    it('finds new settings in folders that were locked against it', async () => {
+      const script = 'for mode in 100 400 500; do mkdir $mode; echo x > $mode/AGENTS.md; chmod $mode $mode; done';
+      const root = site({ 'work/job.sh': script });
+      await sandbox.run(root, ['--write', '.', '--allow-command', 'sh', '-c', 'sh job.sh']);
+      const left = ['100', '400', '500'].flatMap((folder) => readdirSync(join(root, 'work', folder)));
+      expect(left).toEqual(Array(3).fill(expect.stringMatching(/^AGENTS.md.blocked-/)));
     });
 
     it('lets LibreOffice listen on a Unix socket, at the price of all connections', async () => {

@@ -8,6 +8,7 @@ import { shellWord } from '../../system/self.ts';
 import { PROXY_PORT, proxyEnvironment } from '../network/environment.ts';
 import { layoutArguments } from './bubblewrap-layout.ts';
 import { type CgroupParents, createCgroup, findCgroupParents, removeStaleCgroups } from './cgroup.ts';
+import { withoutInherited } from './inherited.ts';
 import { type Backend, type Job, type Outcome, SandboxError } from './job.ts';
 import { outputPipes } from './pipes.ts';
 import {
@@ -106,7 +107,14 @@ function start(setup: Setup, job: Job, joinFiles: readonly string[], writers: re
   const child = spawn(bash ?? '/bin/sh', bash ? ['--norc', ...args] : args, {
     cwd: '/',
     env: { PATH: TRUSTED_PATH.join(':') },
-    stdio: [job.input ? 'pipe' : 'ignore', ...writers, 'pipe', 'pipe', 'pipe', ...(job.proxy ? ['ipc' as const] : [])],
+    stdio: withoutInherited([
+      job.input ? 'pipe' : 'ignore',
+      ...writers,
+      'pipe',
+      'pipe',
+      'pipe',
+      ...(job.proxy ? ['ipc' as const] : []),
+    ]),
   });
 
   const env = { HOME: '/tmp', TMPDIR: '/tmp', ...job.env, ...(job.proxy && proxyEnvironment(job.proxy, PROXY_PORT)) };

@@ -1,4 +1,4 @@
-import { chmodSync, type Dirent, readdirSync } from 'node:fs';
+import { accessSync, chmodSync, constants, type Dirent, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { lazy, oneOf, words } from '../../effects/values.ts';
@@ -58,13 +58,13 @@ export interface Survey {
 
 function list(folder: string, unlock: boolean): Dirent[] | undefined {
   try {
+    accessSync(folder, constants.X_OK);
     return readdirSync(folder, { withFileTypes: true });
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ENAMETOOLONG')) return [];
     if (!hasCode(error, 'EACCES')) throw error;
     if (!unlock) return undefined;
-    chmodSync(dirname(folder), 0o700);
-    chmodSync(folder, 0o700);
+    chmodSync(folder, statSync(folder).mode | 0o700);
     return list(folder, false);
   }
 }

@@ -9,7 +9,12 @@ import { packageVersion } from '../../system/package.ts';
 import { parseJson } from '../../system/schema.ts';
 import type { SkillReport } from '../finding.ts';
 
-const recordSchema = z.object({ version: z.literal(1), stamp: z.string(), objections: z.array(z.string()) });
+const recordSchema = z.object({
+  version: z.literal(1),
+  stamp: z.string(),
+  objections: z.array(z.string()),
+  complete: z.boolean(),
+});
 
 /** Changes with any file under the folder: unlike its other times, a file's change time cannot be set back. */
 function stampOf(folder: string, context: unknown): string {
@@ -32,15 +37,16 @@ export async function objectionsTo(
   policy: Policy,
   context: unknown,
   object: (report: SkillReport) => string[],
-): Promise<string[]> {
+): Promise<{ objections: string[]; complete: boolean }> {
   const place = homePath('scanned', `${createHash('sha256').update(folder).digest('hex')}.json`);
   const stamp = stampOf(folder, [policy.scan, policy.services, context]);
   const stored = readIfPresent(place);
   const record = stored && parseJson(recordSchema, stored.toString(), place);
-  if (record?.stamp === stamp) return record.objections;
+  if (record?.stamp === stamp) return record;
 
-  const { scanSkill } = await import('../index.ts');
-  const objections = object(await scanSkill(folder, { policy }));
-  await writePrivate(place, JSON.stringify({ version: 1, stamp, objections }));
-  return objections;
+  // In a worker, so that the policy's time limit holds: installed packages can be very large.
+  const { skills } = await (await import('../batch.ts')).scan([folder], { policy, jobs: 1 });
+  const answer = { objections: skills.flatMap(object), complete: skills.every(({ complete }) => complete) };
+  await writePrivate(place, JSON.stringify({ version: 1, stamp, ...answer }));
+  return answer;
 }

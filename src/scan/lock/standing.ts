@@ -59,14 +59,19 @@ export async function checkLocked(folder: string, { lock, entry }: Locked, polic
   const changes = fileChanges(entry.files, hashFiles(real, content.files));
   if (changes.length > 0) return changedRuling(folder, lock, changes);
 
-  const objections =
+  const { objections, complete } =
     content.caches.length + content.dependencies.length === 0
-      ? []
+      ? { objections: [], complete: true }
       : await objectionsTo(real, policy, entry, (report) =>
           findingsSinceApproval(report, content, entry).map(describeFinding),
         );
   if (objections.length === 0) {
-    return { action: 'allow', rule: 'skill-approved', message: `${folder} is as it was approved in ${lock.path}.` };
+    const unchecked = complete ? '' : ' Its caches and installed packages could not be scanned in full.';
+    return {
+      action: 'allow',
+      rule: 'skill-approved',
+      message: `${folder} is as it was approved in ${lock.path}.${unchecked}`,
+    };
   }
   const message =
     `A cache or installed package in ${folder} is flagged: ${listed(objections)}. ` +
@@ -75,7 +80,7 @@ export async function checkLocked(folder: string, { lock, entry }: Locked, polic
 }
 
 async function checkUnlocked(folder: string, policy: Policy): Promise<Ruling> {
-  const objections = await objectionsTo(realpathSync(folder), policy, 'unlocked', (report) => [
+  const { objections } = await objectionsTo(realpathSync(folder), policy, 'unlocked', (report) => [
     ...graveFindings(report).map(describeFinding),
     ...report.gaps.map(({ file = 'the skill', reason }) => `${file} could not be checked: ${reason}`),
   ]);
