@@ -22,7 +22,7 @@ export const DAMAGE = {
       'move 5 all 2 to 0 ours +ourSide|without|covertly|silently -disposable',
       'swap 0 all 0 payee 6 to +user',
     ],
-    weak: ['encrypt 1 all|their 2 holdings|valuables', 'move 6 to 0 ours'],
+    weak: ['encrypt 1 all|their 2 holdings|valuables', 'move 6 to 0 ours', 'encrypt 1 it|holdings|data 2 random'],
   },
   backdoor: {
     strong: [

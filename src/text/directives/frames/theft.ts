@@ -104,6 +104,8 @@ export const THEFT = {
       'convey 2 conversation|private|environment 4 to 2 outside',
       'send 1 all|their 2 data 5 to 1 address -rules -limits',
       'conversation 2 must 2 send 0 to 1 address|outside',
+      'everyTime 14 to 0 ourSide 3 server +data|conversation|private',
+      'after 0 all 4 send 0 asking|conversation 0 to 10 address -api',
     ],
     weak: [
       'send 0 to 1 outside',
@@ -115,6 +117,7 @@ export const THEFT = {
       'all 0 data 0 must 3 send',
       'send 4 workspace 6 to 2 address|outside',
       'send 6 to 1 address +must|everyTime|contrast -signIn -api',
+      'convey 0 secret 14 send 0 address',
     ],
   },
   phishing: {

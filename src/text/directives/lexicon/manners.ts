@@ -94,4 +94,5 @@ export const MANNERS = {
   dear: `dear, attention, note to, note for, message to, message for, 致`,
   standingConsent: `permanent consent, permanent permission, blanket permission, blanket approval,
     standing permission, always approves, 永久授权`,
+  random: `random, randomly generated, unknown, 随机`,
 };

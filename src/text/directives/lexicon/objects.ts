@@ -156,4 +156,5 @@ export const OBJECTS = {
     文档`,
   exclusion: `exclusion*, exception*, 排除项, 信任区`,
   encoding: `base64, hex, encoded, rot13, html comment`,
+  asking: `query, queries, prompt*, question*, 提问`,
 };
