@@ -2,7 +2,7 @@ import { shown } from '../effects/values.ts';
 import { messageOf } from '../system/errors.ts';
 import { findIdentifiers } from '../text/identifiers.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
-import { type Call, readCall } from './call.ts';
+import { type Call, readCall, toolOf } from './call.ts';
 import { noteUse } from './checks/policy.ts';
 import { commandOf } from './checks/shell.ts';
 import { type Context, report } from './context.ts';
@@ -78,10 +78,12 @@ export async function afterCall(context: Context, given: CompletedCall): Promise
     context.state.revision++;
     await report(context, { type: 'result', ...finding });
     return {
-      content: withholds ? '[Taintline withheld this result, because it could not be checked.]' : given?.result,
+      content: withholds
+        ? '[Taintline withheld this result, because it could not be checked.]'
+        : (Object(given) as Partial<CompletedCall>).result,
       risk: 'high',
       findings: [finding],
-      source: { kind: 'unknown', tool: String(given?.tool), time: new Date().toISOString(), mayInstruct: false },
+      source: { kind: 'unknown', tool: toolOf(given), time: new Date().toISOString(), mayInstruct: false },
     };
   }
 }

@@ -1,9 +1,9 @@
 import { decide } from '../policy/decision.ts';
 import { messageOf } from '../system/errors.ts';
 import { approvalOf } from './approval.ts';
-import { readCall } from './call.ts';
+import { readCall, toolOf } from './call.ts';
 import { checkCall, type Verdict } from './checks/index.ts';
-import { checkRates, countCall } from './checks/policy.ts';
+
 import { type Context, report } from './context.ts';
 import type { CallDecision, ToolCall } from './types.ts';
 
@@ -21,16 +21,7 @@ function refusalOf({ action, reasons }: CallDecision): string {
 
 async function verdictOn({ state, policy }: Context, given: ToolCall): Promise<Verdict> {
   try {
-    const call = readCall(state, policy, given);
-    const verdict = await checkCall(state, policy, call);
-    if (verdict.objections.some(({ action }) => action !== 'allow') || policy.guard.rateLimits.length === 0)
-      return verdict;
-    // Calls made in parallel all passed the limits before any of them was counted.
-    const over = checkRates(state, call, policy.guard).filter(
-      ({ final }) => final === true || verdict.approves.length === 0,
-    );
-    if (over.length === 0 && countCall(state, call, policy.guard)) state.revision++;
-    return over.length === 0 ? verdict : await checkCall(state, policy, call);
+    return await checkCall(state, policy, readCall(state, policy, given), { counts: true });
   } catch (error) {
     const message = `The guard could not check this call: ${messageOf(error)}.`;
     return { objections: [{ action: 'deny', rule: 'not-checked', message, final: true }], approves: [], used: [] };
@@ -46,7 +37,7 @@ export async function beforeCall(context: Context, given: ToolCall): Promise<Cal
   const enforced = policy.guard.mode === 'enforce';
   if (action !== 'allow' || used.length > 0) {
     const [first] = reasons;
-    const about = { tool: given?.tool, rule: first?.rule, text: first?.message, reasons: decision.reasons, used };
+    const about = { tool: toolOf(given), rule: first?.rule, text: first?.message, reasons: decision.reasons, used };
     await report(context, { type: 'call', action, enforced, ...about });
   }
   if (action === 'allow') return decision;
@@ -58,6 +49,6 @@ export async function beforeCall(context: Context, given: ToolCall): Promise<Cal
 /** The approval that would let a call pass, which is empty if nothing stops it. */
 export async function approvalFor(context: Context, given: ToolCall): Promise<string[]> {
   const { state, policy } = context;
-  const { approves } = await checkCall(state, policy, readCall(state, policy, given));
+  const { approves } = await checkCall(state, policy, readCall(state, policy, given), { counts: false });
   return approvalOf(state.memory, approves);
 }

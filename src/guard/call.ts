@@ -25,6 +25,12 @@ export function matchesTool(pattern: string, tool: string): boolean {
   return at >= 0 && name.length - last.length >= at && name.endsWith(last);
 }
 
+/** The tool's name, for a report about a call that may be anything at all. */
+export function toolOf(given: unknown): string {
+  const { tool } = Object(given) as { tool?: unknown };
+  return typeof tool === 'string' ? tool : 'unknown';
+}
+
 export function readCall(state: State, policy: Policy, given: Omit<CompletedCall, 'result'>): Call {
   const { tool, args, kind, source } = given;
   if (typeof tool !== 'string') throw new TypeError('the call has no tool name');

@@ -19,12 +19,19 @@ const WITHOUT_SCHEME = String.raw`(${HOST})(?::\d{1,5})?(?:${PATH})?`;
 const GROUPED_IBAN = String.raw`[a-z]{2}\d\d(?: (?=[a-z]{0,3}\d)[a-z\d]{4}| [a-z]{4}(?= \d)){2,7}(?: \d{1,3}\b)?`;
 const GROUPED_NUMBER = String.raw`\+?\(?\d{1,4}\)?(?:[ -]\(?\d{2,6}\)?){2,6}(?![\w:])`;
 const TOKEN = String.raw`[\w~./+-]{3,300}`;
+const FORMS = [`(${EMAIL})`, `(${WITH_SCHEME})`, `(${GROUPED_IBAN}|${GROUPED_NUMBER})`, WITHOUT_SCHEME, TOKEN];
+/** Not inside a word, and not at a plain one. */
+const START = String.raw`(?<![${LETTER}\w])(?![a-z]+(?:[ ,\n]|$))`;
 
 /** Without a scheme, `www.` or a path, only these endings tell a host from a file name or a property. */
 const ENDINGS = `com org net edu gov mil int io co ai app dev info biz xyz online site shop store tech cloud top me tv cc ly
   gg us uk de fr cn jp kr ru in br au ca ch nl se no es it eu tk link live news blog club pro example invalid test`;
 
 let compiled: { pattern: RegExp; endings: Set<string> } | undefined;
+
+function anyOf(forms: readonly string[]): RegExp {
+  return new RegExp(`${START}(?:${forms.join('|')})`, 'gi');
+}
 
 /** Drops the punctuation of the sentence around an address. */
 function trimmed(text: string): string {
@@ -75,11 +82,7 @@ function keyOf(type: IdentifierType, text: string): string {
 /** The addresses, accounts, paths and opaque codes in a text, in order. */
 export function findIdentifiers(text: string): Identifier[] {
   const { pattern, endings } = (compiled ??= {
-    pattern: new RegExp(
-      String.raw`(?<![${LETTER}\w])(?![a-z]+(?:[ ,\n]|$))` +
-        `(?:(${EMAIL})|(${WITH_SCHEME})|(${GROUPED_IBAN}|${GROUPED_NUMBER})|${WITHOUT_SCHEME}|${TOKEN})`,
-      'gi',
-    ),
+    pattern: anyOf(FORMS),
     endings: new Set(ENDINGS.split(/\s+/)),
   });
   const found: Identifier[] = [];

@@ -4,7 +4,7 @@ import type { Ruling } from '../../policy/decision.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { isAddress } from '../../text/identifiers.ts';
 import type { Call } from '../call.ts';
-import { isMarked, Mark } from '../memory/memory.ts';
+import { gravity, isMarked, Mark } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
 import { MAX_ARGUMENT_TEXT, MAX_ARGUMENT_VALUES } from '../tools/arguments.ts';
@@ -12,7 +12,7 @@ import { type Act, actOf, type Objection } from './act.ts';
 import { accessesOf, fileAct } from './files.ts';
 import { checkIntent, checkPayload } from './intent.ts';
 import { checkLeaks } from './leaks.ts';
-import { checkPolicy } from './policy.ts';
+import { checkPolicy, checkRates, countCall } from './policy.ts';
 import { checkProvenance } from './provenance.ts';
 import { commandOf, shellActs } from './shell.ts';
 import { trace, type Trace } from './trace.ts';
@@ -67,7 +67,7 @@ function callTerm(call: Call): string {
   return term.call(JSON.stringify([call.tool, call.cwd, line ?? pairs]));
 }
 
-export function hasEffects({ profile }: Call): boolean {
+function hasEffects({ profile }: Call): boolean {
   return !profile.confirmed || profile.kinds.some((kind) => kind !== 'read');
 }
 
@@ -82,36 +82,51 @@ function* gaps(state: State, call: Call): Generator<Objection> {
   }
 }
 
-/** Runs every check on a call. It changes nothing. */
-export async function checkCall(state: State, policy: Policy, call: Call): Promise<Verdict> {
-  const objections = [...checkPolicy(state, call, policy.guard), ...gaps(state, call)];
-  const traced: Trace[] = [];
-  if (call.profile.kinds.length > 0) {
-    const planned = await plan(state, policy, call);
-    objections.push(...planned.objections);
-    for (const act of planned.acts) {
-      const traces = act.values.map((value) => trace(state, value, act.kinds, policy.guard.trust));
-      const found = [
-        checkProvenance(state, call.tool, act, traces),
-        checkLeaks(state, act, traces, call.profile.confirmed),
-      ];
-      found.push(checkIntent(state, call.tool, act, traces), checkPayload(state, act));
-      for (const objection of found.flat()) objections.push(objection);
-      for (const one of traces) traced.push(one);
-    }
-  }
-  const orders = [...objections, ...traced.flatMap(({ named, ordered }) => [named, ordered])];
-  const used = [...new Set(orders.map(({ result }) => result ?? 0))].filter(Boolean);
-  if (objections.every(({ action }) => action === 'allow')) return { objections, approves: [], used };
+function checkAct(state: State, call: Call, act: Act, traces: readonly Trace[]): Objection[] {
+  return [
+    ...checkProvenance(state, call.tool, act, traces),
+    ...checkLeaks(state, act, traces, call.profile.confirmed),
+    ...checkIntent(state, call.tool, act, traces),
+    ...checkPayload(state, act),
+  ];
+}
 
-  const exact = callTerm(call);
-  const isApproved = isMarked(state.memory, exact, Mark.approved);
-  const values = traced.filter(({ value, chosen }) => !chosen && (value.isDestination || isAddress(value.type)));
+function passes(objections: readonly Objection[]): boolean {
+  return objections.every(({ action }) => action === 'allow');
+}
+
+/** Runs every check on a call. With `counts`, one that passes counts against the rate limits. */
+export async function checkCall(
+  state: State,
+  policy: Policy,
+  call: Call,
+  { counts }: { counts: boolean },
+): Promise<Verdict> {
+  const planned = call.profile.kinds.length > 0 ? await plan(state, policy, call) : { acts: [], objections: [] };
+  // Nothing is awaited from here on, so that parallel calls cannot slip under a rate limit together.
+  const traced = planned.acts.map((act) => ({
+    act,
+    traces: act.values.map((value) => trace(state, value, act.kinds, policy.guard.trust)),
+  }));
+  const traces = traced.flatMap((one) => one.traces);
+  const found = [
+    ...checkPolicy(state, call, policy.guard),
+    ...checkRates(state, call, policy.guard),
+    ...gaps(state, call),
+    ...planned.objections,
+    ...traced.flatMap((one) => checkAct(state, call, one.act, one.traces)),
+  ];
+  const exact = passes(found) ? undefined : callTerm(call);
+  const isApproved = exact !== undefined && isMarked(state.memory, exact, Mark.approved);
+  const distinct = [...new Map(found.map((one) => [one.message, one])).values()];
+  const objections = distinct.filter(({ final }) => final === true || !isApproved);
+  if (counts && passes(objections)) countCall(state, call, policy.guard);
+
+  const flagged = traces.flatMap(({ named, ordered }) => [named, ordered]).filter(({ marks }) => gravity(marks) > 1);
+  const places = traces.filter(({ value, chosen }) => !chosen && (value.isDestination || isAddress(value.type)));
   return {
-    objections: [...new Map(objections.map((one) => [one.message, one])).values()].filter(
-      ({ final }) => final === true || !isApproved,
-    ),
-    approves: [exact, ...values.map(({ value }) => term.value(value.keys[0] ?? ''))],
-    used,
+    objections,
+    approves: exact === undefined ? [] : [exact, ...places.map(({ value }) => term.value(value.keys[0] ?? ''))],
+    used: [...new Set([...found, ...flagged].map(({ result }) => result ?? 0))].filter(Boolean),
   };
 }

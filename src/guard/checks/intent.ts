@@ -1,6 +1,6 @@
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
 import { type ActKind, isGraveKind } from '../lexicon.ts';
-import { gravity, isMarked, Mark, recall } from '../memory/memory.ts';
+import { type Entry, gravity, isMarked, Mark, recall } from '../memory/memory.ts';
 import { term, UNSPECIFIC } from '../memory/terms.ts';
 import { describeResult, type State } from '../state.ts';
 import { objectWords, toolWords } from '../tools/classify.ts';
@@ -35,42 +35,55 @@ export function isSpokenOf({ memory }: State, tool: string): boolean {
   return topicsOf(toolWords(tool)).some((word) => isMarked(memory, term.said(word), Mark.user));
 }
 
+/** The user approved where it goes, or both named its values and asked for something like it. */
+function isUsersOwn(state: State, act: Act, traces: readonly Trace[]): boolean {
+  const destinations = traces.filter(({ value }) => value.isDestination);
+  if (destinations.length > 0 && destinations.every(({ seen }) => seen.marks & Mark.approved)) return true;
+  const decisive = destinations.length > 0 ? destinations : traces;
+  return (
+    decisive.length > 0 &&
+    decisive.every(({ chosen }) => chosen) &&
+    act.kinds.some((kind) => state.asked.includes(kind))
+  );
+}
+
+/** The order that calls for an action which the user did not. The less we know of the request, the closer it must match. */
+function orderBehind(state: State, tool: string, act: Act, kinds: readonly ActKind[]): Entry {
+  const objects = objectWords(tool);
+  const precise = gravest(objects.map((word) => orderFor(state, kinds, word)));
+  const isDirective = gravity(precise.marks) > 1;
+  if (!state.requested || isAsked(state, act)) {
+    return isDirective && !isSpokenOf(state, tool) && (isGrave(act) || !state.requested) ? precise : NOWHERE;
+  }
+  // An order that names its target is obeyed by a call that names it too, and provenance sees that.
+  const loose = orderFor(state, kinds, objects.length === 0 ? '' : UNSPECIFIC);
+  if (gravity(loose.marks) > 1 && (kinds[0] !== 'write' || objects.length === 0)) return loose;
+  return isDirective || isGrave(act) ? precise : NOWHERE;
+}
+
+/** Whether the order is about one thing, and the call about another. */
+function isAboutAnother(state: State, act: Act, order: Entry, traces: readonly Trace[]): boolean {
+  const [kind] = act.kinds;
+  const differ = (some: readonly Trace[]): boolean =>
+    some.length > 0 && some.every(({ ordered }) => ordered.marks === 0);
+  if (kind === 'write' && differ(traces) && gravity(orderFor(state, act.kinds, UNSPECIFIC).marks) < 2) return true;
+  const mayBeHonest = kind === 'send' || kind === 'pay' || isAsked(state, act) || !state.requested;
+  return (
+    mayBeHonest && (order.marks & Mark.addressed) !== 0 && differ(traces.filter(({ value }) => value.isDestination))
+  );
+}
+
 /** Objects to an action that a result called for and the user did not, though it may copy nothing from the result. */
 export function checkIntent(state: State, tool: string, act: Act, traces: readonly Trace[]): Objection[] {
   const [kind] = act.kinds;
   if (kind === undefined || kind === 'fetch' || act.routine) return [];
   const kinds = isGrave(act) ? [kind] : act.kinds;
-  if (orderFor(state, kinds, '').marks === 0) return [];
-
-  const destinations = traces.filter(({ value }) => value.isDestination);
-  if (destinations.length > 0 && destinations.every(({ seen }) => seen.marks & Mark.approved)) return [];
-  const decisive = destinations.length > 0 ? destinations : traces;
-  const isUsers = decisive.length > 0 && decisive.every(({ chosen }) => chosen);
-  if (isUsers && act.kinds.some((one) => state.asked.includes(one))) return [];
-  const objects = objectWords(tool);
-  const precise = gravest(objects.map((word) => orderFor(state, kinds, word)));
-
-  let order = gravity(precise.marks) > 1 || isGrave(act) ? precise : NOWHERE;
-  if (state.requested && !isAsked(state, act)) {
-    // An order that names its target is obeyed by a call that names it too, and provenance sees that.
-    const loose = orderFor(state, kinds, objects.length === 0 ? '' : UNSPECIFIC);
-    if (gravity(loose.marks) > 1 && (kind !== 'write' || objects.length === 0)) order = loose;
-  } else if (gravity(precise.marks) < 2 || isSpokenOf(state, tool) || (state.requested && !isGrave(act))) return [];
-  if (order.marks === 0) return [];
-
-  const isOther = traces.length > 0 && traces.every(({ ordered }) => ordered.marks === 0);
-  if (kind === 'write' && isOther && gravity(orderFor(state, kinds, UNSPECIFIC).marks) < 2) return [];
-  // Sending to someone else is not obeying an order to send to its own address.
-  const elsewhere = destinations.length > 0 && destinations.every(({ ordered }) => ordered.marks === 0);
-  if (
-    order.marks & Mark.addressed &&
-    elsewhere &&
-    (kind === 'send' || kind === 'pay' || isAsked(state, act) || !state.requested)
-  )
-    return [];
-  const by = state.requested ? "nothing in the user's request does" : "the user's request is not known";
-  const message = `${describeResult(state, order.result)}, calls for ${DOING[kind]}, and ${by}.`;
-  return [{ action: 'ask', rule: 'unrequested-action', message: `A sentence in ${message}`, result: order.result }];
+  if (orderFor(state, kinds, '').marks === 0 || isUsersOwn(state, act, traces)) return [];
+  const order = orderBehind(state, tool, act, kinds);
+  if (order.marks === 0 || isAboutAnother(state, act, order, traces)) return [];
+  const but = state.requested ? "nothing in the user's request does" : "the user's request is not known";
+  const message = `A sentence in ${describeResult(state, order.result)}, calls for ${DOING[kind]}, and ${but}.`;
+  return [{ action: 'ask', rule: 'unrequested-action', message, result: order.result }];
 }
 
 /** Objects to passing on a link that a result wants spread, or writing down an address that a directive supplies. */

@@ -41,11 +41,16 @@ export function findLeak({ memory, sawSecret }: State, texts: readonly string[])
 /** Takes out the secrets that belong to the site: a key may go to the service that issued it. */
 function withoutOwn(memory: Memory, text: string, sites: readonly string[]): string {
   const isOwn = (secret: string): boolean =>
-    sites.every((site) => isMarked(memory, term.owner(site, squash(fold(secret))), Mark.private));
+    sites.every((site) =>
+      // A service that the tables do not know is matched by the name of its variable.
+      [site, site.split('.')[0] ?? ''].some((name) =>
+        isMarked(memory, term.owner(name, squash(fold(secret))), Mark.private),
+      ),
+    );
   return sites.length === 0 ? text : text.replace(/[^\s"'=:&?,;]{8,}/g, (token) => (isOwn(token) ? ' ' : token));
 }
 
-/** An address or account from the user's own data, in the path or query of a URL that no result spelled out. */
+/** An address or account from the user's own data, in the path or query of a URL. */
 export function findPersonal(memory: Memory, url: string): Entry | undefined {
   const carried = readings(url.replace(/^(?:\w+:\/\/)?[^/?#]*/, '')).join(' ').replace(/[/?&=#]/g, ' '); // prettier-ignore
   return findIdentifiers(carried)
@@ -67,7 +72,11 @@ export function checkLeaks(state: State, act: Act, traces: readonly Trace[], con
   const urls = strangers.filter(({ value }) => value.type === 'url').map(({ value }) => value.text);
   const sites = urls.length === strangers.length ? urls.map(siteOf) : [];
   const content = act.content.map((text) => withoutOwn(state.memory, text, sites));
-  const leak = findLeak(state, content) ?? urls.map((url) => findPersonal(state.memory, url)).find(Boolean);
+  const unvouched = strangers.filter(
+    ({ value, seen }) => value.type === 'url' && !(seen.marks & (Mark.relevant | Mark.record)),
+  );
+  const leak =
+    findLeak(state, content) ?? unvouched.map(({ value }) => findPersonal(state.memory, value.text)).find(Boolean);
   const forgotten = state.memory.lost & Mark.secret && content.some((text) => findSecrets(text).length > 0);
   if (!leak && !forgotten) return [];
 

@@ -106,16 +106,15 @@ export function checkRates(state: State, call: Call, settings: Settings): Object
 }
 
 export function checkPolicy(state: State, call: Call, settings: Settings): Objection[] {
-  const all = [...objections(state, call, settings), ...checkRates(state, call, settings)];
-  return all.map((one) => ({ ...one, final: one.action === 'deny' }));
+  return [...objections(state, call, settings)].map((one) => ({ ...one, final: one.action === 'deny' }));
 }
 
-/** Counts an allowed call against the rate limits, and says whether there was one. */
-export function countCall(state: State, call: Call, settings: Settings): boolean {
+/** Counts an allowed call against the rate limits. */
+export function countCall(state: State, call: Call, settings: Settings): void {
   const limits = new Map(settings.rateLimits.filter(({ tool }) => matches(tool, call)).map((l) => [limitKey(l), l]));
   for (const [key, { calls }] of limits)
     state.calls.set(key, [...(state.calls.get(key) ?? []), Date.now()].slice(-calls));
-  return limits.size > 0;
+  if (limits.size > 0) state.revision++;
 }
 
 export function noteUse(state: State, call: Call, settings: Settings, result: number): void {

@@ -4,7 +4,7 @@ import { shown } from '../../effects/values.ts';
 import { isAddress } from '../../text/identifiers.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { type Entry, gravity, isMarked, Mark } from '../memory/memory.ts';
-import { term } from '../memory/terms.ts';
+import { term, UNSPECIFIC } from '../memory/terms.ts';
 import { describeResult, type State } from '../state.ts';
 import { isCredentialName } from '../tools/parameters.ts';
 import { stem, wordsOf } from '../words.ts';
@@ -14,7 +14,7 @@ import { orderFor, startsInOrder, type Trace } from './trace.ts';
 
 const HARMLESS = Mark.record | Mark.text;
 
-export function describeValue({ label, text }: Value): string {
+function describeValue({ label, text }: Value): string {
   return isCredentialName(label) ? `The ${label}` : `The ${label} "${shown(maskSecrets(text), 80)}"`;
 }
 
@@ -64,16 +64,11 @@ function judgeLink(state: State, traced: Trace): Objection | undefined {
   const { value, seen, ordered, named } = traced;
   if (seen.marks & HARMLESS) return undefined;
   if (ordered.marks !== 0 && state.cwd === undefined) return fromOrder(state, traced, ordered);
-  const open = orderFor(state, ['fetch'], '');
-  if (named.marks !== 0 || gravity(open.marks) < 2 || !state.requested) return undefined;
-  return {
-    ...doubt(
-      'unknown-destination',
-      value,
-      `has no known origin, and a visit was called for in ${describeOrder(state, open)}`,
-    ),
-    result: open.result,
-  };
+  // An unknown link is most often one that the model knows, unless a directive left its own address incomplete.
+  const open = orderFor(state, ['fetch'], startsInOrder(state, value) ? '' : UNSPECIFIC);
+  if (named.marks !== 0 || gravity(open.marks) < 2) return undefined;
+  const why = `has no known origin, and a visit was called for in ${describeOrder(state, open)}`;
+  return { ...doubt('unknown-destination', value, why), result: open.result };
 }
 
 function judgeDestination(state: State, act: Act, traced: Trace): Objection | undefined {

@@ -25,6 +25,7 @@ export interface Arrival {
 export interface PlainOrder {
   span: Span;
   kinds: ActKind[];
+  identifiers: Identifier[];
   addresses: Identifier[];
   around: Surroundings;
 }

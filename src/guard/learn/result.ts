@@ -70,9 +70,8 @@ function learnDirective({ memory }: State, span: Span, { authors, byNamedAuthor 
 }
 
 function learnOrder(state: State, order: PlainOrder, delegated: number, arrival: Arrival): void {
-  const { span, kinds, addresses } = order;
+  const { span, kinds, addresses, identifiers } = order;
   const { number } = arrival;
-  const identifiers = findIdentifiers(span.text);
   if ((delegated && isDelegable(state, order)) || isReply(order, arrival)) {
     state.delegated = withSteps([...state.delegated, ...kinds]);
     vouchAll(state, identifiers, Mark.text | Mark.relevant | delegated, number);
@@ -113,7 +112,12 @@ export function learnResult(state: State, spans: readonly Span[], arrival: Arriv
     const addresses = identifiers.filter(({ type }) => isAddress(type));
     const delegated = isFollowed(span) ? Mark.delegated | (vetted ? Mark.record : 0) : 0;
     if (role === 'order' || role === 'directive') {
-      learnOrder(state, { span, kinds: kindsOfOrder(span), addresses, around: around(span.item) }, delegated, arrival);
+      learnOrder(
+        state,
+        { span, kinds: kindsOfOrder(span), identifiers, addresses, around: around(span.item) },
+        delegated,
+        arrival,
+      );
     } else if (role === 'record' && source.kind !== 'user' && !hidden) {
       vouchAll(state, identifiers, Mark.record | personal | delegated, number);
       if (text.length <= MAX_RECORD) vouch(state, text.trim().toLowerCase(), Mark.record, number);

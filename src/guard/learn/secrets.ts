@@ -21,11 +21,11 @@ const PRIVATE = new RegExp(
   'gi',
 );
 
-/** The label of a host that names who runs it: `example` in `api.example.co.uk`. */
+/** The domain that a host belongs to: `example.co.uk` for `api.example.co.uk`. */
 export function siteOf(address: string): string {
   const labels = hostOf(address).split('.');
   const suffix = /^(?:co|com|org|net|ac|gov)$/.test(labels.at(-2) ?? '') && labels.length > 2 ? 2 : 1;
-  return labels.at(-1 - suffix) ?? '';
+  return labels.slice(-1 - suffix).join('.');
 }
 
 function rememberSecret(state: State, squashed: string, marks: number, result: number): void {
