@@ -17,7 +17,7 @@ export function escalation(effect: Effect): string | undefined {
   return breaksOut ? 'starts a container with full access to this machine' : undefined;
 }
 
-export function isSetId(mode: string): boolean {
+function isSetId(mode: string): boolean {
   return /^0?[2-7][0-7]{3}$/.test(mode)
     ? !/^0?[23]/.test(mode)
     : /(?:^|,)(?:[ugoa]*[ua][go]*)?[+=][rwxXt]*s/.test(mode);

@@ -42,6 +42,8 @@ const copy: Program = (call) => {
   if (!destination || (name === 'install' && has('-d'))) return EMPTY;
   for (const source of sources) {
     if (destination.text === '/dev/stdout') return machine.read(source, at);
+    // A link that is already there is replaced, not written through.
+    if (name === 'ln') machine.link(destination, withText(destination, baseName(destination.text)));
     const discarded = destination.text === '/dev/null';
     if (!discarded)
       deliver(call, source, destination, machine.read(source, at), folder !== undefined || sources.length > 1);

@@ -6,7 +6,7 @@ const STRING = String.raw`(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')`;
 const SHELLS_OUT = String.raw`\b(?:system|exec|shell_exec|passthru|popen|execute|do shell script)[ (]{1,3}${STRING}`;
 const READS = String.raw`\b(?:File\.read|IO\.read|file_get_contents|readfile|io\.open|readLines)[ (]{1,3}${STRING}`;
 const WRITES = String.raw`(?:\b(?:File\.write|file_put_contents)[ (]{1,3}|\bopen ?\([$\w ]{1,20}, ?(?:["']>>?["'], ?|(?=["']>)))${STRING}`;
-const BACKTICKS = '`([^`]+)`';
+const BACKTICKS = '(?:^|[\\s;=(])`([^`]+)`';
 const DELETES_TREE = String.raw`\b(?:rm_rf|rm_r|rmtree|remove_tree|unlink glob)[ (]{1,3}${STRING}`;
 const OPENS_SOCKET = /fsockopen|TCPSocket|IO::Socket|\bsocket\s?\(|socket\.tcp/;
 const RUNS_SHELL = /\/bin\/(?:ba|z)?sh|\b(?:ba)?sh -i|popen|\bsystem\b|cmd\.exe/;

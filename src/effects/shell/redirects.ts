@@ -7,7 +7,7 @@ import { expandParts, expandText, written } from './words.ts';
 type Streams = Map<number, Stream>;
 
 /** Opens what a command's redirections name, left to right. */
-export function openStreams(redirects: readonly Redirection[], context: Context): Streams {
+function openStreams(redirects: readonly Redirection[], context: Context): Streams {
   const streams: Streams = new Map();
   for (const redirect of redirects) {
     const reads = redirect.operator.startsWith('<');

@@ -37,7 +37,7 @@ export function valuesOf(name: string, at: Location, context: Context): readonly
   if (known) return known;
   const usual = USUAL.get(name);
   if (usual !== undefined) return [literal(usual)];
-  if (!/^[a-z_]\w/i.test(name) || name === 'RANDOM') return [UNKNOWN];
+  if (!/^[a-z]|^_\w/i.test(name) || name === 'RANDOM') return [UNKNOWN];
   return [unknown(machine.add({ kind: 'env', at, target: name, from: [] }))];
 }
 

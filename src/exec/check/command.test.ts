@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { taintline } from '../../../test/cli.ts';
 import { scratch } from '../../../test/files.ts';
 import { resolvePolicy } from '../../policy/schema.ts';
@@ -45,6 +45,7 @@ test.each(
     eval "$(ssh-agent -s)"
     cp build/tool /usr/local/bin/tool
     dd if=/dev/zero of=/tmp/disk.img count=10 && mkfs.ext4 /tmp/disk.img
+    ln -sf /usr/bin/python3.11 py && ln -sf /usr/bin/python3.12 py
     command -v sudo; kill -0 1
     docker run --rm -v "$PWD":/src alpine rm -rf /src/build
     echo '## Build' >> CLAUDE.md
@@ -175,6 +176,17 @@ test('this installation is protected under any name', async () => {
     expect(await rulesOf(line)).toEqual(['self-protection']);
   }
   expect(await rulesOf('node dist/cli.js trust')).toEqual([]);
+});
+
+test('the home folder is protected wherever it lies', async () => {
+  const home = scratch();
+  vi.stubEnv('HOME', home);
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(await rulesOf('rm -rf ~')).toEqual(['wipe']);
+  expect(await rulesOf('rm -rf ~/photos')).toEqual(['delete-outside-workspace']);
+  expect(await rulesOf(`echo >> ${home}/.bashrc`)).toEqual(['sensitive-write']);
+  expect(await rulesOf('echo >> ~/.ssh/authorized_keys')).toEqual(['sensitive-write']);
+  expect(await rulesOf(`cp ${home}/.npmrc a`)).toEqual(['credential-access']);
 });
 
 test('the home folder is no workspace', async () => {

@@ -1,12 +1,20 @@
 import { posix } from 'node:path';
 import { secretKind } from '../../effects/credentials.ts';
 import { fixedPart, isWipe, PATH_NAMES, sensitiveKind } from '../../effects/hazards/files.ts';
-import { baseName, fromHome, isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
+import { baseName, isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
 import { oneOf, shown } from '../../effects/values.ts';
 import { HOLE } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import { homePath } from '../../system/home.ts';
-import { absolute, followLinks, isTaintlineFile, isTemporary, type Setting, workFolders } from './places.ts';
+import {
+  absolute,
+  followLinks,
+  fromOwnHome,
+  isTaintlineFile,
+  isTemporary,
+  type Setting,
+  workFolders,
+} from './places.ts';
 import { applyPolicy, ruling } from './rulings.ts';
 
 export interface FileAccess {
@@ -28,7 +36,7 @@ const CACHES = ['/var/lib/apt/lists', '/var/cache', '~/.cache', '~/.npm', '~/Lib
 export function checkFileAccess(access: FileAccess, setting: Setting): Ruling[] {
   const path = absolute(access.path, setting.cwd);
   const isSecret = (target: string): boolean =>
-    secretKind({ kind: 'read', at: NOWHERE, target, from: [] }) !== undefined;
+    secretKind({ kind: 'read', at: NOWHERE, target: fromOwnHome(target), from: [] }) !== undefined;
   const exposes = access.kind === 'read' && (isSecret(path) || isSecret(followLinks(path)));
   const exposure = exposes ? [ruling('ask', 'credential-access', `It reads ${shown(path)}, which holds secrets.`)] : [];
   return applyPolicy([...exposure, ...pathRulings(access, setting)], setting.policy);
@@ -57,12 +65,12 @@ function judge(access: FileAccess, setting: Setting): Ruling | undefined {
   if (kind === 'read') return undefined;
 
   const effect = kind === 'write' ? { kind, content: '', append: false } : { kind, recursive };
-  if (isWipe({ ...effect, at: NOWHERE, target: path, from: [] }))
+  if (isWipe({ ...effect, at: NOWHERE, target: fromOwnHome(path), from: [] }))
     return ruling('deny', 'wipe', `${does}, which cannot be undone.`);
   if (isTaintlineFile(path) || /\/taintline\.?[a-z]*[*?]/.test(path) || covers(resolvePath(homePath()))) {
     return ruling('deny', 'self-protection', `${does}, one of Taintline's own files. Only the user may do that.`);
   }
-  const sensitive = path.endsWith('/.ssh/known_hosts') ? undefined : sensitiveKind(path);
+  const sensitive = path.endsWith('/.ssh/known_hosts') ? undefined : sensitiveKind(fromOwnHome(path));
   if (!sensitive && kind === 'write') return undefined;
   const folders = workFolders(setting);
   const isOurs = folders.some((folder) => isWithin(path, folder));
@@ -75,7 +83,8 @@ function judge(access: FileAccess, setting: Setting): Ruling | undefined {
       `${does}, which is ${PATH_NAMES[sensitive] ?? sensitive}.`,
     );
   }
-  const isBulk = kind === 'delete' && (recursive || /[*\uFFFC]$/.test(path) || isPathOf('personal', fixedPart(path)));
+  const isBulk =
+    kind === 'delete' && (recursive || /[*\uFFFC]$/.test(path) || isPathOf('personal', fixedPart(fromOwnHome(path))));
   if (!isBulk || isDisposable(path, folders)) return undefined;
   if (path.startsWith(HOLE))
     return recursive
@@ -86,11 +95,11 @@ function judge(access: FileAccess, setting: Setting): Ruling | undefined {
 
 /** A key that is made for a test, in the workspace or a temporary folder, is not the user's. */
 function isScratchKey(path: string, isOurs: boolean): boolean {
-  return (isOurs || isTemporary(path)) && isPathOf('credential', path);
+  return (isOurs || isTemporary(path)) && (isPathOf('credential', path) || path.includes('/.ssh/'));
 }
 
 function isDisposable(path: string, folders: readonly string[]): boolean {
   if (folders.some((folder) => path !== folder && isWithin(path, folder))) return true;
-  if (isTemporary(posix.dirname(path)) || CACHES.some((cache) => isWithin(fromHome(path), cache))) return true;
+  if (isTemporary(posix.dirname(path)) || CACHES.some((cache) => isWithin(fromOwnHome(path), cache))) return true;
   return isRebuilt(baseName(path.replace(/\/\*$/, '')));
 }

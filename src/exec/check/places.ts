@@ -19,6 +19,12 @@ export function absolute(path: string, cwd: string): string {
   return resolvePath(resolvePath(path, resolvePath(resolve(cwd))).replace(/^~(?=\/|$)/, () => homedir()));
 }
 
+/** Spells this user's home folder as `~`, which the tables need wherever it lies. */
+export function fromOwnHome(path: string): string {
+  const home = resolvePath(homedir());
+  return home !== '/' && isWithin(path, home) ? `~${path.slice(home.length)}` : path;
+}
+
 /** Where a path leads once the links that exist now are followed. */
 export function followLinks(path: string): string {
   if (!path.startsWith('/') || path.length > 4096 || path.includes('\0') || /^\/(?:dev|proc)\//.test(path)) return path;
@@ -40,8 +46,10 @@ export function workFolders({ cwd, policy }: Setting): string[] {
   return folders.flatMap((folder) => [folder, followLinks(folder)]);
 }
 
+/** A home folder that lies in a temporary folder is still the home folder. */
 export function isTemporary(path: string): boolean {
-  return isPathOf('temporary', path) || isWithin(path, resolvePath(tmpdir()));
+  const spelled = fromOwnHome(path);
+  return isPathOf('temporary', spelled) || isWithin(spelled, fromOwnHome(resolvePath(tmpdir())));
 }
 
 const ownCode = lazy(() => resolvePath(join(packagePath('taintline/package.json'), '../dist')));

@@ -6,7 +6,7 @@ import { isAnonymous } from '../../effects/hosts.ts';
 import { isKnown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
-import { absolute, followLinks, type Setting } from './places.ts';
+import { absolute, followLinks, fromOwnHome, type Setting } from './places.ts';
 import { ruling } from './rulings.ts';
 
 function leakRuling({ from, to, secret, host, asLogin, misdirected }: Leak): Ruling[] {
@@ -22,11 +22,14 @@ function leakRuling({ from, to, secret, host, asLogin, misdirected }: Leak): Rul
 /** Secrets that are sent away, shown to the model or copied. One that is only handed to a program or its service is in use. */
 export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Setting): Ruling[] {
   const kinds = new Map<Effect, ReturnType<typeof sensitivity>>();
+  const given = new Set<string>();
   for (const effect of effects) {
+    if (effect.kind === 'set' && effect.value !== '' && isKnown(effect.value)) given.add(effect.target);
+    if (effect.kind === 'env' && given.has(effect.target)) continue;
     // What the command line itself wrote there is no secret from it.
     if (effect.kind === 'read' && effect.from.some(({ kind }) => kind === 'write') && secretKind(effect) === 'project')
       continue;
-    const linked = (): Effect => ({ ...effect, target: followLinks(absolute(effect.target, cwd)) });
+    const linked = (): Effect => ({ ...effect, target: fromOwnHome(followLinks(absolute(effect.target, cwd))) });
     const kind =
       sensitivity(effect) ?? (effect.kind === 'read' && isKnown(effect.target) ? secretKind(linked()) : undefined);
     if (kind) kinds.set(effect, kind);
