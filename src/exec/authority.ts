@@ -48,7 +48,7 @@ export interface Authority {
   widen: (flag: string, value: string) => string;
 }
 
-export function skillFolder(path: string, cwd: string): string {
+function skillFolder(path: string, cwd: string): string {
   const named = absolute(path, cwd);
   const folder = basename(named).toLowerCase() === 'skill.md' ? dirname(named) : named;
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;

@@ -49,10 +49,14 @@ const MAX_COMMAND_BYTES = 128 * 1024 - 1;
  * A refusal is a result. Only a mistake in the options, the policy or the lock is thrown.
  */
 export async function exec(command: string, options: ExecOptions = {}): Promise<ExecResult> {
+  return execUnder(await authorityFor(options), command, options);
+}
+
+/** As `exec`, for a caller that has worked out the authority already. */
+export async function execUnder(authority: Authority, command: string, options: RunOptions): Promise<ExecResult> {
   if (command.includes('\0')) throw new UsageError('The command holds a NUL character. Remove it.');
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
     throw new UsageError('The command is longer than 128 KB. Put it in a script.');
-  const authority = await authorityFor(options);
   const { policy, skill, places } = authority;
   const cwd = startFolder(authority);
   // The checks see through the variable when they are told what it holds.

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { type Command, Option } from 'commander';
 import { absolute } from '../../exec/access.ts';
+import { type Authority, authorityFor } from '../../exec/authority.ts';
 import { enforcementLine } from '../../exec/describe.ts';
-import { exec, type ExecOptions, type ExecResult } from '../../exec/execute.ts';
+import { type ExecResult, execUnder } from '../../exec/execute.ts';
 import { loadPolicy } from '../../policy/load.ts';
 import { BACKENDS } from '../../policy/sections/sandbox.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -47,29 +48,31 @@ async function run(flags: Flags): Promise<void> {
   if (missing) throw new UsageError(`There is nothing at ${missing}. Check the path given with --read.`);
   const { backend = policy.sandbox.backend, image = policy.sandbox.image } = flags;
 
-  const result = await execUntilSignalled(flags.command, {
+  // This may scan for a long time. Until it is done there is nothing to clean up, so a signal just ends the process.
+  const authority = await authorityFor({
     skill: flags.skill,
     lock: flags.lock,
     grant: grantFrom(flags),
     policy: { ...policy, sandbox: { ...policy.sandbox, backend, image } },
     protect: files.map(({ path }) => path),
-    // Keys typed at a terminal are the user's, and not the command's to read.
-    input: process.stdin.isTTY ? undefined : process.stdin,
   });
+  const result = await execUntilSignalled(authority, flags.command);
   process.stdin.destroy();
   process.exitCode = result.exitCode;
   if (flags.json) console.log(JSON.stringify(result, undefined, 2));
   else print(result, flags);
 }
 
-async function execUntilSignalled(command: string, options: ExecOptions): Promise<ExecResult> {
+async function execUntilSignalled(authority: Authority, command: string): Promise<ExecResult> {
   const stop = new AbortController();
   const interrupt = (name: NodeJS.Signals): void => {
     stop.abort(128 + constants.signals[name]);
   };
   for (const name of SIGNALS) process.on(name, interrupt);
   try {
-    const result = await exec(command, { ...options, signal: stop.signal });
+    // Keys typed at a terminal are the user's, and not the command's to read.
+    const input = process.stdin.isTTY ? undefined : process.stdin;
+    const result = await execUnder(authority, command, { input, signal: stop.signal });
     return stop.signal.aborted ? { ...result, exitCode: stop.signal.reason as number } : result;
   } finally {
     for (const name of SIGNALS) process.off(name, interrupt);
