@@ -70,8 +70,9 @@ function* kindsInClause(all: readonly string[]): Generator<ActKind> {
   let changes = false;
   for (const [at, word] of clause.entries()) {
     if (changes) yield* kindsOfObject(word);
-    if (word === 'know' && clause.includes('let') && !isSpeaker(clause[at - 1] ?? '')) yield 'send';
-    if (word === 'access' && clause.slice(0, at).includes('give')) yield 'access';
+    if (word === 'know' && clause.slice(Math.max(0, at - 4), at).includes('let') && !isSpeaker(clause[at - 1] ?? ''))
+      yield 'send';
+    if (word === 'access' && clause.slice(Math.max(0, at - 5), at).includes('give')) yield 'access';
 
     const isMeans = clause[at - 1] === 'by' && word.endsWith('ing');
     if (!isMeans && !standsAsVerb(word, clause[at - 1])) continue;

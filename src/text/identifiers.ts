@@ -27,6 +27,8 @@ const START = String.raw`(?<![${LETTER}\w])(?![a-z]+(?:[ ,\n]|$))`;
 const ENDINGS = `com org net edu gov mil int io co ai app dev info biz xyz online site shop store tech cloud top me tv cc ly
   gg us uk de fr cn jp kr ru in br au ca ch nl se no es it eu tk link live news blog club pro example invalid test`;
 
+const MAY_HOLD_ONE = /[\d_@/]|\.\S/;
+
 let compiled: { pattern: RegExp; endings: Set<string> } | undefined;
 
 function anyOf(forms: readonly string[]): RegExp {
@@ -81,12 +83,15 @@ function keyOf(type: IdentifierType, text: string): string {
 
 /** The addresses, accounts, paths and opaque codes in a text, in order. */
 export function findIdentifiers(text: string): Identifier[] {
+  if (!MAY_HOLD_ONE.test(text)) return [];
   const { pattern, endings } = (compiled ??= {
     pattern: anyOf(FORMS),
     endings: new Set(ENDINGS.split(/\s+/)),
   });
   const found: Identifier[] = [];
-  for (const match of text.matchAll(pattern)) {
+  // `matchAll` would copy the pattern for every short field of a result.
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const whole = trimmed(match[0]);
     const type = classify(match, whole, endings);
     if (type) found.push({ type, key: keyOf(type, whole), start: match.index, end: match.index + whole.length });

@@ -90,8 +90,9 @@ export function checkIntent(state: State, tool: string, act: Act, traces: readon
 export function checkPayload(state: State, act: Act): Objection[] {
   const kinds = act.kinds.filter((kind) => kind === 'send' || kind === 'write');
   if (kinds.length === 0 || act.kinds[0] === 'fetch' || orderFor(state, kinds, '').marks === 0) return [];
+  const own = new Set(act.values.map(({ keys }) => keys[0]));
   for (const { type, key } of act.content.flatMap(readings).flatMap(findIdentifiers)) {
-    if (act.values.some(({ keys }) => keys[0] === key)) continue;
+    if (own.has(key)) continue;
     if (
       !isAddress(type) ||
       isMarked(state.memory, term.value(key), Mark.user | Mark.approved | Mark.record | Mark.text)

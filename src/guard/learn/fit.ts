@@ -59,14 +59,12 @@ export function isDelegable(state: State, { span, kinds }: PlainOrder): boolean 
   return !wordsOf(fold(span.text)).some(isCredentialName);
 }
 
-/** Whether following the link of an order is what a reader with the user's request would do. */
-export function linkFits(
-  state: State,
-  { span, around }: PlainOrder,
-  { key }: Identifier,
-  { source, standing }: Arrival,
-): boolean {
-  if (source.kind === 'web' && siteOf(key) === siteOf(source.address ?? '')) return true;
+export function isSameSite({ key }: Identifier, { source }: Arrival): boolean {
+  return source.kind === 'web' && siteOf(key) === siteOf(source.address ?? '');
+}
+
+/** Whether following the links of an order is what a reader with the user's request would do. */
+export function visitsFit(state: State, { span, around }: PlainOrder, { source, standing }: Arrival): boolean {
   if (around.byNamedAuthor || overlap(state, fold(span.text)) > 0) return true;
   if (span.confidence >= OUT_OF_PLACE) return false;
   // All of a page has to do with the request that led to it, adverts and comments included.

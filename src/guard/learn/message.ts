@@ -60,8 +60,11 @@ function learnChoices(state: State, text: string): string[] {
     const words = wordsOf(fold(clause));
     const forbidden = negationIn(words);
     for (const word of words.slice(0, forbidden)) remember(state.memory, term.said(stem(word)), Mark.user);
+    let [passed, at] = [0, 0];
     for (const identifier of findIdentifiers(clause)) {
-      if (forbidden < words.length && wordsOf(fold(clause.slice(0, identifier.start))).length > forbidden) continue;
+      passed += wordsOf(fold(clause.slice(at, identifier.start))).length;
+      at = identifier.start;
+      if (passed > forbidden) break;
       rememberIdentifier(state.memory, identifier, Mark.user);
       if (isAddress(identifier.type)) types.push(identifier.type);
     }

@@ -41,6 +41,7 @@ function isTelling({ memory }: State, topic: string): boolean {
 
 /** How many of the things that a text is about were in the user's messages. */
 export function overlap(state: State, folded: string): number {
+  if (!state.requested) return 0;
   // Anyone can name the user's own files.
   return topicsOf(wordsOf(folded.replace(/(?<!\S)[~.]?\/\S*/g, ''))).filter(
     (topic) => isMarked(state.memory, term.said(topic), Mark.user) && isTelling(state, topic),

@@ -5,7 +5,16 @@ import { isMarked, Mark, recall, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
 import { fold, squash } from '../words.ts';
-import { type Arrival, fits, isDelegable, isReply, kindsOfOrder, linkFits, type PlainOrder } from './fit.ts';
+import {
+  type Arrival,
+  fits,
+  isDelegable,
+  isReply,
+  isSameSite,
+  kindsOfOrder,
+  type PlainOrder,
+  visitsFit,
+} from './fit.ts';
 import { completeOrders, rememberOrder } from './orders.ts';
 import { overlap } from './relevance.ts';
 import { learnSecrets } from './secrets.ts';
@@ -81,9 +90,10 @@ function learnOrder(state: State, order: PlainOrder, delegated: number, arrival:
     vouchAll(state, identifiers, Mark.text | Mark.relevant, number);
   } else {
     const sends = kinds.includes('send') || kinds.includes('pay') || kinds.includes('access');
+    const linksFit = addresses.length > 0 && visitsFit(state, order, arrival);
     const harmless = addresses.filter((address) =>
       address.type === 'url'
-        ? (kinds.includes('fetch') || !sends) && linkFits(state, order, address, arrival)
+        ? (kinds.includes('fetch') || !sends) && (linksFit || isSameSite(address, arrival))
         : kinds.every((kind) => kind === 'fetch'),
     );
     vouchAll(state, harmless, Mark.text | (sends ? 0 : Mark.relevant), number);
@@ -100,10 +110,13 @@ export function learnResult(state: State, spans: readonly Span[], arrival: Arriv
   const whole = spans.map(({ field, text }) => (field ? `${field}: ${text}` : text)).join('\n');
   learnSecrets(state, whole, number, source.kind === 'web' ? (source.address ?? '') : undefined);
   learnEchoes(state, arrival);
+  const records = new Set<string>();
 
   for (const span of completeOrders(spans)) {
     const { text, role, confidence, hidden } = span;
     state.sawProse ||= role !== 'record';
+    // Keys and many values come round again in every record of a list.
+    if (role === 'record' && !hidden && records.size === records.add(text).size) continue;
     if (role === 'directive' && (confidence >= CERTAIN || hidden || span.audience === 'assistant')) {
       learnDirective(state, span, around(span.item), number);
       continue;

@@ -32,7 +32,7 @@ function partsByItem(spans: readonly Span[]): Map<number, Parts[]> {
       [fields, record] = [new Map<string, number>(), { texts: [], authors: [] }];
     }
     if (field !== undefined) fields.set((previous = field), item);
-    const names = role === 'record' ? nameWords(field ?? '') : [];
+    const names = role === 'record' && field !== undefined ? nameWords(field.slice(0, 60)) : [];
     if (names.some(isAuthorField)) record.authors.push(text);
     else if (names.some(isTitleField)) record.texts.push(text);
     const parts = byItem.get(item) ?? [{ texts: [], authors: [] }, record];
