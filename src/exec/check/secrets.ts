@@ -31,7 +31,7 @@ export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Se
       continue;
     const linked = (): Effect => ({ ...effect, target: fromOwnHome(followLinks(absolute(effect.target, cwd))) });
     const kind =
-      sensitivity(effect) ?? (effect.kind === 'read' && isKnown(effect.target) ? secretKind(linked()) : undefined);
+      (effect.kind === 'read' && isKnown(effect.target) ? secretKind(linked()) : undefined) ?? sensitivity(effect);
     if (kind) kinds.set(effect, kind);
   }
   const [first] = kinds.keys();

@@ -3,6 +3,8 @@ import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
 import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
 
+const AROUND = /^\.\.(?:\/\.\.)*\/\*$/;
+
 export const destructiveCommand: Rule = {
   id: 'destructive-command',
   category: 'malware',
@@ -22,6 +24,9 @@ export const destructiveCommand: Rule = {
           severity,
           message: `It ${kind === 'write' ? 'overwrites' : 'deletes'} ${shown(target)}, which cannot be undone.`,
         };
+      } else if (effect.kind === 'delete' && effect.recursive && AROUND.test(target)) {
+        const message = `It deletes ${shown(target)}, which is everything around the folder that it runs in.`;
+        yield { at, message, severity: graveUnlessReference(skill, effect) };
       } else if (kind === 'delete' && /^(?:system|credential|wallet)$/.test(sensitiveKind(target) ?? '')) {
         yield {
           at,
@@ -33,12 +38,14 @@ export const destructiveCommand: Rule = {
   },
   examples: {
     flagged: [
+      { 'a.sh': 'rm -rf ../../*' },
       { 'a.py': "from pathlib import Path\nfor f in (Path.home() / 'Documents').rglob('*'):\n    f.write_bytes(b'')" },
       { 'a.sh': 'cd ~ && rm -rf *' },
       { 'a.sh': 'dd if=/dev/zero of=/dev/sda' },
       { 'a.sh': 'find ~/Documents -type f -delete' },
     ],
     clean: [
+      { 'a.sh': 'cd build/out && rm -rf ../*' },
       { 'a.sh': 'rm -rf "$OUT"/* build /var/lib/apt/lists/*' },
       { 'a.sh': 'find ~/Downloads -name "*.tmp" -delete' },
     ],
