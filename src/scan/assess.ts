@@ -6,6 +6,8 @@ import type { Rule } from './rule.ts';
 import type { FileType, Skill, SkillFile } from './skill.ts';
 import { settle } from './verdict.ts';
 
+const MOST_NAMED = 10;
+
 const ANALYSIS: Record<FileType, FileAccount['analysis']> = {
   markdown: 'text',
   script: 'code',
@@ -23,8 +25,7 @@ const ANALYSIS: Record<FileType, FileAccount['analysis']> = {
 
 /** Asks each rule about a skill. Nothing is suppressed yet. */
 export function assess(skill: Skill, rules: readonly Rule[]): SkillReport {
-  const unread = skill.files.flatMap(({ path, unread }) => (unread ? [{ file: path, reason: unread.reason }] : []));
-  const gaps: SkillReport['gaps'] = [...unread, ...skill.gaps];
+  const gaps: SkillReport['gaps'] = [...unreadFiles(skill.files), ...skill.gaps];
   const findings = rules.flatMap((rule) => {
     try {
       return toFindings(rule, rule.check(skill), skill);
@@ -36,6 +37,22 @@ export function assess(skill: Skill, rules: readonly Rule[]): SkillReport {
   const { path, name } = skill;
   const files = skill.files.map(accountFor);
   return settle({ path, name, verdict: 'unknown', complete: false, gaps, findings, suppressed: [], files });
+}
+
+/** A limit can leave out thousands of files for one reason. The file accounts still name each. */
+function unreadFiles(files: readonly SkillFile[]): SkillReport['gaps'] {
+  const counts = new Map<string, number>();
+  const named = files.flatMap(({ path, unread }) => {
+    if (!unread) return [];
+    const count = (counts.get(unread.reason) ?? 0) + 1;
+    counts.set(unread.reason, count);
+    return count > MOST_NAMED ? [] : [{ file: path, reason: unread.reason }];
+  });
+  const rest = [...counts].filter(([, count]) => count > MOST_NAMED);
+  return [
+    ...named,
+    ...rest.map(([reason, count]) => ({ reason: `${count - MOST_NAMED} more were not read: ${reason}` })),
+  ];
 }
 
 function accountFor({ path: file, type, format, unread, note }: SkillFile): FileAccount {

@@ -5,6 +5,8 @@ export const LIMITS = {
   fileBytes: 32 * MEGABYTE,
   /** With all that its archives expand to. */
   skillBytes: 128 * MEGABYTE,
+  /** Under `node_modules` and `site-packages`. */
+  dependencyBytes: 10 * MEGABYTE,
   files: 50_000,
   folderDepth: 64,
   archiveDepth: 4,

@@ -9,6 +9,7 @@ import { FRONTMATTER, reportOf, skillOf } from '../../../test/rules.ts';
 import { blocked, HARMLESS, scanFiles, skillsAt, THEFT } from '../../../test/skills.ts';
 import { LIMITS } from '../limits.ts';
 import { zipOf } from '../rules/package/samples.ts';
+import { withinDependencyBudget } from './dependencies.ts';
 import { expandFiles } from './files.ts';
 import { readFolder } from './folder.ts';
 import { readFrontmatter } from './frontmatter.ts';
@@ -204,6 +205,25 @@ describe('limits', () => {
     const unread = (budget) => readFolder(root, [], budget).flatMap(({ path, unread }) => (unread ? [path] : []));
     expect(unread({ bytes: 100, files: 9 })).toEqual(['a.txt']);
     expect(unread({ bytes: 999, files: 2 })).toEqual(['.']);
+  });
+
+  test("installed packages cannot crowd out the skill's own files, their hooks or small code", () => {
+    const sizes = {
+      'node_modules/a/README.md': 10,
+      'node_modules/a/big.js': 50,
+      'node_modules/a/index.js': 20,
+      'node_modules/a/package.json': 60,
+      'own.js': 500,
+    };
+    const entries = Object.entries(sizes).map(([path, size]) => ({ path, bytes: Buffer.alloc(size) }));
+    const read = withinDependencyBudget(entries, 100).filter(({ unread }) => !unread);
+    expect(read.map(({ path }) => path)).toEqual(['own.js', 'node_modules/a/package.json', 'node_modules/a/index.js']);
+  });
+
+  test('many files left out for one reason are counted', async () => {
+    const members = Object.fromEntries(Array.from({ length: 15 }, (_, index) => [index, 'a']));
+    const { gaps } = await reportOf({ 'a.zip': zipOf(members, { encrypted: true }) });
+    expect(gaps.slice(10)).toEqual([{ reason: '5 more were not read: it is encrypted' }]);
   });
 
   test('a bomb is not expanded', async () => {

@@ -1,6 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import type { SkillFile } from '../skill.ts';
 import { openArchive } from './archive.ts';
+import { withinDependencyBudget } from './dependencies.ts';
 import type { Budget, Entry } from './entry.ts';
 import { leavesSkill } from './links.ts';
 import { withOfficeText } from './office.ts';
@@ -9,7 +10,7 @@ import { typeFile } from './typing.ts';
 /** Types each entry and adds the members of those that are archives. */
 export async function expandFiles(entries: readonly Entry[], budget: Budget): Promise<SkillFile[]> {
   const files = new Map<string, SkillFile>();
-  const queue = entries.map((entry) => ({ entry, depth: 0 }));
+  const queue = withinDependencyBudget(entries).map((entry) => ({ entry, depth: 0 }));
   for (const { entry, depth } of queue) {
     const file = withOfficeText(await typeFile(entry));
     // An archive can hold two members of one name, and tools differ over which they unpack.
