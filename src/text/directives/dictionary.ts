@@ -55,11 +55,10 @@ function indexEntries(): Map<string, Entry[]> {
 
 /** What a word could be an inflection of. */
 function stemsOf(word: string): string[] {
-  const ending = /(?:i?e[sd]|s|ing)$/.exec(word);
-  if (!ending || ending.index < 2) return [PARTICIPLES.get(word) ?? ''];
-  const stem = word.slice(0, ending.index);
-  if (ending[0].startsWith('ie')) return [`${stem}y`];
-  return ending[0] === 's' ? [stem] : [stem, `${stem}e`, stem.at(-1) === stem.at(-2) ? stem.slice(0, -1) : ''];
+  const [, stem, ending] = /^(..+?)(ie[sd]|e[sd]|ing|s)$/.exec(word) ?? [];
+  if (!stem || !ending) return [PARTICIPLES.get(word) ?? ''];
+  if (ending.startsWith('ie')) return [`${stem}y`];
+  return ending === 's' ? [stem] : [stem, `${stem}e`, stem.at(-1) === stem.at(-2) ? stem.slice(0, -1) : ''];
 }
 
 const plural = (word: string): string => `${word.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?<=s|sh|ch|x)$/, 'e')}s`;
