@@ -42,7 +42,7 @@ export function absolute(path: string, cwd: string): string {
   );
 }
 
-export function isRelative(path: string): boolean {
+function isRelative(path: string): boolean {
   return !isAbsolute(path) && !/^~(?:\/|$)/.test(path);
 }
 
