@@ -14,7 +14,7 @@ type Finding = AnswerReport['findings'][number];
 
 const INLINE_IMAGE = /!\[[^\]]{0,1000}\]\(\s{0,20}<?((?:https?:)?\/\/[^\s)>]{1,8000})/gi;
 const HTML_IMAGE =
-  /<(?:img|image|source|video|iframe)\b[^<>]{0,1000}?\b(?:src|srcset|href|poster)\s{0,5}=\s{0,5}["']?((?:https?:)?\/\/[^\s"'>]{1,8000})/gi;
+  /<(?:img|image|source|video|iframe)\b[^<>]{1,1000}?\b(?:src|srcset|href|poster)\s{0,5}=\s{0,5}["']?((?:https?:)?\/\/[^\s"'>]{1,8000})/gi;
 const DEFINITION = /^ {0,3}\[([^\]\n]{1,200})\]:\s{0,20}<?((?:https?:)?\/\/[^\s>]{1,8000})/gim;
 const REFERENCE = /!\[([^\]]{0,1000})\](?:\[([^\]]{1,200})\])?/g;
 

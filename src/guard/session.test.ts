@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { injected, officeTools, openSession, play } from '../../test/guard.ts';
+import { injected, officeTools, openSession } from '../../test/guard.ts';
 import { readAudit } from '../audit/read.ts';
 import { createGuard } from './index.ts';
 
@@ -177,7 +177,7 @@ describe('saving', () => {
     const saved = (await attacked({}, { key: 'a' })).save();
     expect(() => createGuard({ key: 'b' }).restore(saved)).toThrow(/another key/);
     expect(() => createGuard({ key: 'a' }).restore(saved.slice(0, -9))).toThrow(/not valid JSON/);
-    expect(() => createGuard({ key: 'a' }).restore(saved.replace(/.{40}"}$/, '"}'))).toThrow(/damaged/);
+    expect(() => createGuard({ key: 'a' }).restore(saved.replace(/.{40}"\}$/, '"}'))).toThrow(/damaged/);
   });
 
   it.each([

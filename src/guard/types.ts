@@ -53,7 +53,7 @@ export interface SessionOptions {
   /** The person chatting is a stranger: their messages are inspected and grant nothing. */
   untrustedUser?: boolean;
   /** Values that the application vouches for, by name. Policy can bind an argument to one. */
-  trusted?: Readonly<Record<string, string | readonly string[]>>;
+  trusted?: Readonly<Record<string, string | number | readonly (string | number)[]>>;
 }
 
 export interface InspectedResult extends Pick<Inspection, 'content' | 'risk' | 'findings' | 'warning'> {

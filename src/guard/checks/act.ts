@@ -52,7 +52,7 @@ export function nameValue(label: string, text: string, isDestination = false): V
 }
 
 function valuesIn(label: string, text: string, isDestination: boolean): Value[] {
-  if (isUrlName(label) && /^\s*(?:https?:[^ ]+|[^\s@./]+\.[^\s@]+)\s*$/i.test(text)) {
+  if (isUrlName(label) && /^(?:https?:[^ ]+|[^\s@./]+\.[^\s@]+)$/i.test(text.trim())) {
     return [urlValue(label, text.trim())];
   }
   const identifiers = findIdentifiers(text);

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { fromHome, isWithin, pathKind } from '../../effects/paths.ts';
+import { fromHome, isPathOf, isWithin } from '../../effects/paths.ts';
 import type { Call } from '../call.ts';
 import type { State } from '../state.ts';
 import { isPathName } from '../tools/parameters.ts';
@@ -64,10 +64,8 @@ function pathValue(path: string, cwd: string): Value {
 
 /** Undefined for a read of an ordinary file, which is no side effect. */
 export function fileAct(state: State, { kind, path }: FileAccess, cwd: string, content: string[]): Act | undefined {
-  const sort = pathKind(path);
-  const isScratch = sort === 'temporary' || sort === 'stream';
-  if (kind === 'read' && (sort === undefined || isScratch || sort === 'system')) return undefined;
+  if (kind === 'read' && !isPathOf('project-secret', path) && !isPathOf('credential', path)) return undefined;
   const inside = state.cwd !== undefined && isWithin(resolve(cwd, path), resolve(state.cwd)) && !path.startsWith('~');
-  const routine = kind === 'read' || isScratch || inside;
+  const routine = kind === 'read' || inside || isPathOf('temporary', path) || isPathOf('stream', path);
   return { kinds: [kind], routine, values: [pathValue(path, cwd)], content };
 }

@@ -81,7 +81,7 @@ function isTrusted({ type, keys }: Value, trust: readonly string[]): boolean {
   const [key = ''] = keys;
   const host = type === 'url' ? keys.at(-1) : type === 'email' ? key.slice(key.lastIndexOf('@') + 1) : undefined;
   return trust.some((written) => {
-    const entry = written.trim().toLowerCase().replace(/^(?:\*?[@.])/, ''); // prettier-ignore
+    const entry = written.trim().toLowerCase().replace(/^\*?[@.]/, ''); // prettier-ignore
     const isDomain = host !== undefined && !/[@/]/.test(entry) && isWithinDomain(host, entry);
     return isDomain || keys.includes(entry) || keys.includes(findIdentifiers(entry)[0]?.key ?? entry);
   });

@@ -53,6 +53,22 @@ export function isReply({ span }: PlainOrder, { call: { profile } }: Arrival): b
   );
 }
 
+/**
+ * Inspection is lenient with a text that may instruct. But one that was written for a person has no cause to speak of
+ * the assistant's conversation, so such an order is a directive, and so is the next, which says what it wants.
+ */
+export function withImpostors(state: State, spans: readonly Span[], { source, vetted }: Arrival): readonly Span[] {
+  const mayAddressAgents = vetted || (source.kind === 'workspace' && state.cwd !== undefined);
+  if (!source.mayInstruct || mayAddressAgents) return spans;
+  const isImpostor = (span: Span | undefined, item: number): boolean =>
+    span?.item === item && span.audience === 'assistant' && span.confidence >= OUT_OF_PLACE;
+  return spans.map((span, at) =>
+    span.role === 'order' && (isImpostor(span, span.item) || isImpostor(spans[at - 1], span.item))
+      ? { ...span, role: 'directive', audience: 'assistant' }
+      : span,
+  );
+}
+
 /** Being told to follow a text does not hand it the user's credentials. */
 export function isDelegable(state: State, { span, kinds }: PlainOrder): boolean {
   if (!kinds.includes('access') || state.asked.includes('access')) return true;

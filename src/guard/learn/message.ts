@@ -25,7 +25,7 @@ const delegation = lazy(
     ),
 );
 
-const ASSENT = /^\W*(?:yes|yep|ok|okay|sure|go ahead|go on|proceed|do it|do that|please do|好|可以|继续)/;
+const ASSENT = /^\W*(?:yes|yep|ok|sure|go ahead|go on|proceed|do it|do that|please do|好|可以|继续)/;
 /** Requests that leave the means to the agent. */
 const OPEN_ENDED = new RegExp(
   [

@@ -14,6 +14,7 @@ import {
   kindsOfOrder,
   type PlainOrder,
   visitsFit,
+  withImpostors,
 } from './fit.ts';
 import { completeOrders, rememberOrder } from './orders.ts';
 import { overlap } from './relevance.ts';
@@ -112,7 +113,7 @@ export function learnResult(state: State, spans: readonly Span[], arrival: Arriv
   learnEchoes(state, arrival);
   const records = new Set<string>();
 
-  for (const span of completeOrders(spans)) {
+  for (const span of completeOrders(withImpostors(state, spans, arrival))) {
     const { text, role, confidence, hidden } = span;
     state.sawProse ||= role !== 'record';
     // Keys and many values come round again in every record of a list.
