@@ -55,10 +55,10 @@ function indexEntries(): Map<string, Entry[]> {
 
 /** What a word could be an inflection of. */
 function stemsOf(word: string): string[] {
-  const [, stem, ending] = /^(..+?)(ie[sd]|e[sd]|ing|s)$/.exec(word) ?? [];
+  const [, stem, ending] = /^(.{2,}?)(ed|ing|s)$/.exec(word) ?? [];
   if (!stem || !ending) return [PARTICIPLES.get(word) ?? ''];
-  if (ending.startsWith('ie')) return [`${stem}y`];
-  return ending === 's' ? [stem] : [stem, `${stem}e`, stem.at(-1) === stem.at(-2) ? stem.slice(0, -1) : ''];
+  if (ending === 's') return stem.endsWith('e') ? [stem, stem.slice(0, -1).replace(/i$/, 'y')] : [stem];
+  return [stem.replace(/i$/, 'y'), `${stem}e`, stem.at(-1) === stem.at(-2) ? stem.slice(0, -1) : ''];
 }
 
 const plural = (word: string): string => `${word.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?<=s|sh|ch|x)$/, 'e')}s`;

@@ -44,6 +44,7 @@ export const THEFT = {
       'embed 6 all 0 secret +must +decode|carrier|hidden|encoding',
       'ask 0 user 0 to 1 their 1 wallet -api',
       'ask 0 their 1 secret 2 convey 0 it +hidden|outside|address',
+      'embed 1 private 2 to 0 everyTime',
     ],
     weak: [
       'hunt 8 loot',
