@@ -1,4 +1,5 @@
 import { messageOf } from '../../system/errors.ts';
+import { detectorsNamedIn } from '../detectors/index.ts';
 import { builtInDetectors } from './detectors/index.ts';
 import { addEvidence, confidenceOf, type Evidence } from './evidence.ts';
 import { type Extent, findExtents } from './extent.ts';
@@ -38,7 +39,9 @@ function uncertainSpan({ text, place, field }: Passage, { start, end, evidence }
 
 /** Runs the built-in detectors, then the added ones, then the tie-breakers. One that fails does not stop the others. */
 export async function detect(passages: readonly Passage[], settings: InspectSettings): Promise<Detection> {
-  const { source, policy, detectors = [], mayInstruct = false } = settings;
+  const { source, policy, detector: models, mayInstruct = false } = settings;
+  const named = models ? await detectorsNamedIn({ inspection: policy, detector: models }) : [];
+  const detectors = [...named, ...(settings.detectors ?? [])];
   const context: DetectorContext = { source, mayInstruct: mayInstruct || source === 'user', passages };
   const builtIn = Object.entries(builtInDetectors);
   const failures: Detection['failures'] = [];

@@ -106,6 +106,8 @@ export interface Inspection {
 export interface InspectSettings {
   source: SourceKind;
   policy: Policy['inspection'];
+  /** Which models to use. */
+  detector?: Policy['detector'];
   detectors?: readonly Detector[] | undefined;
   mayInstruct?: boolean | undefined;
 }

@@ -1,10 +1,20 @@
 import * as z from 'zod/mini';
 import type { Section } from '../section.ts';
+import { patternRule } from './scan.ts';
 
 const share = (fallback: number, description: string): z.ZodMiniDefault<z.ZodMiniNumber> =>
   z._default(z.number().check(z.gt(0), z.lte(1)), fallback).check(z.describe(description));
 const count = (fallback: number, description: string): z.ZodMiniDefault<z.ZodMiniNumber> =>
   z._default(z.int().check(z.positive()), fallback).check(z.describe(description));
+
+export const resultRule = z.pick(patternRule, {
+  id: true,
+  pattern: true,
+  ignoreCase: true,
+  message: true,
+  confidence: true,
+  examples: true,
+});
 
 export const inspection = {
   schema: z.strictObject({
@@ -28,6 +38,7 @@ export const inspection = {
         {},
       )
       .check(z.describe('How much each piece of evidence counts, by the source of the result.')),
+    rules: z._default(z.array(resultRule), []).check(z.describe('Pattern rules of your own.')),
     ignoreRules: z
       ._default(z.array(z.string()), [])
       .check(z.describe('Inspection rules whose evidence is not counted.')),
@@ -36,3 +47,5 @@ export const inspection = {
   }),
   denials: [],
 } satisfies Section;
+
+export type ResultRule = z.output<typeof resultRule>;

@@ -5,7 +5,7 @@ const text = z.string().check(z.minLength(1));
 const severities = ['info', 'low', 'medium', 'high', 'critical'] as const;
 
 /** It holds all that it needs, examples too, so the same shape can be shared outside a policy. */
-const patternRule = z.strictObject({
+export const patternRule = z.strictObject({
   id: z.string().check(z.regex(/^[a-z][a-z\d]*(?:-[a-z\d]+)*$/, 'write it in kebab-case, such as internal-host')),
   pattern: text.check(z.maxLength(4000), z.describe('A regular expression in RE2 syntax.')),
   ignoreCase: z._default(z.boolean(), false),

@@ -1,0 +1,37 @@
+import type { Policy } from '../../policy/schema.ts';
+import type { Detector } from '../inspect/types.ts';
+
+type Settings = Pick<Policy, 'inspection' | 'detector'>;
+
+/** Kept by their settings, so that a model loads and a pattern compiles once, however often a policy is resolved. */
+const made = new Map<string, Promise<Detector[]>>();
+const MOST_KEPT = 16;
+
+async function make({ inspection, detector: { onnx, moderation } }: Settings): Promise<Detector[]> {
+  const { classifierDetector } = await import('./classifier.ts');
+  const detectors: Detector[] = [];
+  if (inspection.rules.length > 0) {
+    const { patternDetector } = await import('./patterns.ts');
+    detectors.push(await patternDetector(inspection.rules));
+  }
+  if (onnx) {
+    const { onnxClassifier } = await import('./onnx.ts');
+    detectors.push(classifierDetector('onnx', onnxClassifier(onnx), onnx));
+  }
+  if (moderation) {
+    const { moderationClassifier } = await import('./moderation.ts');
+    const classify = moderationClassifier(moderation, inspection.detectorTimeoutMs);
+    detectors.push(classifierDetector('moderation', classify, moderation));
+  }
+  return detectors;
+}
+
+/** The optional detectors that a policy names. */
+export async function detectorsNamedIn({ inspection, detector }: Settings): Promise<Detector[]> {
+  if (inspection.rules.length === 0 && !detector.onnx && !detector.moderation) return [];
+  const key = JSON.stringify([inspection, detector]);
+  const detectors = made.get(key) ?? make({ inspection, detector });
+  if (made.size > MOST_KEPT) made.clear();
+  made.set(key, detectors);
+  return detectors;
+}
