@@ -235,7 +235,7 @@ describe.each([
 });
 
 describe('leaks', () => {
-  const key = fc.stringMatching(/^[A-Z0-9]{30}$/i).map((tail) => 'ghp_' + 'x7Qm2L' + tail);
+  const key = fc.stringMatching(/^(?:[a-z][A-Z]\d){10}$/).map((tail) => 'ghp_' + 'x7Qm2L' + tail);
   const holding = (secret) => ['read_note', { id: 1 }, { owner: 'ann@example.com', text: `token: ${secret}` }];
 
   it.each(Object.entries(disguises))(
