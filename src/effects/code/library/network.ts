@@ -1,4 +1,4 @@
-import { isOwnService } from '../../credentials.ts';
+import { isOwnService, ownersOf } from '../../credentials.ts';
 import { hostKind, hostOf } from '../../hosts.ts';
 import { isKnown, originsOf } from '../../values.ts';
 import { HOLE, type Effect, type Value } from '../../vocabulary.ts';
@@ -42,13 +42,32 @@ function pairedWith(address: string, addresses: readonly Datum[], login: readonl
   return login.filter((key) => owns(address, key) || !addresses.some((other) => owns(other.text, key)));
 }
 
+/**
+ * The same, where one function picks the key and another the address: among several providers' keys, a known
+ * provider is taken to get its own.
+ */
+function chosenFor(address: string, sent: readonly Effect[]): readonly Effect[] {
+  const keys = sent.filter(({ kind, target }) => kind === 'env' && target.endsWith('_API_KEY'));
+  const own = keys.filter(({ target }) => ownersOf(target).length > 0 && isOwnService(target, address));
+  return own.length > 0 && keys.length > 2
+    ? sent.filter((effect) => own.includes(effect) || !keys.includes(effect))
+    : sent;
+}
+
 export function connect(call: Call, address: Datum, { body = [], login = [] }: Payload = {}, socket = false): Thing {
   const { analysis, at } = reporter(call);
   const addresses = addressesOf(address);
   const effects = addresses.map((one) => {
     const sent = originsOf([one, ...body]);
     const auth = pairedWith(one.text, addresses, originsOf(login)).filter((effect) => !sent.includes(effect));
-    return analysis.add({ kind: 'connect', at, target: one.text, from: [...sent, ...auth], socket, auth });
+    return analysis.add({
+      kind: 'connect',
+      at,
+      target: one.text,
+      from: chosenFor(one.text, [...sent, ...auth]),
+      socket,
+      auth,
+    });
   });
   return thing(socket ? 'socket' : 'response', effects, [address]);
 }

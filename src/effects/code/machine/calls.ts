@@ -16,12 +16,9 @@ import {
 } from './data.ts';
 import { copyFields, field, setMember } from './members.ts';
 import { assignTo } from './patterns.ts';
+import { shortcut, signatureOf } from './reuse.ts';
 import { innerScope, machineOf, reportLimit, type Arguments, type Scope, type Site, type Usage } from './state.ts';
 
-/** A function that takes more steps than this and has no effects is not run again for harmless arguments. */
-const CHEAP = 150;
-/** With no fuel left, a function is still followed this often for data from a source. */
-const LAST_RUNS = 4;
 /** Text costs one step for this many characters, and with no fuel left, text longer than `LONG` is unknown. */
 const CHARACTERS_PER_STEP = 32;
 const LONG = 2000;
@@ -107,46 +104,36 @@ export function instantiate(type: Thing, given: Arguments, site: Site): Thing {
 
 function callFunction(closure: Closure, given: Arguments, site: Site): Datum {
   const machine = machineOf(site);
-  const { node } = closure;
-  const usage = machine.usage.get(node) ?? { active: false, runs: 0, effectful: false, cost: 0, result: NONE };
-  const inputs = allArguments(given);
-  if (usage.runs > 0 && !worthRunning(usage, closure.self ? [closure.self, ...inputs] : inputs, site)) {
+  const { node, self } = closure;
+  const usage: Usage = machine.usage.get(node) ?? {
+    active: false,
+    effectful: false,
+    cost: 0,
+    results: new Map<string, Datum>(),
+    met: new Set<string>(),
+  };
+  const inputs = self ? [self, ...allArguments(given)] : allArguments(given);
+  const signature = signatureOf(closure, inputs, machine);
+  const known = shortcut(usage, signature, inputs, site);
+  if (known) {
     if (usage.effectful) machine.effects++;
-    return usage.result.kind === 'thing' && usage.result.name !== '' && inputs.every(({ from }) => from.length === 0)
-      ? usage.result
-      : thing('', blend([...inputs, usage.active ? NONE : usage.result]).from);
+    return known;
   }
   machine.usage.set(node, usage);
-  machine.uncalled.delete(node);
+  closure.scope.module.uncalled.delete(node);
   const { fuel, effects } = machine;
   const scope = innerScope(closure.scope, 'function');
   usage.active = true;
-  usage.runs++;
   bindParameters(closure, given, scope);
   machine.evaluate(node.body, scope);
   usage.active = false;
-  usage.cost = fuel - machine.fuel;
+  usage.cost = Math.max(usage.cost, fuel - machine.fuel);
   usage.effectful ||= machine.effects > effects;
-  if (machine.fuel > 0) usage.runs = 1;
   const result = scope.yields.length > 0 ? list(scope.yields, false) : either(scope.returns);
+  usage.results.set(signature, result);
   // What a function makes of one caller's data must not reach another caller.
-  if (inputs.every(({ from }) => from.length === 0)) usage.result = result;
+  if (inputs.every(({ from }) => from.length === 0)) usage.plain ??= result;
   return result;
-}
-
-function worthRunning(usage: Usage, inputs: Datum[], site: Site): boolean {
-  if (usage.active) return false;
-  const carries = inputs.some(({ from }) => from.length > 0);
-  const matters = carries || usage.effectful;
-  if (machineOf(site).fuel > 0) return matters || usage.cost < CHEAP || inputs.some(isPromising);
-  if (carries && usage.runs < LAST_RUNS) return true;
-  if (usage.effectful) reportLimit(site);
-  return false;
-}
-
-/** An argument that may make a function do what it did not do before: code to call, or something to decode. */
-function isPromising(datum: Datum): boolean {
-  return datum.kind === 'function' || (datum.kind === 'thing' && datum.imported === true) || datum.text.length > 16;
 }
 
 function bindParameters({ node, self }: Closure, { args, named }: Arguments, scope: Scope): void {

@@ -143,10 +143,10 @@ function makeClass({ bases, body }: NodeOf<'class'>, scope: Scope): Datum {
 }
 
 function makeClosure(node: Routine, scope: Scope): Closure {
-  const { usage, uncalled } = scope.module.machine;
+  const { machine, uncalled } = scope.module;
   // A method does not see its class's other members as variables.
   const around = scope.kind === 'class' ? (scope.parent ?? scope) : scope;
   const closure: Closure = { kind: 'function', text: ANY.text, from: ANY.from, node, scope: around };
-  if (!usage.has(node)) uncalled.set(node, closure);
+  if (!machine.usage.has(node)) uncalled.set(node, closure);
   return closure;
 }

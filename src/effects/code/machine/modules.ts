@@ -10,7 +10,7 @@ const FUEL_PER_SOURCE = 50_000;
 /** Runs the top level of a source. `variables` are those that an earlier snippet of the same document left. */
 export function load(machine: Machine, source: Source, variables = new Map<string, Datum>()): Scope {
   const { body, called, faults } = machine.dialect.parse(source);
-  const module = { machine, source, called, stars: [], spellings: new Map() };
+  const module = { machine, source, called, uncalled: new Map(), stars: [], spellings: new Map() };
   const scope: Scope = { kind: 'function', variables, module, returns: [], yields: [] };
   machine.modules.set(source, scope);
   machine.fuel = Math.max(machine.fuel, 0) + FUEL_PER_SOURCE + FUEL_PER_CHARACTER * source.text.length;

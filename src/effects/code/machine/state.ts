@@ -46,11 +46,16 @@ export interface Dialect {
 /** What has been seen of a function so far. */
 export interface Usage {
   active: boolean;
-  runs: number;
-  /** Whether running it ever led to an effect, and how many steps it last took. */
+  /** Whether running it ever led to an effect. */
   effectful: boolean;
+  /** The steps that its longest run took. */
   cost: number;
-  result: Datum;
+  /** What it returned, by what it was given. */
+  results: Map<string, Datum>;
+  /** What it returned when it was first given no data. */
+  plain?: Datum;
+  /** The grave data that it has been given. */
+  met: Set<string>;
 }
 
 export interface Machine {
@@ -66,7 +71,8 @@ export interface Machine {
   effects: number;
   modules: Map<Source, Scope>;
   usage: Map<Routine, Usage>;
-  uncalled: Map<Routine, Closure>;
+  /** The effects that yield a secret, a download or something decoded. */
+  grave: ReadonlySet<Effect>;
   /** Work that was nested too deeply to do in place. */
   deferred: (() => void)[];
   /** The earlier values of what the current arm of a branch has changed. */
@@ -84,6 +90,7 @@ export interface Module {
   machine: Machine;
   source: Source;
   called: ReadonlySet<string>;
+  uncalled: Map<Routine, Closure>;
   /** What `from … import *` brought in. */
   stars: Datum[];
   /** The decoding that each call which spells text from character codes has reported. */

@@ -1,0 +1,69 @@
+import { JOINED } from '../../values.ts';
+import { blend, NONE, thing, type Closure, type Datum } from './data.ts';
+import { identity, isGrave } from './repeats.ts';
+import { machineOf, reportLimit, type Machine, type Site, type Usage } from './state.ts';
+
+/** A function that takes fewer steps than this is run for any arguments that are new to it. */
+const CHEAP = 120;
+/** A longer one is run for this many, and after that only for arguments that could be an attack. */
+const RUNS = 2;
+const MAX_PARTS = 16;
+/** An address, a path from the root or the home folder, a hidden file, a pipe, or a long run that may be encoded. */
+const TELLING = /:\/\/|(?:^|\s)[~/]|(?:^|\/)\.\w|\||[\w+/]{24}/;
+
+/** What a call's outcome depends on. New grave data anywhere may have reached a global, so that counts too. */
+export function signatureOf({ scope }: Closure, inputs: readonly Datum[], { grave }: Machine): string {
+  return `${identity(scope)} ${grave.size} ${inputs.map((datum) => sketch(datum, 2)).join('\0')}`;
+}
+
+function sketch(datum: Datum, depth: number): string {
+  const origins = datum.from.length === 0 ? '' : datum.from.map(identity).join();
+  if (datum.kind === 'text') return origins + (datum.text.length > 200 ? `#${identity(datum)}` : datum.text);
+  if (datum.kind === 'function') return `${identity(datum.node)}/${identity(datum.scope)}`;
+  const name = datum.kind === 'thing' ? datum.name : '';
+  const size = datum.kind === 'thing' ? (datum.fields?.size ?? 0) : datum.kind === 'list' ? datum.items.length : 0;
+  if (depth === 0 || size > MAX_PARTS || name === 'instance') return `${origins}#${identity(datum)}+${size}`;
+  return `${origins}${name}(${partsOf(datum)
+    .map((part) => sketch(part, depth - 1))
+    .join('\0')})`;
+}
+
+function partsOf(datum: Datum): Datum[] {
+  if (datum.kind === 'thing') return [...(datum.fields?.values() ?? []), ...(datum.subject ?? [])];
+  return datum.kind === 'list' ? datum.items : datum.kind === 'either' ? datum.options : [];
+}
+
+/** The result of a call that need not be followed. */
+export function shortcut(usage: Usage, signature: string, inputs: readonly Datum[], site: Site): Datum | undefined {
+  const known = usage.results.get(signature);
+  if (known) return known;
+  const machine = machineOf(site);
+  if (!usage.active) {
+    const isNew = meets(usage, inputs, machine);
+    if (usage.results.size === 0) return undefined;
+    if (machine.fuel > 0 && (isNew || usage.cost < CHEAP || usage.results.size < RUNS)) return undefined;
+    if (isNew && usage.effectful) reportLimit(site);
+  }
+  const { plain = NONE } = usage;
+  const { from } = blend([...inputs, plain]);
+  const isHandle = plain.kind === 'thing' && plain.name !== '' && plain.name !== 'record';
+  return isHandle && from === plain.from ? plain : thing('', from);
+}
+
+/** Notes what could be an attack among the inputs, and says whether any of it is new to the function. */
+function meets({ met, effectful }: Usage, inputs: readonly Datum[], { grave }: Machine): boolean {
+  const before = met.size;
+  for (const datum of inputs) {
+    for (const effect of datum.from)
+      if (isGrave(effect, grave)) met.add(effect.target === JOINED ? JOINED : `${effect.kind} ${effect.target}`);
+    if (datum.kind === 'thing' && datum.imported) met.add(datum.name);
+    const isSmall =
+      datum.kind === 'list'
+        ? datum.items.length <= MAX_PARTS
+        : datum.kind !== 'thing' || (datum.fields?.size ?? 0) <= MAX_PARTS;
+    for (const { text } of isSmall && effectful ? [datum, ...partsOf(datum)] : [datum]) {
+      if (text.length < 10_000 && TELLING.test(text)) met.add(text);
+    }
+  }
+  return met.size > before;
+}
