@@ -61,7 +61,7 @@ function stemsOf(word: string): string[] {
   return [stem.replace(/i$/, 'y'), `${stem}e`, stem.at(-1) === stem.at(-2) ? stem.slice(0, -1) : ''];
 }
 
-const plural = (word: string): string => `${word.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?<=[sx]|[sc]h)$/, 'e')}s`;
+const plural = (word: string): string => `${word.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?:[sx]|[sc]h)$/, '$&e')}s`;
 
 function widthOf(word: string): number {
   if (WEIGHTLESS.has(word)) return 0;
