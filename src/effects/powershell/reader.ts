@@ -63,7 +63,7 @@ export function string(reader: PowerShellReader): Node {
       close,
       multiline: true,
       escape: expands ? '`' : '',
-      unescape: (text) => (expands ? text.replace(/`([^])/g, (_, char: string) => CONTROLS[char] ?? char) : text),
+      unescape: (text) => (expands ? text.replace(/`([\s\S])/g, (_, char: string) => CONTROLS[char] ?? char) : text),
       substitution: expands ? (index) => substitution(reader, index) : undefined,
     });
   const parts = [read()];

@@ -5,7 +5,7 @@ import { expression, group, operand, scriptBlock, startsValue } from './expressi
 import { commandName } from './names.ts';
 import { bareword, PowerShellReader, variable } from './reader.ts';
 
-const WORD = /(?:[^\s|;(){},>&]|&(?=\w)|(?<=\$)\{[^}\n]{1,200}\}){1,100000}/y;
+const WORD = /(?:[^\s|;(){},>&]|&\b|(?<=\$)\{[^}\n]{1,200}\}){1,100000}/y;
 const KEY = /[\w-]+(?=\s*=)/y;
 const REDIRECT = /[\d*]?>>?(?:&\d)?/y;
 const PATH_AFTER_VARIABLE = /[\\/]/y;

@@ -9,7 +9,7 @@ import { connect } from './network.ts';
 import { arg, option, type Pick } from './table.ts';
 
 /** A pickle names the function that it calls, and then the command that it gives it. */
-const PICKLED_COMMAND = /(?:os|posix|nt|subprocess)\W{1,4}(?:system|popen|getoutput)[^a-z/]{1,12}([ -~]{4,})/;
+const PICKLED_COMMAND = /(?:os|posix|nt|subprocess)\W{1,4}(?:system|popen|getoutput)[^a-z/]{1,12}([\x20-\x7e]{4,})/;
 
 export function evaluateAs(call: Call, language: Language | 'other', code: Datum): Datum {
   const { analysis, at } = reporter(call);

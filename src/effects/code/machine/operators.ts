@@ -33,7 +33,7 @@ const ARITHMETIC = new Map<string, (left: number, right: number) => number>([
   ['<<', (left, right) => left << right],
   ['>>', (left, right) => left >> right],
 ]);
-const PLACEHOLDER = /%(?:\((\w+)\))?[-#0 +]*\d*(?:\.\d+)?([a-z%])/gi;
+const PLACEHOLDER = /%(?:\((\w+)\))?[-#0 +]*(?:[1-9]\d*)?(?:\.\d+)?([a-z%])/gi;
 const MAX_REPEATED = 4096;
 
 export function operate(machine: Machine, operators: readonly string[], operands: Datum[]): Datum {

@@ -109,7 +109,8 @@ export function quoted(reader: Reader, from: number, quoting: Quoting): Node {
   return parts.length === 0 ? tail : { type: 'template', parts: [...parts, tail] };
 }
 
-const ESCAPE = /\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|U([\da-fA-F]{8})|u\{([\da-fA-F]+)\}|([0-7]{1,3})|(\r\n|[^]))/g;
+const ESCAPE =
+  /\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|U([\da-fA-F]{8})|u\{([\da-fA-F]+)\}|([0-7]{1,3})|(\r\n|[\s\S]))/g;
 const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', v: '\v', '\n': '', '\r\n': '' };
 
 /** Resolves backslash escapes. Python keeps the backslash of one that it does not know, and JavaScript drops it. */
