@@ -1,6 +1,8 @@
-import { mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import fs, { mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from './errors.ts';
+import { removeEmptyFolder } from './folders.ts';
 
 export function readIfPresent(path: string): Buffer | undefined {
   try {
@@ -35,21 +37,31 @@ export async function writeAtomic(path: string, data: string): Promise<void> {
 export async function writePrivate(path: string, data: string | Buffer): Promise<void> {
   const { default: write } = await import('write-file-atomic');
   makePrivateFolder(dirname(path));
-  await write(path, data, { mode: 0o600, fsync: false });
+  write.sync(path, data, { mode: 0o600, fsync: false });
 }
 
 /** Runs `work` while no other process does so for the same path. A killed holder's lock lapses after five seconds. */
 export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
   const { default: lockfile } = await import('proper-lockfile');
   makePrivateFolder(dirname(path));
-  const release = await lockfile.lock(path, {
-    realpath: false,
-    stale: 5000,
-    retries: { retries: 600, factor: 1.3, minTimeout: 2, maxTimeout: 40, randomize: true },
-  });
+  const release = await acquire(() => lockfile.lockSync(path, { realpath: false, stale: 5000, fs: quickFs }));
   try {
     return await work();
   } finally {
-    await release();
+    release();
+  }
+}
+
+// Each step is done in place: a trip through the thread pool costs far more than the call that it carries.
+const quickFs = { ...fs, rmdirSync: removeEmptyFolder };
+
+async function acquire(lock: () => () => void): Promise<() => void> {
+  for (let attempt = 0; ; attempt += 1) {
+    try {
+      return lock();
+    } catch (error) {
+      if (!hasCode(error, 'ELOCKED') || attempt >= 1000) throw error;
+    }
+    await sleep(Math.min(40, 2 * 1.3 ** attempt) * (0.5 + Math.random() / 2));
   }
 }
