@@ -6,7 +6,7 @@ import type { Policy } from '../../policy/schema.ts';
 import { readIfPresent, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
 import { packageVersion } from '../../system/package.ts';
-import { parseJson } from '../../system/schema.ts';
+import { tryJson } from '../../system/schema.ts';
 import type { SkillReport } from '../finding.ts';
 
 const recordSchema = z.object({
@@ -41,7 +41,8 @@ export async function objectionsTo(
   const place = homePath('scanned', `${createHash('sha256').update(folder).digest('hex')}.json`);
   const stamp = stampOf(folder, [policy.scan, policy.services, context]);
   const stored = readIfPresent(place);
-  const record = stored && parseJson(recordSchema, stored.toString(), place);
+  // A record that is damaged only costs another scan.
+  const record = stored && recordSchema.safeParse(tryJson(stored.toString())).data;
   if (record?.stamp === stamp) return record;
 
   // In a worker, so that the policy's time limit holds: installed packages can be very large.
