@@ -42,6 +42,7 @@ async function take(context: Context, given: CompletedCall): Promise<InspectedRe
     source: source.kind,
     mayInstruct: source.mayInstruct,
     policy: policy.inspection,
+    detector: policy.detector,
     detectors,
   });
   const alters = context.inspection && policy.guard.mode === 'enforce';
