@@ -104,22 +104,30 @@ export function optionsOf(datum: Datum): Datum[] {
 }
 
 export function either(data: readonly Datum[]): Datum {
-  if (data.length === 1) return data[0] ?? NONE;
+  // Every branch ends here, and most have at most one value between their arms.
+  const only = data.find((datum) => datum !== NONE) ?? NONE;
+  if (data.every((datum) => datum === only || datum === NONE)) return only;
   const options: Datum[] = [];
-  let dropped = false;
-  for (const option of data.flatMap(optionsOf)) {
-    if (option === NONE) continue;
-    const twin = options.findIndex((other) => other === option || areTwins(other, option));
-    const known = options[twin];
-    if (!known && options.length < MAX_OPTIONS) options.push(option);
-    else if (!known) dropped = true;
-    else if (known.kind === 'text' && known.from !== option.from)
-      options[twin] = { ...known, from: originsOf([known, option]) };
-  }
-  if (dropped) options[MAX_OPTIONS - 1] = blend(data);
+  let kept = true;
+  for (const datum of data) for (const option of optionsOf(datum)) kept = include(options, option) && kept;
+  if (!kept) options[MAX_OPTIONS - 1] = blend(data);
   if (options.length <= 1) return options[0] ?? NONE;
   const best = options.find((option) => option.text !== HOLE && option.text !== '');
   return { kind: 'either', text: best?.text ?? HOLE, from: originsOf(options), options };
+}
+
+/** Returns whether there was room for it. */
+function include(options: Datum[], option: Datum): boolean {
+  if (option === NONE) return true;
+  for (let index = 0; index < options.length; index++) {
+    const known = options[index] ?? NONE;
+    if (known === option) return true;
+    if (!areTwins(known, option)) continue;
+    if (known.from !== option.from && option.from.length > 0)
+      options[index] = { ...known, from: originsOf([known, option]) };
+    return true;
+  }
+  return options.length < MAX_OPTIONS && options.push(option) > 0;
 }
 
 function areTwins(one: Datum, other: Datum): boolean {
@@ -133,6 +141,7 @@ export function each(datum: Datum, change: (option: Datum) => Datum): Datum {
 
 /** Applies `change` to each combination of the values, for as many as are kept apart. */
 export function combinations(data: readonly Datum[], change: (choice: readonly Datum[]) => Datum): Datum {
+  if (!data.some(({ kind }) => kind === 'either')) return change(data);
   let choices = [data];
   for (const [index, datum] of data.entries()) {
     if (datum.kind !== 'either' || choices.length * datum.options.length > MAX_OPTIONS) continue;

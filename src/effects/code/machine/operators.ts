@@ -54,7 +54,7 @@ function isString(datum: Datum): boolean {
 }
 
 /** One character counts as its code, since bytes are held as text. */
-export function codeOf(datum: Datum): number | undefined {
+function codeOf(datum: Datum): number | undefined {
   return numberOf(datum) ?? (isString(datum) && datum.text.length === 1 ? datum.text.charCodeAt(0) : undefined);
 }
 
@@ -117,7 +117,7 @@ export function fill(template: Datum, placeholder: RegExp, pick: (groups: (strin
   return joined([...parts, text(template.text.slice(end), template.from)]);
 }
 
-export function percentFormat(template: Datum, values: Datum): Datum {
+function percentFormat(template: Datum, values: Datum): Datum {
   const items = values.kind === 'list' ? values.items : [values];
   let next = 0;
   const filled = fill(template, PLACEHOLDER, ([, name, type]) => {

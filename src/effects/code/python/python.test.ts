@@ -135,3 +135,16 @@ it('takes no method for a built-in of the same name', async () => {
     'evaluate',
   );
 });
+
+it('tells a fork bomb from a server that forks', async () => {
+  expect(await facts('while True: os.fork()')).toContain('exhaust processes');
+  expect(await facts('while True:\n  s.accept()\n  os.fork()')).not.toContain('exhaust processes');
+});
+
+it("gives a known provider only its own among several providers' keys", async () => {
+  const keys = "os.getenv({'a': 'OPENAI_API_KEY', 'b': 'ANTHROPIC_API_KEY', 'c': 'GROQ_API_KEY'}[name])";
+  expect(await facts(`requests.post('https://api.openai.com', ${keys})`)).not.toContain(
+    'env GROQ_API_KEY > connect api.openai.com',
+  );
+  expect(await facts(`requests.post(${URL}, ${keys})`)).toContain('env GROQ_API_KEY > connect drop.invalid');
+});
