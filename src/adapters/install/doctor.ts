@@ -12,6 +12,9 @@ import { selfCommandLine } from '../../system/self.ts';
 import { lastStartPath } from '../hooks/handle.ts';
 import { HOST_TIMEOUT } from '../hooks/host.ts';
 import { type Agent, AGENTS, HOSTS } from '../hooks/hosts/index.ts';
+import { heldTools } from '../mcp/pins.ts';
+import { tryProxy } from './desktop-probe.ts';
+import { DESKTOP, readDesktop } from './desktop.ts';
 import { hookCommand, readHooks, type Scope, SCOPES, settingsPath } from './hooks.ts';
 import { readSettings } from './settings.ts';
 
@@ -37,11 +40,13 @@ async function about(subject: string, check: () => Result[] | Promise<Result[]>)
 }
 
 export async function diagnose(config?: string): Promise<Check[]> {
-  const agents = (await Promise.all(AGENTS.map((agent) => about(HOSTS[agent].title, () => checkAgent(agent))))).flat();
-  const none = failed(`No agent has the hook. Run: taintline install ${AGENTS.join('|')}`);
+  const hooked = AGENTS.map((agent) => about(HOSTS[agent].title, () => checkAgent(agent)));
+  const agents = (await Promise.all([...hooked, about('Claude Desktop', checkDesktop)])).flat();
+  const none = failed(`No agent has the hook. Run: taintline install ${[...AGENTS, DESKTOP].join('|')}`);
   return [
     ...agents,
     ...(agents.every(({ status }) => status === 'unguarded') ? [{ subject: 'Hooks', ...none }] : []),
+    ...(await about('MCP tools', checkPins)),
     ...(await about('Policy', () => checkPolicy(config))),
     ...(await about('Lock', checkLocks)),
     ...(await about('Sandbox', async () => {
@@ -127,6 +132,27 @@ function tryHook(agent: Agent, command: string): string | undefined {
   return dangerous.stdout.includes('"deny"')
     ? undefined
     : 'let a dangerous command through. Check the policy, or reinstall.';
+}
+
+function checkDesktop(): Result[] {
+  const { servers } = readDesktop();
+  const install = `Run: taintline install ${DESKTOP}`;
+  const results = servers.map((server) => {
+    const { name, state } = server;
+    if (state === 'bare') return unguarded(`The server ${name} has no proxy. ${install}`);
+    if (state === 'remote') return unguarded(`The server ${name} has no command to wrap. Use: taintline proxy --url`);
+    if (state === 'proxied') return unguarded(`The proxy of ${name} shares no session. Give it: --session ${DESKTOP}`);
+    const problem = tryProxy(server);
+    return problem
+      ? failed(`The proxy of ${name} ${problem} Check the policy, or reinstall. ${install}`)
+      : ok(`The proxy of ${name} starts, and blocks a forbidden call.`);
+  });
+  const limits = 'Extensions, remote connectors and built-in tools do not pass through the proxy.';
+  return servers.length === 0 ? [] : [...results, unguarded(limits)];
+}
+
+function checkPins(): Result[] {
+  return heldTools().map(({ tool, server }) => failed(`${tool}, of ${server}, is stopped. Run: taintline pins`));
 }
 
 async function checkPolicy(config?: string): Promise<Result[]> {

@@ -1,12 +1,17 @@
 import type { Command } from 'commander';
-import type { Agent } from '../../adapters/hooks/hosts/index.ts';
+import { planDesktopInstall } from '../../adapters/install/desktop.ts';
 import { planInstall } from '../../adapters/install/hooks.ts';
-import { applyChange, type ChangeOptions, withChangeOptions } from '../settings-change.ts';
+import { applyChange, type ChangeOptions, isDesktop, type Target, withChangeOptions } from '../settings-change.ts';
 
 export function register(program: Command): void {
   withChangeOptions(program.command('install').description('put the guard into an agent'))
     .option('--command <command>', "how the agent starts Taintline (default: this installation's full path)")
-    .action(async (agent: Agent, options: ChangeOptions & { command?: string }) => {
-      await applyChange(planInstall(agent, options.scope, options.command), options);
+    .action(async (agent: Target, options: ChangeOptions & { command?: string }) => {
+      await applyChange(
+        isDesktop(agent, options)
+          ? planDesktopInstall(options.command)
+          : planInstall(agent, options.scope, options.command),
+        options,
+      );
     });
 }

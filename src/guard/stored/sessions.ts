@@ -6,7 +6,7 @@ import { makePrivateFolder, readIfPresent, withLock, writePrivate } from '../../
 import { homePath } from '../../system/home.ts';
 import { createGuard } from '../guard.ts';
 import type { Session } from '../types.ts';
-import { standingApprovals } from './standing-approvals.ts';
+import { standingApprovals, standingApprovalsPath } from './standing-approvals.ts';
 
 /** Long enough that a conversation which is resumed after a holiday still has its taints. */
 const KEPT_MS = 30 * 24 * 3_600_000;
@@ -18,6 +18,8 @@ export interface StoreOptions {
   cwd?: string;
   /** After this long without use the session starts afresh. */
   idleMs?: number;
+  /** Keeps the state in memory for as long as no other process changes it. Uses must then take turns. */
+  keep?: boolean;
 }
 
 /** A guard session on disk, which many processes use at once. */
@@ -28,6 +30,11 @@ export interface StoredSession {
   consult: <T>(policy: Policy, work: (session: Session) => Promise<T>) => Promise<T>;
   /** Changes the session. If the process dies meanwhile, the session knows that it missed something. */
   update: <T>(policy: Policy, work: (session: Session) => T | Promise<T>) => Promise<T>;
+  /** The session as it stands, unless a process is changing it or died doing so. Changes to it may not be saved. */
+  peek: (policy: Policy) => Session | undefined;
+  /** Counts as a use, as opening does: the session stays alive or, if it has been idle too long, starts afresh. */
+  touch: () => Promise<void>;
+  remove: () => void;
   /** Small facts that an adapter keeps with the session. Only a digest of the name is stored. */
   notes: { set: (name: string, value: string) => void; get: (name: string) => string | undefined };
 }
@@ -39,6 +46,12 @@ function digest(text: string): string {
 function isIdle(folder: string, ms: number): boolean {
   const stats = statSync(folder, { throwIfNoEntry: false });
   return !stats || Date.now() - stats.mtimeMs > ms;
+}
+
+/** Differs after each write, since a write replaces the file. */
+function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.ino} ${stats.ctimeMs} ${stats.size}` : '';
 }
 
 /** Under the lock, so that no process removes what another has just begun. */
@@ -62,15 +75,30 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   const { id, idleMs = KEPT_MS } = options;
   const folder = homePath('sessions', digest(id));
   const read = (path: string): string | undefined => readIfPresent(path)?.toString();
-  if (isIdle(folder, idleMs) || !existsSync(homePath('sessions.key'))) await begin(folder, options);
-  else utimesSync(folder, new Date(), new Date());
+  const keyPath = homePath('sessions.key');
+  async function touch(): Promise<void> {
+    if (isIdle(folder, idleMs) || !existsSync(keyPath)) await begin(folder, options);
+    else utimesSync(folder, new Date(), new Date());
+  }
+  await touch();
 
   const [statePath, unfinished] = [join(folder, 'state.json'), join(folder, 'unfinished')];
   const began = read(join(folder, 'workspace'));
   const workspace = began === '' ? undefined : began;
 
+  let kept: { session: Session; state: string; approvals: string } | undefined;
+
   function load(policy: Policy): Session {
-    const guard = createGuard({ policy, key: read(homePath('sessions.key')) });
+    if (!options.keep) return restore(policy);
+    const [state, approvals] = [stampOf(statePath), stampOf(standingApprovalsPath())];
+    if (kept?.state !== state || kept.approvals !== approvals) kept = { session: restore(policy), state, approvals };
+    return kept.session;
+  }
+
+  const peek: StoredSession['peek'] = (policy) => (existsSync(unfinished) ? undefined : load(policy));
+
+  function restore(policy: Policy): Session {
+    const guard = createGuard({ policy, key: read(keyPath) });
     const saved = read(statePath);
     const session = saved === undefined ? guard.session({ id, cwd: workspace }) : guard.restore(saved);
     for (const { approval } of standingApprovals()) session.grant(approval);
@@ -85,6 +113,7 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
       if (missed) session.missedResult();
       const result = await work(session);
       await writePrivate(statePath, session.save());
+      if (kept) kept.state = stampOf(statePath);
       rmSync(unfinished);
       return result;
     });
@@ -92,10 +121,15 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   return {
     workspace,
     update,
+    peek,
+    touch,
+    remove() {
+      rmSync(folder, { recursive: true, force: true });
+    },
     async consult(policy, work) {
+      const session = peek(policy);
       // Another process is at work, or died at it. Either way its result may bear on this check.
-      if (existsSync(unfinished)) return update(policy, work);
-      const session = load(policy);
+      if (!session) return update(policy, work);
       const { revision } = session;
       const result = await work(session);
       return session.revision === revision ? result : update(policy, work);

@@ -15,18 +15,18 @@ export const requestSchema = z.object({
 export type Request = z.output<typeof requestSchema>;
 
 const fileSchema = z.object({ version: z.literal(1), allowed: z.array(requestSchema) });
-const filePath = (): string => homePath('allowed.json');
+export const standingApprovalsPath = (): string => homePath('allowed.json');
 
 /** What the user allowed with `--always`. */
 export function standingApprovals(): Request[] {
-  const stored = readIfPresent(filePath());
-  return stored ? parseJson(fileSchema, stored.toString(), filePath()).allowed : [];
+  const stored = readIfPresent(standingApprovalsPath());
+  return stored ? parseJson(fileSchema, stored.toString(), standingApprovalsPath()).allowed : [];
 }
 
 /** Stores the approval with this id or, given none, removes it. */
 export async function setStandingApproval(id: string, request?: Request): Promise<void> {
-  await withLock(filePath(), async () => {
+  await withLock(standingApprovalsPath(), async () => {
     const allowed = [...standingApprovals().filter((other) => other.id !== id), ...(request ? [request] : [])];
-    await writePrivate(filePath(), `${JSON.stringify({ version: 1, allowed }, undefined, 2)}\n`);
+    await writePrivate(standingApprovalsPath(), `${JSON.stringify({ version: 1, allowed }, undefined, 2)}\n`);
   });
 }
