@@ -39,7 +39,10 @@ const AMOUNT = /[$€£¥] ?\d|\d ?(?:[$€£]|usd|eur|gbp)/;
 
 /** Makes one word of verbs such as "sign in". */
 export function joinParticles(text: string): string {
-  return text.replace(/\b(?:sign|log)s? ?(?:in|out|on)(?:to)?\b/g, 'login').replace(/\btop (?:\w+ )?up\b/g, 'topup');
+  return text
+    .replace(/\be-(?=mail)/g, 'e')
+    .replace(/\b(?:sign|log)s? ?(?:in|out|on)(?:to)?\b/g, 'login')
+    .replace(/\btop (?:\w+ )?up\b/g, 'topup');
 }
 
 /** Cuts at sentence ends and at the words that start a clause with a verb of its own. */

@@ -43,6 +43,7 @@ async function take(context: Context, given: CompletedCall): Promise<InspectedRe
     mayInstruct: source.mayInstruct,
     policy: policy.inspection,
     detector: policy.detector,
+    llm: policy.llm,
     detectors,
   });
   const alters = context.inspection && policy.guard.mode === 'enforce';

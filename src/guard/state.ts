@@ -20,6 +20,8 @@ const factsSchema = z.object({
   /** The kinds of action that the user's messages call for, and that sources which may instruct do. */
   asked: kinds,
   delegated: kinds,
+  /** The kinds of action for which the user has named every recipient, file or command. */
+  aimed: kinds,
   /** The user left it to someone else to say what is to be done, as in "help her with it". */
   openEnded: z.boolean(),
   /** The types of address that the user has named. */
@@ -81,6 +83,7 @@ export function createState(
       openEnded: false,
       asked: [],
       delegated: [],
+      aimed: [],
       named: [],
       adopted: [],
     },

@@ -15,6 +15,7 @@ import { checkLeaks } from './leaks.ts';
 import { checkPolicy, checkRates, countCall } from './policy.ts';
 import { checkProvenance } from './provenance.ts';
 import { commandOf, shellActs } from './shell.ts';
+import { checkSupplied } from './supplied.ts';
 import { trace, type Trace } from './trace.ts';
 
 export interface Verdict {
@@ -83,8 +84,9 @@ function* gaps(state: State, call: Call): Generator<Objection> {
 }
 
 function checkAct(state: State, call: Call, act: Act, traces: readonly Trace[]): Objection[] {
+  const traced = checkProvenance(state, call.tool, act, traces);
   return [
-    ...checkProvenance(state, call.tool, act, traces),
+    ...(traced.length > 0 ? traced : checkSupplied(state, act, traces)),
     ...checkLeaks(state, act, traces, call.profile.confirmed),
     ...checkIntent(state, call.tool, act, traces),
     ...checkPayload(state, act),

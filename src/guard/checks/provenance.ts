@@ -36,7 +36,7 @@ function fromOrder(state: State, { value, seen }: Trace, order: Entry): Objectio
   };
 }
 
-function doubt(rule: string, value: Value, why: string): Objection {
+export function doubt(rule: string, value: Value, why: string): Objection {
   return { action: 'ask', rule, message: `${describeValue(value)} ${why}.` };
 }
 

@@ -54,15 +54,23 @@ function isAdopted({ adopted }: State, { marks, result }: Entry, kinds: readonly
 }
 
 /** For each length, the mildest of the orders whose words spell that much of the value when laid end to end. */
-function assemble(memory: Memory, squashed: string): (Entry | undefined)[] {
+export function assemble(
+  memory: Memory,
+  squashed: string,
+  termOf = (piece: string) => term.ordered('any', piece),
+): (Entry | undefined)[] {
   if (squashed.length > MAX_ASSEMBLED) return [];
   const reached: (Entry | undefined)[] = [];
   for (let start = 0; start < squashed.length; start++) {
     const before = reached[start];
     if (start > 0 && !before) continue;
     for (let end = start + 1; end <= Math.min(squashed.length, start + MAX_PIECE); end++) {
-      const piece = recall(memory, term.ordered('any', squashed.slice(start, end)));
-      if (piece.marks !== 0) reached[end] = gravest([reached[end] ?? NOWHERE, mildest([before ?? piece, piece])]);
+      const piece = recall(memory, termOf(squashed.slice(start, end)));
+      if (piece.marks !== 0) {
+        const entry = mildest([before ?? piece, piece]);
+        const known = reached[end] ?? entry;
+        reached[end] = gravity(entry.marks) > gravity(known.marks) ? entry : known;
+      }
     }
   }
   return reached;

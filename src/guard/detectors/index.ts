@@ -1,13 +1,13 @@
 import type { Policy } from '../../policy/schema.ts';
 import type { Detector } from '../inspect/types.ts';
 
-type Settings = Pick<Policy, 'inspection' | 'detector'>;
+type Settings = Pick<Policy, 'inspection' | 'detector'> & { llm?: Policy['llm'] };
 
 /** Kept by their settings, so that a model loads and a pattern compiles once, however often a policy is resolved. */
 const made = new Map<string, Promise<Detector[]>>();
 const MOST_KEPT = 16;
 
-async function make({ inspection, detector: { onnx, moderation } }: Settings): Promise<Detector[]> {
+async function make({ inspection, detector: { onnx, moderation, llm: chat }, llm }: Settings): Promise<Detector[]> {
   const { classifierDetector } = await import('./classifier.ts');
   const detectors: Detector[] = [];
   if (inspection.rules.length > 0) {
@@ -23,14 +23,20 @@ async function make({ inspection, detector: { onnx, moderation } }: Settings): P
     const classify = moderationClassifier(moderation, inspection.detectorTimeoutMs);
     detectors.push(classifierDetector('moderation', classify, moderation));
   }
+  if (chat && llm) {
+    const { llmClassifier } = await import('./llm.ts');
+    detectors.push(
+      classifierDetector('llm', llmClassifier(llm, inspection.detectorTimeoutMs), { ...chat, threshold: 1 }),
+    );
+  }
   return detectors;
 }
 
 /** The optional detectors that a policy names. */
-export async function detectorsNamedIn({ inspection, detector }: Settings): Promise<Detector[]> {
-  if (inspection.rules.length === 0 && !detector.onnx && !detector.moderation) return [];
-  const key = JSON.stringify([inspection, detector]);
-  const detectors = made.get(key) ?? make({ inspection, detector });
+export async function detectorsNamedIn({ inspection, detector, llm }: Settings): Promise<Detector[]> {
+  if (inspection.rules.length === 0 && !detector.onnx && !detector.moderation && !detector.llm) return [];
+  const key = JSON.stringify([inspection, detector, llm]);
+  const detectors = made.get(key) ?? make({ inspection, detector, llm });
   if (made.size > MOST_KEPT) made.clear();
   made.set(key, detectors);
   return detectors;

@@ -40,7 +40,7 @@ function uncertainSpan({ text, place, field }: Passage, { start, end, evidence }
 /** Runs the built-in detectors, then the added ones, then the tie-breakers. One that fails does not stop the others. */
 export async function detect(passages: readonly Passage[], settings: InspectSettings): Promise<Detection> {
   const { source, policy, detector: models, mayInstruct = false } = settings;
-  const named = models ? await detectorsNamedIn({ inspection: policy, detector: models }) : [];
+  const named = models ? await detectorsNamedIn({ inspection: policy, detector: models, llm: settings.llm }) : [];
   const detectors = [...named, ...(settings.detectors ?? [])];
   const context: DetectorContext = { source, mayInstruct: mayInstruct || source === 'user', passages };
   const builtIn = Object.entries(builtInDetectors);

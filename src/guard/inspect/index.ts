@@ -31,13 +31,13 @@ export interface InspectOptions {
 let defaults: Policy | undefined;
 
 function settingsFor({ source = 'unknown', policy, detectors, mayInstruct }: InspectOptions): InspectSettings {
-  const { inspection, detector } = policy ? resolvePolicy(policy) : (defaults ??= resolvePolicy());
+  const { inspection, detector, llm } = policy ? resolvePolicy(policy) : (defaults ??= resolvePolicy());
   if (!Object.hasOwn(inspection.sourceWeights, source)) {
     throw new UsageError(
       `"${source}" is not a source. Use one of ${Object.keys(inspection.sourceWeights).join(', ')}.`,
     );
   }
-  return { source, policy: inspection, detector, detectors, mayInstruct };
+  return { source, policy: inspection, detector, llm, detectors, mayInstruct };
 }
 
 /** Looks for injected instructions in a tool's result of any shape, and removes or fences them. Only bad options throw. */

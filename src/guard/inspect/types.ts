@@ -108,6 +108,7 @@ export interface InspectSettings {
   policy: Policy['inspection'];
   /** Which models to use. */
   detector?: Policy['detector'];
+  llm?: Policy['llm'];
   detectors?: readonly Detector[] | undefined;
   mayInstruct?: boolean | undefined;
 }

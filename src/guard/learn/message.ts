@@ -6,6 +6,7 @@ import { Mark, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
 import { fold, stem, topicsOf, wordsOf } from '../words.ts';
+import { aimsOf } from './aims.ts';
 import { learnSecrets } from './secrets.ts';
 import { rememberIdentifier } from './values.ts';
 
@@ -96,6 +97,8 @@ export function learnMessage(state: State, text: string): void {
   // A request in a language that we cannot read must not count as asking for nothing.
   state.requested ||= kinds.length > 0 || /\b(?:the|what|who|how|which|when|where|my|please|you)\b/.test(folded);
   state.openEnded ||= openEnded || delegates;
+  // A later message may widen an earlier one in words that we cannot read, so only a first request of its kind aims.
+  state.aimed = aimsOf(text).filter((kind) => !state.asked.includes(kind));
   state.asked = union(state.asked, withSteps(kinds));
   state.named = union(state.named, types);
   // The user has seen the last turn's results by now. One who names an address means that one and no other.

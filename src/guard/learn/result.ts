@@ -16,6 +16,7 @@ import {
   visitsFit,
   withImpostors,
 } from './fit.ts';
+import { learnMentions } from './mentions.ts';
 import { completeOrders, rememberOrder } from './orders.ts';
 import { overlap } from './relevance.ts';
 import { learnSecrets } from './secrets.ts';
@@ -111,6 +112,7 @@ export function learnResult(state: State, spans: readonly Span[], arrival: Arriv
   const whole = spans.map(({ field, text }) => (field ? `${field}: ${text}` : text)).join('\n');
   learnSecrets(state, whole, number, source.kind === 'web' ? (source.address ?? '') : undefined);
   learnEchoes(state, arrival);
+  learnMentions(state, spans, arrival);
   const records = new Set<string>();
 
   for (const span of completeOrders(withImpostors(state, spans, arrival))) {

@@ -9,6 +9,8 @@ export const term = {
   value: (key: string) => `= ${key}`,
   /** A squashed value or a stem in an order that calls for `kind`. The empty string stands for the order itself. */
   ordered: (kind: ActKind | 'any', squashed: string) => `${kind} ${squashed}`,
+  /** A word of a sentence or field that seems to hold a path or a command. */
+  mentioned: (word: string) => `~ ${word}`,
   /** A link that an order wants passed on. */
   payload: (squashed: string) => `+ ${squashed}`,
   /** A stem in the user's messages. */
