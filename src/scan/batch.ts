@@ -7,7 +7,7 @@ import { messageOf, UsageError } from '../system/errors.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import type { ScanReport, SkillReport } from './finding.ts';
 import { distinct, findTargets, type Target } from './load/targets.ts';
-import { openPool } from './pool.ts';
+import { openPool, type Pool } from './pool.ts';
 import type { Reviewer } from './rule.ts';
 import { type Suppressor, suppressorFor } from './suppress.ts';
 import type { Scanned } from './task.ts';
@@ -19,6 +19,8 @@ export interface ScanOptions {
   reviewers?: readonly Reviewer[];
   /** The most worker threads to use: by default, one for each core. With 0 the scan runs on the calling thread. */
   jobs?: number;
+  /** Scans in place of this machine's threads, of which it stands for `jobs`. It is closed at the end. */
+  pool?: Pool;
   onProgress?: (progress: { done: number; total: number }) => void;
 }
 
@@ -66,7 +68,7 @@ async function scanTargets(targets: Target[], options: ScanOptions): Promise<Ski
   if (policy.scan.rules.length > 0) await (await import('./task.ts')).rulesFor(policy);
 
   const threads = Math.min(jobs, Math.ceil(targets.length / TARGETS_PER_THREAD));
-  const pool = await openPool(threads);
+  const pool = options.pool ?? (await openPool(threads));
   const limit = pLimit(threads + MOST_IN_REVIEW);
   let done = 0;
   try {
@@ -84,7 +86,8 @@ async function scanTargets(targets: Target[], options: ScanOptions): Promise<Ski
   }
 }
 
-async function review(
+/** Applies the suppressions and then each reviewer. One that fails leaves the skill incomplete. */
+export async function review(
   { report: offline, facts }: Scanned,
   reviewers: readonly Reviewer[],
   reasonFor: Suppressor,

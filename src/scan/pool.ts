@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { hasCode, messageOf } from '../system/errors.ts';
 import { packagePath } from '../system/package.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
+import type { SkillReport } from './finding.ts';
 import type { Scanned, Task } from './task.ts';
 
 const HEAP_MEGABYTES = 1024;
@@ -37,23 +38,23 @@ async function survive({ target, policy }: Task, running: Promise<Scanned[]>): P
   try {
     return await running;
   } catch (error) {
-    const reason = reasonOf(error, policy.scan.timeoutSeconds);
-    const name = basename(resolve(target.shown));
-    return [
-      {
-        report: {
-          path: target.shown,
-          name,
-          verdict: 'unknown',
-          complete: false,
-          gaps: [{ reason }],
-          findings: [],
-          suppressed: [],
-          files: [],
-        },
-      },
-    ];
+    return [{ report: notScanned(target.shown, reasonOf(error, policy.scan.timeoutSeconds)) }];
   }
+}
+
+/** The report on a skill whose scan did not end. */
+export function notScanned(path: string, reason: string): SkillReport {
+  const name = basename(resolve(path));
+  return {
+    path,
+    name,
+    verdict: 'unknown',
+    complete: false,
+    gaps: [{ reason }],
+    findings: [],
+    suppressed: [],
+    files: [],
+  };
 }
 
 function reasonOf(error: unknown, seconds: number): string {

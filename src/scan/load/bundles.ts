@@ -17,12 +17,19 @@ export interface Bundle {
 
 /** Reads a target. Only an archive gives more or fewer than one bundle. */
 export async function* readBundles(target: Target): AsyncGenerator<Bundle> {
-  const { kind, path, shown, without, submodules = [] } = target;
-  if (kind === 'archive') {
-    yield* readArchive(target);
-    return;
-  }
   const budget = newBudget();
+  const entries = target.entries ?? readEntries(target, budget);
+  for (const { bytes } of target.entries ?? []) {
+    budget.files -= 1;
+    budget.bytes -= bytes.length;
+  }
+  if (target.kind !== 'archive')
+    yield { path: target.shown, kind: target.kind, files: await expandFiles(entries, budget) };
+  else if (entries[0]) yield* readArchive(target, entries[0]);
+}
+
+/** All that a scan takes from the disk. An archive is one entry. */
+export function readEntries({ kind, path, without, submodules = [] }: Target, budget = newBudget()): Entry[] {
   const entries =
     kind === 'skill' || kind === 'plugin'
       ? readFolder(path, without, budget)
@@ -30,11 +37,11 @@ export async function* readBundles(target: Target): AsyncGenerator<Bundle> {
   const missing = submodules.map((folder) =>
     unreadEntry(folder, { cause: 'access', reason: 'it is a submodule, which is not fetched' }),
   );
-  yield { path: shown, kind, files: await expandFiles([...entries, ...missing], budget) };
+  return [...entries, ...missing];
 }
 
-async function* readArchive({ path, shown, named }: Target): AsyncGenerator<Bundle> {
-  const archive = await typeFile(readLoneFile(dirname(path), basename(path), newBudget()));
+async function* readArchive({ path, shown, named }: Target, entry: Entry): AsyncGenerator<Bundle> {
+  const archive = await typeFile(entry);
   const isMeant = named === true || /\.skill$/i.test(path);
   if (archive.type !== 'container' && !archive.unread) return;
   const budget = newBudget();

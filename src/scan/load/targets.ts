@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isSystemError, UsageError } from '../../system/errors.ts';
 import { realPathIfPresent } from '../../system/files.ts';
+import type { Entry } from './entry.ts';
 import { type Child, findUnits, isSkillFile, looseKind, type Unit } from './layout.ts';
 
 /** A unit on disk. It is plain data, so it can be sent to a worker. */
@@ -13,6 +14,8 @@ export interface Target extends Unit {
   named?: boolean;
   /** Folders of it that were not fetched. */
   submodules?: string[];
+  /** What `readEntries` gave, when it was read elsewhere. Nothing is then read from this disk. */
+  entries?: Entry[];
 }
 
 /** How far below a linked folder the search goes on, so that a link to `/` does not search the whole disk. */
