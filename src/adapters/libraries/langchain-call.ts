@@ -1,0 +1,142 @@
+import type { ToolMessage } from '@langchain/core/messages';
+import { canAsk, inspectError, withWarning } from '../../guard/function.ts';
+import type { ToolCall, ToolDefinition } from '../../guard/types.ts';
+import { importOptional } from '../../system/package.ts';
+import { type AdapterOptions, type Conversation, runTool, trackConversations } from './conversations.ts';
+import { askByInterrupt, type GraphRuntime, wasRejected } from './langchain-approval.ts';
+import { isAiMessage, isToolMessage, messagesIn, outcomeOf, turnsOf } from './langchain-messages.ts';
+
+export interface CallRequest {
+  /** A tool that is invoked with bare arguments has no `id`, and answers with a bare value. */
+  toolCall: { id?: string; name: string; args: unknown };
+  state: unknown;
+  runtime: GraphRuntime;
+  tools: readonly object[];
+  system?: string;
+}
+
+type Core = typeof import('@langchain/core/messages') & typeof import('@langchain/core/utils/json_schema');
+
+const REJECTED = 'The user rejected this call, and it did not run. Do not retry it.';
+
+let core: Promise<Core> | undefined;
+const definitions = new WeakMap<object, ToolDefinition>();
+
+function loadCore(): Promise<Core> {
+  const load = async (): Promise<Core> => ({
+    ...(await import('@langchain/core/messages')),
+    ...(await import('@langchain/core/utils/json_schema')),
+  });
+  return (core ??= importOptional(load, 'taintline/langchain', '@langchain/core'));
+}
+
+/** A provider's own tool has no schema, and is not run here. */
+function definitionOf(tool: object, { toJsonSchema }: Core): ToolDefinition | [] {
+  const { name, description, schema } = tool as Partial<ToolDefinition> & {
+    schema?: Parameters<Core['toJsonSchema']>[0];
+  };
+  if (!name || !schema) return [];
+  const definition = definitions.get(tool) ?? { name, description, parameters: toJsonSchema(schema) };
+  definitions.set(tool, definition);
+  return definition;
+}
+
+export async function errorMessage({ id = '', name }: CallRequest['toolCall'], content: string): Promise<ToolMessage> {
+  return new (await loadCore()).ToolMessage({ content, name, tool_call_id: id, status: 'error' });
+}
+
+/** An interrupt, a jump to a parent graph or a cancellation, which no model reads. */
+export function isControlFlow(error: unknown, { signal }: GraphRuntime): boolean {
+  return signal?.aborted === true || (error as { is_bubble_up?: boolean } | null | undefined)?.is_bubble_up === true;
+}
+
+async function inspectMessage(
+  { session, record }: Conversation,
+  call: ToolCall,
+  given: ToolMessage,
+): Promise<ToolMessage> {
+  const inspected = await session.afterCall({ ...call, result: given.content });
+  const { content: cleaned, warning: text } = inspected;
+  const content = text && Array.isArray(cleaned) ? [{ type: 'text', text }].concat(cleaned) : withWarning(inspected);
+  const { id, name, tool_call_id, status, metadata, additional_kwargs, response_metadata } = given;
+  const kept = { id, name, tool_call_id, status, metadata, additional_kwargs, response_metadata };
+  const message =
+    content === given.content
+      ? given
+      : new (await loadCore()).ToolMessage({
+          ...kept,
+          artifact: given.artifact as unknown,
+          content: content as string,
+        });
+  record({ id: tool_call_id, tool: call.tool, ...outcomeOf(message) });
+  return message;
+}
+
+async function inspectOutput(
+  conversation: Conversation,
+  call: ToolCall,
+  id: string | undefined,
+  output: unknown,
+): Promise<unknown> {
+  if (isToolMessage(output)) return inspectMessage(conversation, call, output);
+  const command = Object(output) as { lg_name?: string; update?: object };
+  if (command.lg_name !== 'Command')
+    return withWarning(await conversation.session.afterCall({ ...call, result: output }));
+
+  // A hand-off repeats the whole conversation, of which only this call's answer is new.
+  const messages = messagesIn(command.update);
+  const at = messages.findLastIndex((message) => isToolMessage(message) && message.tool_call_id === id);
+  if (at < 0) return output;
+  const update = {
+    ...command.update,
+    messages: messages.with(at, await inspectMessage(conversation, call, messages[at] as ToolMessage)),
+  };
+  return Object.assign(Object.create(Object.getPrototypeOf(command) as object) as object, command, { update });
+}
+
+/** Returns the function that checks a call, runs it if it may run, and inspects what comes back. */
+export function guardCalls(
+  options: AdapterOptions,
+): (request: CallRequest, run: () => Promise<unknown>) => Promise<unknown> {
+  const track = trackConversations(options);
+  const { ask = !options.untrustedUser } = options;
+
+  return async ({ toolCall, state, runtime, tools: given, system }, run) => {
+    const loaded = await loadCore();
+    const tools = given.flatMap((tool) => definitionOf(tool, loaded));
+    const messages = messagesIn(state);
+    const anchor = messages.findLast(isAiMessage);
+    const turns = turnsOf(messages);
+    if (system) turns.unshift({ role: 'system', text: system });
+    const conversation = await track({ thread: runtime.configurable?.thread_id?.toString(), anchor, turns, tools });
+    const { session, record } = conversation;
+    const { id, name, args } = toolCall;
+    const call = { tool: name, args };
+    session.addTools(tools.filter((tool) => tool.name === name));
+
+    const decision = await session.beforeCall(call);
+    const approved =
+      canAsk(decision) &&
+      (ask === true
+        ? askByInterrupt(runtime, anchor?.tool_calls?.length ?? 1, call, decision)
+        : ask && (await ask(call, decision)) === true);
+    const refusal = wasRejected(runtime) ? REJECTED : approved ? undefined : decision.refusal;
+    const failure = { id: id ?? '', tool: name, result: '', failed: true };
+    if (refusal !== undefined) {
+      record(failure);
+      return id === undefined ? refusal : errorMessage(toolCall, refusal);
+    }
+
+    let output: unknown;
+    try {
+      output = await runTool(session, run);
+    } catch (error) {
+      if (isControlFlow(error, runtime)) throw error;
+      record(failure);
+      throw await inspectError(session, call, error);
+    }
+    // Only now: if the tool pauses the graph itself, our question must come first again for the answers to line up.
+    if (approved) await session.approve(call);
+    return inspectOutput(conversation, call, id, output);
+  };
+}
