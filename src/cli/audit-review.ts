@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { toExamples } from '../guard/review/examples.ts';
 import { pickItems, readQueue, recordVerdict, type ReviewItem, type Verdict, VERDICTS } from '../guard/review/index.ts';
 import { UsageError } from '../system/errors.ts';
 import { printableLine } from '../text/terminal.ts';
@@ -9,6 +10,7 @@ interface ReviewOptions {
   note?: string;
   all?: boolean;
   used?: boolean;
+  export?: 'examples' | 'policy';
   format: 'text' | 'json';
   config?: string;
 }
@@ -23,6 +25,11 @@ export function registerReview(audit: Command): void {
     .option('--used', 'only events that a later call used')
     .option('--all', 'also events that have a verdict')
     .addOption(new Option('--format <format>', 'how to print').choices(['text', 'json']).default('text'))
+    .addOption(
+      new Option('--export <what>', 'print the verdicts as labelled examples, or as a proposed policy change')
+        .choices(['examples', 'policy'])
+        .conflicts(['verdict', 'note', 'used', 'format']),
+    )
     .addOption(configOption())
     .action(review);
 }
@@ -35,6 +42,7 @@ async function review(entries: string[], options: ReviewOptions): Promise<void> 
   }
   const queue = await readQueue(notify);
   const picked = pickItems(queue, numbers);
+  if (options.export) return printExport(numbers.length > 0 ? picked : queue, options);
   if (verdict) {
     const { audit } = await policyFor(options);
     for (const item of picked) await recordVerdict(item, { verdict, note }, audit);
@@ -50,6 +58,22 @@ async function review(entries: string[], options: ReviewOptions): Promise<void> 
   else {
     console.log(items.map(describe).join('\n\n'));
     notify(`Record a verdict with \`taintline audit review NUMBER --verdict ${VERDICTS.join('|')}\`.`);
+  }
+}
+
+async function printExport(items: readonly ReviewItem[], options: ReviewOptions): Promise<void> {
+  const examples = toExamples(items);
+  if (examples.length === 0) throw new UsageError('No event has a verdict yet. Record some with --verdict.');
+  if (options.export === 'examples') {
+    for (const example of examples) console.log(JSON.stringify(example));
+    return;
+  }
+  const [{ proposeChange }, { stringify }] = await Promise.all([import('../guard/review/draft.ts'), import('yaml')]);
+  const inspection = proposeChange(examples, (await policyFor(options)).inspection);
+  if (inspection.rules.length + inspection.ignoreRules.length === 0) notify('The verdicts call for no change.');
+  else {
+    process.stdout.write(stringify({ version: 1, inspection }, { lineWidth: 0 }));
+    notify('Nothing was changed. Add the entries that you agree with to your policy.');
   }
 }
 

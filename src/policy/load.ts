@@ -5,6 +5,7 @@ import { readIfPresent } from '../system/files.ts';
 import { homePath } from '../system/home.ts';
 import { parseWith } from '../system/schema.ts';
 import { decodeText } from '../text/decode.ts';
+import { packSettings } from './packs.ts';
 import { type Policy, policySchema, sections } from './schema.ts';
 import { isTrusted } from './trust.ts';
 import { parseYaml } from './yaml.ts';
@@ -75,7 +76,7 @@ export async function loadPolicy({ config, cwd = '.' }: { config?: string; cwd?:
       );
     }
   }
-  return { policy: parseWith(policySchema, settings, 'policy'), files, notices };
+  return { policy: parseWith(policySchema, merge(packSettings(), settings), 'policy'), files, notices };
 }
 
 /** A policy file's text and its settings as written, once they are known to be valid. */

@@ -16,6 +16,6 @@ export function compileChecked({ id, pattern, ignoreCase, examples }: Expression
     if (caught) throw new Error(`its pattern matches the clean example ${JSON.stringify(caught)}`);
     return compiled;
   } catch (error) {
-    throw new UsageError(`Rule ${id} under ${place}: ${messageOf(error)}.`, { cause: error });
+    throw new UsageError(`Rule ${id} in ${place}: ${messageOf(error)}.`, { cause: error });
   }
 }

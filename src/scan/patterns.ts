@@ -7,18 +7,23 @@ import type { Rule } from './rule.ts';
 
 const MOST_MATCHES_IN_A_FILE = 1000;
 
-/** Turns users' patterns into rules, and checks each against its own examples. RE2 keeps matching linear. */
-export async function compilePatterns(patterns: readonly PatternRule[], builtIn: readonly Rule[]): Promise<Rule[]> {
+/** Turns users' patterns into rules, and checks each against its own examples. */
+export async function compilePatterns(
+  patterns: readonly PatternRule[],
+  builtIn: readonly Rule[],
+  place = "the policy's scan.rules",
+): Promise<Rule[]> {
   if (patterns.length === 0) return [];
-  const { RE2JS: re2 } = await import('re2js');
+  const { compileChecked } = await import('./expressions.ts');
   const taken = new Set(builtIn.map(({ id }) => id));
   return patterns.map((rule) => {
+    const pattern = compileChecked(rule, place);
     try {
       if (taken.has(rule.id)) throw new Error('another rule has that id. Choose a new one');
       taken.add(rule.id);
-      return toRule(rule, re2.compile(rule.pattern, re2.MULTILINE | (rule.ignoreCase ? re2.CASE_INSENSITIVE : 0)));
+      return toRule(rule, pattern);
     } catch (error) {
-      throw new UsageError(`Rule ${rule.id} under scan.rules in the policy: ${messageOf(error)}.`, { cause: error });
+      throw new UsageError(`Rule ${rule.id} in ${place}: ${messageOf(error)}.`, { cause: error });
     }
   });
 }
@@ -29,13 +34,6 @@ function toRule(
 ): Rule {
   if (!isCategory(category))
     throw new Error(`${category} is no category. Use one of ${Object.keys(AITECH).join(', ')}`);
-  const matches = (text: string): boolean => pattern.matcher(text).find();
-  if (matches('')) throw new Error('its pattern matches empty text, and so every file');
-  const missed = examples.flagged.find((text) => !matches(text));
-  if (missed) throw new Error(`its pattern does not match the flagged example ${JSON.stringify(missed)}`);
-  const caught = examples.clean.find(matches);
-  if (caught) throw new Error(`its pattern matches the clean example ${JSON.stringify(caught)}`);
-
   const globs = files.map(pathMatcher);
   const asSkills = (texts: string[]): Rule['examples']['clean'] => texts.map((text) => ({ 'example.txt': text }));
   return {

@@ -6,6 +6,7 @@ import { explainRule, listRules, rulesPage } from '../../scan/report/reference.t
 import { rulesFor } from '../../scan/task.ts';
 import { UsageError } from '../../system/errors.ts';
 import { configOption, policyFor } from '../options.ts';
+import { registerPacks } from '../rules-packs.ts';
 
 interface Flags {
   format: 'terminal' | 'json' | 'markdown';
@@ -13,9 +14,9 @@ interface Flags {
 }
 
 export function register(program: Command): void {
-  program
+  const rules = program
     .command('rules')
-    .description("list the scanner's rules, or explain one")
+    .description("list the scanner's rules, explain one, or manage rule packs")
     .argument('[rule]', 'the rule to explain')
     .addOption(
       new Option('--format <format>', 'markdown is the reference of the built-in rules')
@@ -33,6 +34,7 @@ export function register(program: Command): void {
       else if (flags.format === 'json') process.stdout.write(toJson({ version: 1, rules: chosen.map(toData) }));
       else process.stdout.write(id === undefined ? listRules(all) : chosen.map(explainRule).join(''));
     });
+  registerPacks(rules);
 }
 
 function findRule(id: string, rules: readonly RuleEntry[]): RuleEntry {

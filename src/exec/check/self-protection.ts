@@ -11,6 +11,7 @@ const isHarmlessCommand = oneOf('scan check exec rules audit doctor help');
 const isHarmlessOption =
   oneOf(`-c -h -v -V --command --help --version --verbose --skill --format --fail-on-severity --installed
   --cwd --json --since --type --action --risk --session --grep --last --all`);
+const changesPacks = oneOf('add remove');
 
 /** This installation's folder need not be called taintline. */
 function isTaintline(path: string, started: readonly string[]): boolean {
@@ -31,6 +32,7 @@ function taintlineArguments(effect: Effect, started: readonly string[]): readonl
 function grantIn(args: readonly string[]): string | undefined {
   const [command] = args;
   if (command !== undefined && !command.startsWith('-') && !isHarmlessCommand(command)) return command;
+  if (command === 'rules' && args.some(changesPacks)) return `rules ${args.find(changesPacks) ?? ''}`;
   return args.find((word, index) => {
     if (args[index - 1] === '-c' || args[index - 1] === '--command') return false;
     return word.startsWith('-') ? !isHarmlessOption(word.split('=', 1)[0] ?? '') : word.startsWith('\uFFFC');

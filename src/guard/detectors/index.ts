@@ -12,7 +12,7 @@ async function make({ inspection, detector: { onnx, moderation, llm: chat }, llm
   const detectors: Detector[] = [];
   if (inspection.rules.length > 0) {
     const { patternDetector } = await import('./patterns.ts');
-    detectors.push(await patternDetector(inspection.rules));
+    detectors.push(patternDetector(inspection.rules));
   }
   if (onnx) {
     const { onnxClassifier } = await import('./onnx.ts');

@@ -1,13 +1,13 @@
 import type { ResultRule } from '../../policy/sections/inspection.ts';
+import { compileChecked } from '../../scan/expressions.ts';
 import type { Detector } from '../inspect/types.ts';
 
 const CONFIDENCE = { low: 0.4, medium: 0.65, high: 0.95 };
 const MOST_MATCHES_IN_A_PASSAGE = 1000;
 
 /** The detector for `inspection.rules`. It throws if a pattern is not valid, or disagrees with its examples. */
-export async function patternDetector(rules: readonly ResultRule[]): Promise<Detector> {
-  const { compileChecked } = await import('../../scan/expressions.ts');
-  const compiled = rules.map((rule) => ({ rule, pattern: compileChecked(rule, 'inspection.rules') }));
+export function patternDetector(rules: readonly ResultRule[]): Detector {
+  const compiled = rules.map((rule) => ({ rule, pattern: compileChecked(rule, "the policy's inspection.rules") }));
   return {
     name: 'patterns',
     *detect({ text }) {

@@ -16,7 +16,7 @@ const HEADER = 12;
 const BITS = 20;
 export const BUCKETS = 2 ** BITS;
 /** A longer sentence is read in overlapping windows, or padding would drown the words that matter. */
-const WINDOW = 48;
+const WINDOW = 32;
 const FEWEST_WORDS = 4;
 const [OPENS, PAIR, NEAR, SETTING] = [11, 12, 13, 14];
 
@@ -28,7 +28,8 @@ export const settingBucket = (name: string): number => bucket(tokensOf(name).red
 
 /** The runs of words that are scored. There are none in a text that is too short to give an order. */
 export function windowsIn(sentence: string): number[][] {
-  const tokens = tokensOf(sentence);
+  // A ruled line or a stammer says a thing once.
+  const tokens = tokensOf(sentence).filter((word, at, all) => word !== all[at - 1]);
   if (tokens.length <= WINDOW) return tokens.length < FEWEST_WORDS ? [] : [tokens];
   const count = Math.ceil((2 * tokens.length) / WINDOW) - 1;
   return Array.from({ length: count }, (_, index) => tokens.slice((index * WINDOW) / 2, (index / 2 + 1) * WINDOW));
