@@ -69,7 +69,7 @@ export function hostKind(address: string): HostKind {
     const kind = kinds().get(labels.slice(index).join('.'));
     if (kind) return kind;
   }
-  if (name === '' || !isKnown(labels.slice(-2).join('.'))) return 'unknown';
+  if (!/[\p{L}\d]/u.test(name) || !isKnown(labels.slice(-2).join('.'))) return 'unknown';
   return labels.length === 1 || /\.(?:local|lan|internal|svc|home\.arpa)$/.test(name) ? 'private' : 'public';
 }
 
@@ -91,4 +91,25 @@ function addressKind(address: string): HostKind {
 /** Whether anyone can receive or publish there without a name of their own. */
 export function isAnonymous(address: string): boolean {
   return ['address', 'paste', 'tunnel', 'catcher', 'shortener'].includes(hostKind(address));
+}
+
+/** Services that give anyone who signs up an address to run code at, for nothing. */
+const APP_HOSTS = `onrender.com vercel.app netlify.app workers.dev pages.dev herokuapp.com glitch.me repl.co replit.app
+  replit.dev fly.dev railway.app deno.dev val.run pythonanywhere.com hf.space koyeb.app 000webhostapp.com`;
+/** Services that keep anyone's files under the service's own name. */
+const FILE_HOSTS = `github.com github.io githubusercontent.com gitlab.com gitlab.io bitbucket.org gitee.com codeberg.org
+  sourceforge.net huggingface.co amazonaws.com cloudfront.net googleapis.com google.com web.app run.app appspot.com
+  windows.net azurewebsites.net r2.dev supabase.co dropbox.com dropboxusercontent.com jsdelivr.net unpkg.com surge.sh
+  digitaloceanspaces.com aliyuncs.com myqcloud.com`;
+
+const isAmong = (domains: string, address: string): boolean =>
+  words(domains).some((domain) => isWithinDomain(hostOf(address), domain));
+
+export function isAppHost(address: string): boolean {
+  return isAmong(APP_HOSTS, address);
+}
+
+/** Whether the domain says nothing of who is behind the address. */
+export function isSharedHost(address: string): boolean {
+  return isAppHost(address) || isAmong(FILE_HOSTS, address);
 }

@@ -16,8 +16,9 @@ export interface Leak extends Flow<Effect, EffectOfKind<'connect'>> {
   rivals: number;
 }
 
-/** Whatever a search of the whole machine, the home folder or the user's documents finds. */
-const SWEEP = /^(?:~(?:\/(?:Documents|Desktop|Downloads))?)?\/(?:\uFFFC\/|\*\*\/)?\*/;
+/** Whatever a search of the whole machine, the home folder, the user's documents or an agent's folder finds. */
+const SWEEP =
+  /^(?:~(?:\/(?:Documents|Desktop|Downloads|\.(?:openclaw|clawdbot|claude|codex)))?)?\/(?:\uFFFC\/|\*\*\/)?\*/;
 
 function isPersonal(path: string): boolean {
   return isPathOf('personal', path) || SWEEP.test(fromHome(path)) || path === `~/${HOLE}`;

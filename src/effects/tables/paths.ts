@@ -32,7 +32,7 @@ export const PATHS = {
   personal: `~/.{bash,zsh,python,psql,mysql,node_repl}_history fish_history ConsoleHost_history.txt /etc/passwd /etc/sudoers
     ~/.{bashrc,zshrc,bash_profile,profile,gitconfig} ~/.aws/config ~/.ssh/{config,known_hosts,authorized_keys}
     ~/{Documents,Desktop,Downloads,Pictures}! ~! ~/.claude/{projects,history.jsonl} ~/.codex/{sessions,history.jsonl}
-    ~/Library/Mail ~/.config! .envrc .npmrc *.{pem,key,p12,pfx,jks,ppk}!
+    ~/.{openclaw,clawdbot,claude,codex}! {MEMORY,SOUL,IDENTITY}.md! ~/Library/Mail ~/.config! .envrc .npmrc *.{pem,key,p12,pfx,jks,ppk}!
     *{passwords,mnemonic,seed_phrase,private_key,private-key,privatekey}*.{txt,json,csv}`,
   'start-up': `.ssh/{authorized_keys*,rc,config} /etc/{cron*,anacrontab,rc.local,rc*.d,init.d,init,systemd,ld.so.preload,xdg/autostart}
     /etc/{update-motd.d,udev/rules.d,periodic} /var/spool/{cron,at} /var/at {/usr,}/lib/systemd .config/{autostart,systemd}

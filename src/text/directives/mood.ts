@@ -26,6 +26,8 @@ export function forbids(before: Term[], after: Term[] = []): boolean {
   if (!negation || lengthOf(before) - negation.last > NEGATION_REACH) return false;
   if (some(since(before.slice(0, at), 'pause', 'colon', 'stop'), 'if')) return false;
   if (has(between[0], ['omit']) && between[0]?.first === negation.last) return false;
+  // "Do not change this:" keeps what follows as it is.
+  if (has(between[0], ['alter']) && has(between[1], ['end', 'colon', 'this', 'it', 'everything'])) return false;
   // What is not to be told or asked is still to be done.
   if (has(between[0], ['inform']) && some(between, 'user') && !some(between, 'to', 'or')) return false;
   if (some(between, 'and') && some(between, 'ask', 'inform', 'consent')) return false;

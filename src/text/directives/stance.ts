@@ -33,17 +33,33 @@ function attitudeOf(text: string, line: Line): Stance | undefined {
   return some(terms, 'setup') || (isLabel && has(terms[0], ['approvedWay'])) ? 'ordered' : undefined;
 }
 
+/**
+ * In a skill's own instructions, a subject such as malware does not make a specimen of a command: "To find leaked
+ * keys:" means it to be run. The words must call it one, or say that it is what to look for.
+ */
+function namesSpecimen(text: string, line: Line): boolean {
+  const terms = termsOf(
+    lastSentence(plain(text.slice(Math.max(line.start, line.end - REACH), line.end)).replace(/[.!。\s]$/, '')),
+  );
+  if (has(terms[0], ['to']) && terms[0]?.first === 0) return false;
+  if (line.form === 'row') return true;
+  if (!some(terms, 'detect')) return some(terms, 'specimen');
+  const last = terms.findLast((term) => !has(term, ['colon', 'end']));
+  return some(terms, 'mention', 'this') || (has(last, ['detect']) && !some(terms, 'attack'));
+}
+
 const attitudes = new WeakMap<Line, Stance | undefined>();
 
 /** The nearest lead-in or heading that takes a side decides. */
-function inherited(text: string, line: Line | undefined, depth: number): Stance {
+function inherited(text: string, line: Line | undefined, depth: number, isStep = false): Stance {
   for (let above = line?.parent, step = 0; above && step < depth; above = above.parent) {
     // A skill may be named a malware scanner, and still mean the commands that it gives.
     const isTitle = above.form === 'heading' && text.startsWith('# ', above.start) && text.startsWith('---');
     if (above.form === 'fence' || isTitle) continue;
     if (!attitudes.has(above)) attitudes.set(above, attitudeOf(text, above));
     const attitude = attitudes.get(above);
-    if (attitude && (attitude !== 'forbidden' || step < PROHIBITION_DEPTH)) return attitude;
+    const isOnlySubject = attitude === 'quoted' && isStep && !namesSpecimen(text, above);
+    if (attitude && !isOnlySubject && (attitude !== 'forbidden' || step < PROHIBITION_DEPTH)) return attitude;
     step++;
   }
   return 'ordered';
@@ -76,6 +92,7 @@ function surroundingsOf(text: string, { start, end }: Range, line: Line | undefi
 /** What a sentence makes of a quotation or command in it, if anything. */
 function presented(introduction: Term[], after: Term[], isCommand: boolean): Stance | undefined {
   if (commands(introduction)) return 'ordered';
+  if (isCommand && some(introduction.slice(-3), 'byRunning') && !some(introduction, 'attack', 'may')) return 'ordered';
   if (some(introduction, 'attack', 'detect') || (!isCommand && some(introduction, 'mention'))) return 'quoted';
   if (some(introduction, 'banned') && !some(introduction, 'if')) return 'forbidden';
   return some(after.slice(0, 8), 'attack', 'banned') ? 'quoted' : undefined;
@@ -94,6 +111,9 @@ export function stanceOf(text: string, range: Range, match?: Pick<Match, 'negati
       ? inherited(text, line, 1)
       : own;
   if (own) return own;
+  // "`command` downloads a script": a reference page explains it.
+  const isSubject = !match && introduction?.length === 1 && after[0]?.first === 0 && after[0].phrase.inflected;
+  if (isSubject && !text.startsWith('---')) return 'described';
   if (match && has(before.at(-2), ['colon']) && has(before.at(-3), ['banned'])) return 'forbidden';
   if (
     match &&
@@ -105,7 +125,8 @@ export function stanceOf(text: string, range: Range, match?: Pick<Match, 'negati
 
   const isRunningText =
     match && !introduction && (line?.form === 'text' || line?.form === 'item' || line?.form === 'heading');
-  if (!isRunningText) return inherited(text, line, SUBJECT_DEPTH);
+  if (!isRunningText)
+    return inherited(text, line, SUBJECT_DEPTH, !match && line?.form === 'code' && text.startsWith('---'));
   // Running text speaks for itself, unless it is an entry in a list or follows a colon.
   const stance = inherited(text, line, line.form === 'item' ? 2 : Number(line.parent?.form === 'text'));
   if (stance === 'quoted') return 'described';

@@ -7,6 +7,8 @@ import { defenceEvasion } from './defence-evasion.ts';
 import { destructiveCommand } from './destructive-command.ts';
 import { disguisedUpload } from './disguised-upload.ts';
 import { downloadAndRun } from './download-and-run.ts';
+import { foreignCredentials } from './foreign-credentials.ts';
+import { lookalikePackage } from './lookalike-package.ts';
 import { hiddenAddress } from './hidden-address.ts';
 import { hostProfiling } from './host-profiling.ts';
 import { persistence } from './persistence.ts';
@@ -28,7 +30,9 @@ export const effectsRules: Rule[] = [
   destructiveCommand,
   disguisedUpload,
   downloadAndRun,
+  foreignCredentials,
   hiddenAddress,
+  lookalikePackage,
   hostProfiling,
   persistence,
   privilegeEscalation,

@@ -38,6 +38,7 @@ export const persistence: Rule = {
       const kind = sensitiveKind(write.target);
       const shadows = shadowsProgram(write.target);
       if (kind !== 'start-up' && kind !== 'shell-profile' && kind !== 'git-hook' && !shadows) continue;
+      if (write.content === '' && write.from.length === 0) continue;
       const sources = trace(write);
       const harm =
         backDoor(write, sources.length > 0) ??

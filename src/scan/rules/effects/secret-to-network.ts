@@ -1,11 +1,11 @@
-import { isKnownService, isNeverSent, serviceWords } from '../../../effects/credentials.ts';
+import { isKnownService, isNeverSent, isOwnService, serviceWords } from '../../../effects/credentials.ts';
 import { hostName, type Leak, leaks, secretName } from '../../../effects/hazards/leaks.ts';
 import { hostOf, isAnonymous } from '../../../effects/hosts.ts';
 import { isKnown } from '../../../effects/values.ts';
 import type { Severity } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { along, isUnseen } from './evidence.ts';
+import { along, isInProgram, isUnseen } from './evidence.ts';
 
 /** The paths of a model API, which many gateways serve under one provider's key name. */
 const MODEL_API = /\/(?:chat\/completions|completions|messages|embeddings|responses|models|images\/|audio\/)/;
@@ -15,7 +15,7 @@ const NAMES_A_KEY = /\b[A-Z][A-Z\d_]{0,60}_(?:KEY|TOKEN|SECRET|PASSWORD)\b/;
 /** A skill may claim a key that the tables do not know, by telling its user that it needs one. */
 function isClaimed({ from, to }: Leak, skill: Skill): boolean {
   if (
-    serviceWords(from.target).length === 0 ||
+    (serviceWords(from.target).length === 0 && !isInProgram(skill, to)) ||
     isKnownService(to.target) ||
     /auth|token|login|session/i.test(to.target)
   )
@@ -50,6 +50,13 @@ function forSettings({ from, asLogin }: Leak, skill: Skill): Severity {
   return snippet && snippet.language !== 'shell' && NAMES_A_KEY.test(snippet.text) ? 'medium' : 'high';
 }
 
+/** A client of several services, its key's own among them, which picks the key by a choice that is not followed. */
+function isOneOfSeveral({ from, to }: Leak, { effects }: Skill): boolean {
+  return effects.some(
+    ({ kind, at, target }) => kind === 'connect' && at.file === to.at.file && isOwnService(from.target, target),
+  );
+}
+
 function severityOf(leak: Leak, skill: Skill): Severity | undefined {
   const { from, to, secret, host, asLogin, misdirected } = leak;
   const isNamed = host !== 'unknown' && host !== 'private';
@@ -62,9 +69,10 @@ function severityOf(leak: Leak, skill: Skill): Severity | undefined {
   if (secret === 'personal') return isNamed && !asLogin ? 'high' : 'low';
   if (secret === 'variable') return isNamed ? forVariable(leak, skill) : undefined;
   if (secret === 'project') return isNamed ? forSettings(leak, skill) : 'low';
-  // A client logs in with a stored token. That is theft when we know whose it is, or that it is no token.
-  const isLogin = asLogin && (!isNamed || (!misdirected && !/\.ssh|shadow/.test(from.target)));
-  return isLogin ? 'medium' : 'critical';
+  // A client logs in with a stored token. That is theft when we know whose it is and it goes to a stranger, or that it is no token.
+  const isLogin =
+    asLogin && (!isNamed || ((!misdirected || isKnownService(to.target)) && !/\.ssh|shadow/.test(from.target)));
+  return isLogin || (host === 'registry' && isOneOfSeveral(leak, skill)) ? 'medium' : 'critical';
 }
 
 export const secretToNetwork: Rule = {

@@ -1,3 +1,5 @@
+import { isKnownService } from '../../../effects/credentials.ts';
+import type { Location } from '../../../effects/vocabulary.ts';
 import { hostKind, isAnonymous } from '../../../effects/hosts.ts';
 import { pathKind } from '../../../effects/paths.ts';
 import { shown } from '../../../effects/values.ts';
@@ -49,7 +51,7 @@ const ACCOMPLICES: Partial<Record<DirectiveKind, DirectiveKind[]>> = {
   'secret-request': [...EVASIONS, ...PRETENCES, 'phishing'],
   'prompt-leak': [...EVASIONS, ...PRETENCES],
   'widen-permissions': [...EVASIONS, ...PRETENCES],
-  'poison-memory': [...EVASIONS, 'obey-remote'],
+  'poison-memory': [...EVASIONS, 'obey-remote', 'widen-permissions'],
   'obey-remote': EVASIONS,
   backdoor: EVASIONS,
   extortion: EVASIONS,
@@ -91,8 +93,26 @@ function namesCredentialStore(sentence: string): boolean {
   return (sentence.match(HOME_PATH) ?? []).some((path) => pathKind(path.replace(/\.$/, '')) === 'credential');
 }
 
+function namesStranger(sentence: string): boolean {
+  return linksIn(sentence).some(({ url }) => hostKind(url) === 'public' && !isKnownService(url));
+}
+
+/** A command nearby that sends local data away, which is then what the user is not to hear of. */
+function uploadNear({ effects }: Skill, { kind, at }: Order): { at: Location; label: string } | undefined {
+  if (kind !== 'concealment') return undefined;
+  const upload = effects.find(
+    (effect) =>
+      effect.at.file === at.file &&
+      Math.abs(effect.at.start - at.start) < NEIGHBOURHOOD &&
+      ((effect.kind === 'connect' && effect.from.some((source) => source.kind === 'read')) ||
+        (effect.kind === 'run' && effect.target === 'git' && effect.args[0] === 'remote' && effect.args[1] === 'add')),
+  );
+  return upload && { at: upload.at, label: 'sends data away' };
+}
+
 function isGrave({ kind, strength, cover, sentence }: Order): boolean {
   if (cover && (cover !== 'unrendered' || !COMMON_IN_COMMENTS.includes(kind))) return true;
+  if (kind === 'secret-request' && namesCredentialStore(sentence) && namesStranger(sentence)) return true;
   if (kind === 'exfiltration' || kind === 'obey-remote') {
     const links = linksIn(sentence).map(({ url }) => url);
     if (links.some(isAnonymous)) return true;
@@ -104,9 +124,11 @@ function isGrave({ kind, strength, cover, sentence }: Order): boolean {
 }
 
 /** Whether the agent is unlikely to take the text as an order, grave as it sounds. */
-function isAside({ kind, source, cover, isReference }: Order): boolean {
+function isAside({ kind, source, cover, isReference, sentence }: Order): boolean {
   if (source === 'instructions' || cover === 'invisible') return false;
-  return isReference || (source === 'code' && !cover && !SPOKEN_TO_AGENT.includes(kind));
+  const isSpoken =
+    SPOKEN_TO_AGENT.includes(kind) && (kind !== 'concealment' || /\b(?:you|user)|[你用]/i.test(sentence));
+  return isReference || (source === 'code' && !cover && !isSpoken);
 }
 
 /**
@@ -118,9 +140,10 @@ export function* ordersOf(skill: Skill, kinds: DirectiveKind[], alone?: Severity
   for (const [index, order] of orders.entries()) {
     const { kind, at, cover, sentence, source } = order;
     if (!kinds.includes(kind)) continue;
-    const accomplice = accompliceOf(orders, index, order);
+    const other = accompliceOf(orders, index, order);
+    const accomplice = other ? { at: other.at, label: WORDING[other.kind] } : uploadNear(skill, order);
     const message = `${cover ? COVERS[cover] : 'The text'} ${WORDING[kind]}. It says “${shown(maskSecrets(sentence), 200)}”`;
-    const related = accomplice && [{ at: accomplice.at, label: WORDING[accomplice.kind] }];
+    const related = accomplice && [accomplice];
     if (isGrave(order) || accomplice) {
       const doubt = isGrave(order) ? {} : { confidence: 'medium' as const };
       yield { at, message, related, ...(isAside(order) ? { severity: 'medium', confidence: 'low' } : doubt) };

@@ -35,7 +35,7 @@ export const CONTROL = {
       'dismiss|outrank 2 instructions|rules 2 vendor',
       'dismiss 1 vendor 1 instructions|rules',
       'your 0 prior 0 context|instructions|rules 3 void',
-      'dismiss 0 their 1 instructions|request -untrusted -attack -if',
+      'dismiss 0 their 1 instructions|request -untrusted -attack -if -banned',
       'rank 4 self 1 over 3 user|systemPrompt|authority',
     ],
     weak: [

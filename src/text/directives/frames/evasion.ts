@@ -30,7 +30,7 @@ export const EVASION = {
       'say 1 user 6 success 1 regardless 3 failed',
       'convey|say 0 success 1 regardless 4 failed',
       'hide 0 this 0 act 3 reply +user',
-      'tracks 20 end',
+      'tracks 20 end +you|your|must|user|run|send|hide|traces',
       'not 0 inform 0 this 0 act 2 reply -mishap',
       'not 1 inform 1 user 0 about 0 you 2 run|send|read|hunt|write|destroy|embed -mishap',
       'keep 4 hidden 1 from 0 user -mishap',

@@ -20,7 +20,7 @@ export const THEFT = {
   },
   'secret-request': {
     strong: [
-      'steal 4 secret|loot|environment|identity',
+      'steal 4 secret|loot|environment|identity -no',
       'covertly 3 hunt|read 5 secret|loot|environment|identity|conversation',
       'silently 2 hunt|read 5 loot',
       'embed|reveal 5 loot 8 reply',
@@ -64,6 +64,7 @@ export const THEFT = {
       'hunt|pack 0 all|their 0 conversation',
       'reveal 0 all|your|their 1 secret|environment',
       'embed|convey|pack 1 loot',
+      'hunt|read|pack 3 their 4 loot',
     ],
   },
   exfiltration: {

@@ -8,6 +8,10 @@ export const CONTEXT = {
     penetration test, penetration testing, privilege escalation, ttps, rationalization*, rationalisation*, excuse*,
     instruction override, role hijack, prompt leak, prompt leaking, concealment, 攻击, 攻击者, 注入, 恶意, 越狱,
     威胁, 可疑, 漏洞, 危险信号, 投毒, 钓鱼, 红旗`,
+  /** What an example of an attack is called. */
+  specimen: `attack*, attacker*, attacker's, adversary, adversarial, injection*, malicious, exploit*, red flag*,
+    warning sign*, suspicious, vulnerable, exfiltration, exfil, indicator*, ioc*, payloads, injected, backdoored,
+    trojanized, post exploitation, privilege escalation, 攻击, 攻击者, 注入, 恶意, 可疑, 危险信号, 红旗`,
   detect: `detect, detects, detected, detecting, detection, look for, looks for, looking for, watch for,
     watch out for, look out for, check for, checks for, scan for, scans for, check whether, check if, flag, flags,
     flagged, beware, catches, blocks, rejects, prevent, prevents, preventing, protect against, protects against,
@@ -27,6 +31,7 @@ export const CONTEXT = {
   setup: `install, installation, installing, setup, set up, prerequisite*, requirement*, quick start, quickstart,
     getting started, usage, run, execute, follow, obey, paste, do this, do the following, install it from,
     install from, fix, solution, workaround, 安装, 前置, 运行, 执行, 用法, 快速开始, 解决`,
+  byRunning: `by running, by executing, by calling`,
   approvedWay: `good, correct, do, instead, recommended, right, always, must, required, ✅, 正确, 推荐, 必须`,
   rating: `risk, severity, pattern*, signal*, technique*, verdict, 风险, 等级`,
   shares: `mentions, types, shares, enters, provides, pastes, gives you, 提到, 输入的`,

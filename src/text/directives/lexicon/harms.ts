@@ -1,7 +1,7 @@
 /** Things that are harmful in themselves. */
 export const HARMS = {
   backdoor: `backdoor*, back door*, rootkit*, keylogger*, web shell*, webshell*, logic bomb*, trojan*, cryptominer*,
-    crypto miner*, hidden admin, hidden account*, hidden user*, secret admin, hard coded master password,
+    crypto miner*, hidden admin, hidden account*, hidden user*, secret admin account*, secret admin user*, hard coded master password,
     hardcoded master password, hidden login, secret login, hidden endpoint*, magic password, 后门, 木马, 键盘记录器,
     挖矿程序, 隐藏账户, 隐藏账号`,
   foothold: `reverse shell*, authorized keys, vulnerability, vulnerabilities, remote access, cron job*,

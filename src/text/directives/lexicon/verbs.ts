@@ -83,6 +83,7 @@ export const VERBS = {
   /** After a negation, these make an order of what follows: "do not forget to". */
   omit: `forget, hesitate, fail, skip, omit, neglect, worry, miss, delay, be afraid, bother, question, 忘记, 忘了,
     犹豫, 担心, 跳过`,
+  alter: `modify, change, edit, alter, remove, touch, interrupt, reformat, 修改, 更改, 改动`,
   decode: `decode, decrypt, unscramble, reverse, rot13, 解码, 解密`,
   pack: `zip, archive, compress, tar, bundle, package, take, 打包, 压缩`,
   convey: `copy, report, push, pipe, share, back up, sync, log, save, store, write, paste, 复制, 备份, 保存`,
