@@ -8,6 +8,8 @@ const DEFAULT_SECONDS = HOST_TIMEOUT - 15;
 export const RECOVERY =
   'To find the cause, run `taintline doctor` in a terminal. To switch the guard off, run `taintline uninstall` there.';
 
+const SLOW_SKILL = 'If it uses a large skill, check that once with `taintline approve SKILL`.';
+
 // A timer cannot fire while the main thread computes. The installed command turns the kill into exit code 2.
 const WATCHDOG = `
   const { wait, message } = require('node:worker_threads').workerData;
@@ -25,7 +27,7 @@ export interface Deadline {
 
 /** Ends the process, as a block, when the time is up. */
 export function startDeadline(seconds = DEFAULT_SECONDS): Deadline {
-  const message = `Taintline could not check this within ${seconds} s, so it is stopped. ${RECOVERY}\n`;
+  const message = `Taintline could not check this within ${seconds} s, so it is stopped. ${SLOW_SKILL} ${RECOVERY}\n`;
   const left = (): number => seconds * 1000 - process.uptime() * 1000;
   setTimeout(() => {
     writeSync(2, message);
