@@ -3,8 +3,8 @@ import { messageOf } from '../system/errors.ts';
 import { approvalOf } from './approval.ts';
 import { readCall, toolOf } from './call.ts';
 import { checkCall, type Verdict } from './checks/index.ts';
-
-import { type Context, report } from './context.ts';
+import type { Context } from './context.ts';
+import { queue } from './events.ts';
 import type { CallDecision, ToolCall } from './types.ts';
 
 const MAX_REASONS = 10;
@@ -38,7 +38,7 @@ export async function beforeCall(context: Context, given: ToolCall): Promise<Cal
   if (action !== 'allow' || used.length > 0) {
     const [first] = reasons;
     const about = { tool: toolOf(given), rule: first?.rule, text: first?.message, reasons: decision.reasons, used };
-    await report(context, { type: 'call', action, enforced, ...about });
+    await queue(context, { type: 'call', action, enforced, ...about });
   }
   if (action === 'allow') return decision;
   if (!enforced) return { ...decision, action: 'allow', withheld: action };

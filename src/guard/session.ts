@@ -2,11 +2,11 @@ import { afterCall } from './after-call.ts';
 import { checkAnswer } from './answer.ts';
 import { grant } from './approval.ts';
 import { approvalFor, beforeCall } from './before-call.ts';
-import { type Context, report } from './context.ts';
+import type { Context } from './context.ts';
+import { flush, report } from './events.ts';
 import { learnMessage } from './learn/message.ts';
 import { learnTool } from './learn/relevance.ts';
 import { saveState } from './state.ts';
-
 import { readArguments } from './tools/arguments.ts';
 import type { InspectedResult, Session } from './types.ts';
 
@@ -62,6 +62,7 @@ export function openSession(context: Context, opening?: string): Session {
       state.missedResult = true;
       state.revision++;
     },
+    flush,
     save: () => saveState(pending ? { ...state, missedResult: true } : state),
   };
   return session;

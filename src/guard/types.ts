@@ -86,6 +86,8 @@ export interface Session {
   grant: (approval: readonly string[]) => void;
   /** Records that the model saw a result that the guard did not. Side effects then ask until one is approved. */
   missedResult: () => void;
+  /** Waits for the audit log, which `beforeCall` does not. Needed only before `process.exit()`, or to read the log. */
+  flush: () => Promise<void>;
   /** The state, for `guard.restore`. It holds fingerprints of what was seen, and no text of any result or message. */
   save: () => string;
 }

@@ -1,4 +1,5 @@
 import { pathKind } from '../../effects/paths.ts';
+import { lazy } from '../../effects/values.ts';
 import { checkFileAccess } from '../../exec/check/files.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import type { Policy } from '../../policy/schema.ts';
@@ -26,6 +27,8 @@ export interface Verdict {
   used: number[];
 }
 
+const loadCommandCheck = lazy(() => import('../../exec/check/command.ts'));
+
 function fromRulings(rulings: readonly Ruling[]): Objection[] {
   return rulings.map((ruling) => ({
     ...ruling,
@@ -41,7 +44,7 @@ async function plan(state: State, policy: Policy, call: Call): Promise<{ acts: A
     (!profile.confirmed && call.arguments.some(({ name }) => /^(?:command|cmd)$/.test(name)));
   const line = mayRun ? commandOf(call) : undefined;
   if (line !== undefined) {
-    const { examineCommand } = await import('../../exec/check/command.ts');
+    const { examineCommand } = await loadCommandCheck();
     const { rulings, effects } = await examineCommand(line, { cwd, policy });
     const acts = shellActs(state, effects, line, cwd);
     return { acts: profile.confirmed ? acts : [...acts, actOf(call)], objections: fromRulings(rulings) };
