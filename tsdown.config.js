@@ -36,7 +36,7 @@ const common = {
   deps: { alwaysBundle: onStartUpPath.map((name) => new RegExp(`^${name}(?:/|$)`)), onlyBundle: false },
 };
 
-// See src/cli/bin.ts for why these two are CommonJS.
+// See src/cli/bin.ts for why these are CommonJS.
 const script = { ...common, format: 'cjs', dts: false, checks: { legacyCjs: false } };
 
 export default defineConfig([
@@ -47,10 +47,10 @@ export default defineConfig([
     shims: true,
   },
   { ...script, entry: { taintline: 'src/cli/bin.ts' }, outputOptions: { codeSplitting: false } },
-  {
+  ...['hook-bundle', 'scan-bundle'].map((name) => ({
     ...script,
-    entry: { 'hook-bundle': 'src/cli/hook-bundle.ts' },
+    entry: { [name]: `src/cli/${name}.ts` },
     minify: true,
     outputOptions: { codeSplitting: false, dynamicImportInCjs: false },
-  },
+  })),
 ]);

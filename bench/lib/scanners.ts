@@ -15,7 +15,7 @@ export interface Scanner {
 const isHigh = (severity: string): boolean => /^(?:high|critical)$/i.test(severity);
 
 export function taintline(flags: readonly string[] = []): Scanner {
-  const cli = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+  const cli = fileURLToPath(new URL('../../dist/taintline.cjs', import.meta.url));
   return {
     name: ['taintline', ...flags].join(' '),
     command: (path, output) => [process.execPath, cli, 'scan', path, '--format', 'json', '--output', output, ...flags],

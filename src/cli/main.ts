@@ -1,38 +1,12 @@
-import { Command, CommanderError } from 'commander';
-import { hasCode, isSystemError, UsageError } from '../system/errors.ts';
+import type { Command } from 'commander';
 import { packageVersion } from '../system/package.ts';
-import { printable } from '../text/terminal.ts';
-import { EXIT } from './exit.ts';
+import { runProgram } from './program.ts';
 
 const commands = import.meta.glob<{ register: (program: Command) => void }>(['./commands/*.ts', '!**/*.test.ts']);
 
-async function main(): Promise<void> {
-  const program = new Command('taintline')
-    .description('Keeps AI agents from being turned against their users.')
-    .showHelpAfterError('Add --help to see the usage.')
-    .enablePositionalOptions()
-    .exitOverride();
+await runProgram(async (program) => {
   // Only the command that was asked for is loaded, so that none pays for another's imports.
   const asked = commands[`./commands/${process.argv[2] ?? ''}.ts`];
   if (!asked) program.version(packageVersion());
   for (const load of asked ? [asked] : Object.values(commands)) (await load()).register(program);
-  await program.parseAsync();
-}
-
-function exitCodeFor(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clean : EXIT.usage;
-  const isExpected = error instanceof UsageError || isSystemError(error);
-  const detail = error instanceof Error ? (isExpected ? error.message : (error.stack ?? error.message)) : String(error);
-  process.stderr.write(`taintline: ${printable(detail)}\n`);
-  return isExpected ? EXIT.usage : EXIT.incomplete;
-}
-
-// A reader such as `head` may close the pipe early. The exit code must still tell the result.
-process.stdout.on('error', (error) => {
-  if (!hasCode(error, 'EPIPE')) throw error;
 });
-try {
-  await main();
-} catch (error) {
-  process.exitCode = exitCodeFor(error);
-}
