@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { defineConfig } from 'tsdown';
 
 const entries = {
-  cli: 'src/cli/main.ts',
   scan: 'src/scan/index.ts',
   'scan-worker': 'src/scan/worker.ts',
   guard: 'src/guard/index.ts',
@@ -36,7 +35,7 @@ const common = {
   deps: { alwaysBundle: onStartUpPath.map((name) => new RegExp(`^${name}(?:/|$)`)), onlyBundle: false },
 };
 
-// See src/cli/bin.ts for why these are CommonJS.
+// See src/cli/bin.ts for why these two are CommonJS.
 const script = { ...common, format: 'cjs', dts: false, checks: { legacyCjs: false } };
 
 export default defineConfig([
@@ -46,11 +45,11 @@ export default defineConfig([
     fixedExtension: false,
     shims: true,
   },
-  { ...script, entry: { taintline: 'src/cli/bin.ts' }, outputOptions: { codeSplitting: false } },
-  ...['hook-bundle', 'scan-bundle'].map((name) => ({
+  { ...script, entry: { taintline: 'src/cli/bin.ts' } },
+  {
     ...script,
-    entry: { [name]: `src/cli/${name}.ts` },
-    minify: true,
-    outputOptions: { codeSplitting: false, dynamicImportInCjs: false },
-  })),
+    entry: { main: 'src/cli/main.ts' },
+    outDir: 'dist/cli',
+    outputOptions: { chunkFileNames: '[name].cjs', dynamicImportInCjs: false, comments: false },
+  },
 ]);

@@ -66,7 +66,7 @@ export function useSandbox(backend, asOrdinaryUser = false) {
 
   function start(root, args, { env = {}, input = '', stdio } = {}) {
     if (asOrdinaryUser) execFileSync('chown', ['-Rh', `${ORDINARY_ID}:${ORDINARY_ID}`, root]);
-    const child = spawn(node, [join(home, 'dist/cli.js'), 'exec', ...engine.args, ...args], {
+    const child = spawn(node, [join(home, 'dist/taintline.cjs'), 'exec', ...engine.args, ...args], {
       cwd: join(root, 'work'),
       stdio,
       env: {

@@ -1,20 +1,9 @@
 #!/usr/bin/env node
-// The program's entry. Most of the time of `taintline hook AGENT`, which an agent starts for every tool call, and of a
-// scan of one skill would go into loading modules. So each runs from a single bundle whose compiled code is kept
-// between runs. This file is built as CommonJS, which Node starts sooner.
+// The program's entry. An agent starts it for every tool call, and most of that time would go into loading and
+// compiling modules. So the command line is built as CommonJS, which loads sooner, and its compiled code is kept.
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { loadCompiled } from '../system/code-cache.ts';
-import type * as Hook from './hook-bundle.ts';
-import type * as Scan from './scan-bundle.ts';
+import { keepCompiled, loadCompiled } from '../system/code-cache.ts';
+import type * as Main from './main.ts';
 
-const [command, agent = '-', ...rest] = process.argv.slice(2);
-if (command === 'hook' && !agent.startsWith('-') && rest.length === 0) {
-  const bundle = loadCompiled(join(__dirname, 'hook-bundle.cjs'));
-  void (bundle.exports as typeof Hook).answerEvent(agent).then(bundle.keep);
-} else if (command === 'scan') {
-  const bundle = loadCompiled(join(__dirname, 'scan-bundle.cjs'));
-  void (bundle.exports as typeof Scan).runScan().then(bundle.keep);
-} else {
-  void import(pathToFileURL(join(__dirname, 'cli.js')).href);
-}
+const { main, writePrivate } = loadCompiled(join(__dirname, 'cli', 'main.cjs')) as typeof Main;
+void main(process.argv.slice(2)).then((work) => keepCompiled(work, writePrivate));

@@ -1,12 +1,10 @@
-import type { Command } from 'commander';
-import { packageVersion } from '../system/package.ts';
-import { runProgram } from './program.ts';
+export { writePrivate } from '../system/files.ts';
 
-const commands = import.meta.glob<{ register: (program: Command) => void }>(['./commands/*.ts', '!**/*.test.ts']);
-
-await runProgram(async (program) => {
-  // Only the command that was asked for is loaded, so that none pays for another's imports.
-  const asked = commands[`./commands/${process.argv[2] ?? ''}.ts`];
-  if (!asked) program.version(packageVersion());
-  for (const load of asked ? [asked] : Object.values(commands)) (await load()).register(program);
-});
+/** Runs a command. Returns the kind of work that it did, by which its compiled code is cached. */
+export async function main([command, agent = '-', ...rest]: string[]): Promise<string> {
+  // The installed hook's own form skips the parser of options, which would be a tenth of its time.
+  if (command === 'hook' && !agent.startsWith('-') && rest.length === 0) {
+    return (await import('./hook-event.ts')).answerEvent(agent);
+  }
+  return (await import('./program.ts')).runProgram();
+}

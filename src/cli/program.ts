@@ -1,26 +1,10 @@
 import { Command, CommanderError } from 'commander';
 import { hasCode, isSystemError, UsageError } from '../system/errors.ts';
+import { packageVersion } from '../system/package.ts';
 import { printable } from '../text/terminal.ts';
 import { EXIT } from './exit.ts';
 
-/** Adds commands to the program, runs it on this process's arguments, and turns any error into an exit code. */
-export async function runProgram(addCommands: (program: Command) => void | Promise<void>): Promise<void> {
-  // A reader such as `head` may close the pipe early. The exit code must still tell the result.
-  process.stdout.on('error', (error) => {
-    if (!hasCode(error, 'EPIPE')) throw error;
-  });
-  const program = new Command('taintline')
-    .description('Keeps AI agents from being turned against their users.')
-    .showHelpAfterError('Add --help to see the usage.')
-    .enablePositionalOptions()
-    .exitOverride();
-  try {
-    await addCommands(program);
-    await program.parseAsync();
-  } catch (error) {
-    process.exitCode = exitCodeFor(error);
-  }
-}
+const commands = import.meta.glob<{ register: (program: Command) => void }>(['./commands/*.ts', '!**/*.test.ts']);
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clean : EXIT.usage;
@@ -28,4 +12,28 @@ function exitCodeFor(error: unknown): number {
   const detail = error instanceof Error ? (isExpected ? error.message : (error.stack ?? error.message)) : String(error);
   process.stderr.write(`taintline: ${printable(detail)}\n`);
   return isExpected ? EXIT.usage : EXIT.incomplete;
+}
+
+/** Runs the command that the process was given, and returns its name. */
+export async function runProgram(): Promise<string> {
+  // A reader such as `head` may close the pipe early. The exit code must still tell the result.
+  process.stdout.on('error', (error) => {
+    if (!hasCode(error, 'EPIPE')) throw error;
+  });
+  const name = process.argv[2] ?? '';
+  const asked = commands[`./commands/${name}.ts`];
+  try {
+    const program = new Command('taintline')
+      .description('Keeps AI agents from being turned against their users.')
+      .showHelpAfterError('Add --help to see the usage.')
+      .enablePositionalOptions()
+      .exitOverride();
+    if (!asked) program.version(packageVersion());
+    // Only the command that was asked for is loaded, so that none pays for another's imports.
+    for (const load of asked ? [asked] : Object.values(commands)) (await load()).register(program);
+    await program.parseAsync();
+  } catch (error) {
+    process.exitCode = exitCodeFor(error);
+  }
+  return `${asked ? name : 'help'} ${process.exitCode === EXIT.usage ? 'refused' : 'done'}`;
 }

@@ -1,15 +1,17 @@
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { isSystemError } from './errors.ts';
-import { readIfPresent, writePrivate } from './files.ts';
 import { homePath } from './home.ts';
 
-export interface Compiled {
-  exports: unknown;
-  /** V8 compiles a function when it is first called, so the cache is extended once after each kind of work. */
-  keep: (work: string | undefined) => Promise<void>;
+interface Cache {
+  path: string;
+  /** V8 itself checks only the length of the source. */
+  stamp: string;
+  /** The kinds of work that had been done when it was made. */
+  seen: string[];
+  code?: Buffer;
 }
 
 /** A cache that cannot be read or written only costs time. */
@@ -17,36 +19,52 @@ function ignoreSystemError(error: unknown): void {
   if (!isSystemError(error)) throw error;
 }
 
-/** The kinds of work that the cache has seen, and its code. V8 itself checks only the length of the source. */
-function readCache(path: string, stamp: string): { seen: string[]; code?: Buffer } {
+function cacheOf(file: string): Cache {
+  const { ino, size, ctimeMs } = statSync(file);
+  const cache = {
+    path: homePath('compiled', basename(file)),
+    stamp: [process.version, ino, size, ctimeMs].join(' '),
+    seen: [],
+  };
   try {
-    const stored = readIfPresent(path);
-    const end = stored?.indexOf('\n') ?? -1;
-    const [madeFor, ...seen] = stored?.toString('utf8', 0, end).split('\t') ?? [];
-    if (madeFor === stamp) return { seen, code: stored?.subarray(end + 1) };
+    // It is code, so another user's is not run, as it would be under sudo.
+    const owner = statSync(cache.path, { throwIfNoEntry: false })?.uid;
+    if (owner === undefined || owner !== (process.getuid?.() ?? owner)) return cache;
+    const stored = readFileSync(cache.path);
+    const end = stored.indexOf('\n');
+    const [stamp, ...seen] = stored.toString('utf8', 0, end).split('\t');
+    if (stamp === cache.stamp) return { ...cache, seen, code: stored.subarray(end + 1) };
   } catch (error) {
     ignoreSystemError(error);
   }
-  return { seen: [] };
+  return cache;
 }
 
-/** Loads a CommonJS bundle with V8's code cache, which Node offers by itself only from version 22. */
-export function loadCompiled(file: string): Compiled {
-  const { ino, size, ctimeMs } = statSync(file);
-  const stamp = [process.version, ino, size, ctimeMs].join(' ');
-  const path = homePath('compiled', `${basename(file)}-${process.version}`);
-  const { seen, code } = readCache(path, stamp);
+const loaded = new Map<string, { exports: unknown; script: Script; cache: Cache }>();
+
+/** Loads a CommonJS chunk, and those that it requires, with V8's code cache. Node offers that only from version 22. */
+export function loadCompiled(file: string): unknown {
+  const known = loaded.get(file);
+  if (known) return known.exports;
+  const cache = cacheOf(file);
   const source = `(function (exports, require, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`;
-  const script = new Script(source, { filename: file, cachedData: code });
+  const script = new Script(source, { filename: file, cachedData: cache.code });
   const exports = {};
-  (script.runInThisContext() as (...args: unknown[]) => void)(exports, createRequire(file), file, dirname(file));
-  return {
-    exports,
-    async keep(work) {
-      const covered = script.cachedDataRejected ? [] : seen;
-      if (work === undefined || covered.includes(work)) return;
-      const header = Buffer.from(`${[stamp, ...covered, work].join('\t')}\n`);
-      await writePrivate(path, Buffer.concat([header, script.createCachedData()])).catch(ignoreSystemError);
-    },
-  };
+  loaded.set(file, { exports, script, cache });
+  const requireChunk = (name: string): unknown =>
+    name.startsWith('./') ? loadCompiled(join(dirname(file), name)) : requireOther(name);
+  (script.runInThisContext() as (...args: unknown[]) => void)(exports, requireChunk, file, dirname(file));
+  return exports;
+}
+
+const requireOther = createRequire(import.meta.url);
+
+/** V8 compiles a function when it is first called, so a chunk's cache is extended once after each kind of work. */
+export async function keepCompiled(work: string, write: (path: string, data: Buffer) => Promise<void>): Promise<void> {
+  for (const { script, cache } of [...loaded.values()]) {
+    const seen = script.cachedDataRejected ? [] : cache.seen;
+    if (seen.includes(work)) continue;
+    const header = Buffer.from(`${[cache.stamp, ...seen, work].join('\t')}\n`);
+    await write(cache.path, Buffer.concat([header, script.createCachedData()])).catch(ignoreSystemError);
+  }
 }

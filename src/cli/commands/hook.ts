@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { type Agent, AGENTS } from '../../adapters/hooks/hosts/index.ts';
-import { answerEvent } from '../hook-bundle.ts';
+import { answerEvent } from '../hook-event.ts';
 import { configOption, positiveInteger } from '../options.ts';
 
 export function register(program: Command): void {

@@ -18,10 +18,7 @@ function block(error: unknown): never {
 }
 
 /** Answers the event on standard input, and fails closed. Returns the kind of event that it was. */
-export async function answerEvent(
-  name: string,
-  options: { config?: string; deadline?: number } = {},
-): Promise<string | undefined> {
+export async function answerEvent(name: string, options: { config?: string; deadline?: number } = {}): Promise<string> {
   process.on('uncaughtException', block);
   try {
     const deadline = startDeadline(options.deadline);
@@ -30,7 +27,7 @@ export async function answerEvent(
     const bytes = await readInput();
     if (bytes.length > LIGHT_BYTES) deadline.beforeHeavyWork();
     const event = HOSTS[agent].parse(decodeText(bytes));
-    if (!event) return undefined;
+    if (!event) return 'unknown event';
     const outcome = await handle(event, { agent, deadline, config: options.config });
     const answer = HOSTS[agent].answer(outcome, event);
     if (answer) process.stdout.write(`${JSON.stringify(answer)}\n`);
