@@ -5,7 +5,7 @@ import type { Policy } from '../policy/schema.ts';
 import { UsageError } from '../system/errors.ts';
 import { writeAtomic } from '../system/files.ts';
 import { packageVersion } from '../system/package.ts';
-import { parseJson } from '../system/schema.ts';
+import { tryJson } from '../system/schema.ts';
 import { readText } from './json-lines.ts';
 import { maskedJson } from './trace.ts';
 
@@ -32,7 +32,9 @@ export async function claimFolder(folder: string, { command, policy, fixed, free
     policy: { guard, inspection, detector, commands, services, sandbox },
   };
   if (existsSync(path)) {
-    const earlier = parseJson(configSchema, readText(path), `${path}, which should be an earlier run's`);
+    const earlier = configSchema.safeParse(tryJson(readText(path))).data;
+    if (!earlier)
+      throw new UsageError(`${path} is not an earlier run's, and would be overwritten. Choose another --out.`);
     const compared = Object.entries({ command, ...(fixed && setUp) });
     const changed = compared
       .filter(([key, value]) => maskedJson(value) !== maskedJson(earlier[key]))
