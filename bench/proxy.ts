@@ -1,6 +1,6 @@
 // What the MCP proxy adds to a call, as the official client sees it. Usage: npx tsx bench/proxy.ts
 import { createHash } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -24,6 +24,14 @@ async function connect(proxyFlags?: string[]): Promise<Client> {
   await client.connect(new StdioClientTransport({ ...settings, args: [...proxy, ...SERVER] }));
   await client.listTools();
   return client;
+}
+
+/** The processor time of the clients' own child processes, which a busy machine distorts far less. Only Linux gives it. */
+function cpuMs(some: readonly Client[]): number {
+  const folders = some.map(({ transport }) => `/proc/${String((transport as StdioClientTransport).pid)}/task`);
+  if (!folders.every((folder) => existsSync(folder))) return NaN;
+  const threads = folders.flatMap((folder) => readdirSync(folder).map((thread) => join(folder, thread, 'schedstat')));
+  return threads.reduce((sum, path) => sum + parseInt(readFileSync(path, 'utf8')) / 1e6, 0);
 }
 
 let serial = 0;
@@ -55,6 +63,7 @@ async function compare(
   { rounds, paragraphs = 1, pause }: Case,
 ): Promise<Record<string, number>> {
   const [bare, through]: [number[], number[]] = [[], []];
+  const cpuBefore = cpuMs(proxies);
   for (let round = 0; round < rounds; round += proxies.length) {
     for (const proxy of proxies) {
       const message = note(paragraphs);
@@ -69,6 +78,7 @@ async function compare(
     'direct, median ms': percentile(bare, 50),
     'added, median ms': added(50),
     'added, 95th percentile ms': added(95),
+    "proxy's CPU ms, saving included": (cpuMs(proxies) - cpuBefore) / rounds,
   };
 }
 
