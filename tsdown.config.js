@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineConfig } from 'tsdown';
 
 const entries = {
@@ -8,6 +9,7 @@ const entries = {
   exec: 'src/exec/index.ts',
   langchain: 'src/adapters/langchain.ts',
   'ai-sdk': 'src/adapters/ai-sdk.ts',
+  action: 'src/adapters/github/main.ts',
 };
 
 // Node takes several times longer to load these file by file, which a hook or a cold scan cannot afford.
@@ -28,7 +30,31 @@ const onStartUpPath = [
   'zod',
 ];
 
+const bundledPackages = new Set();
+
+function noticeOf(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const files = readdirSync(folder).filter((file) => /^(?:licen[cs]e|copying|notice)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} has no licence file to reproduce. Leave it out of the bundle.`);
+  const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+}
+
+// Each build adds its packages, so the last to finish writes them all.
+const licenceNotices = {
+  name: 'licence-notices',
+  writeBundle({ dir }, bundle) {
+    for (const id of Object.values(bundle).flatMap(({ moduleIds = [] }) => moduleIds)) {
+      const folder = /^[^\0]*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(id.replaceAll('\\', '/'));
+      if (folder) bundledPackages.add(folder[0]);
+    }
+    const notices = ['The files in this folder include these packages.', ...[...bundledPackages].map(noticeOf).sort()];
+    writeFileSync(join(dir, 'THIRD-PARTY-NOTICES.txt'), `${notices.join(`\n\n${'='.repeat(80)}\n\n`)}\n`);
+  },
+};
+
 const common = {
+  plugins: [licenceNotices],
   platform: 'node',
   target: 'node20.19',
   logLevel: 'warn',
@@ -41,7 +67,7 @@ const script = { ...common, format: 'cjs', dts: false, checks: { legacyCjs: fals
 export default defineConfig([
   {
     ...common,
-    entry: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
+    entry: entries,
     fixedExtension: false,
     shims: true,
   },

@@ -177,6 +177,13 @@ describe.each([
     expect(await guarded.read_mail.toModelOutput({ output })).toEqual(read[0]);
   });
 
+  test('a warning reaches the model, and the output keeps its shape', async () => {
+    const { tools } = mailbox({ execute: () => [{ body: POISONED }] });
+    const { read, steps } = await run(guardTools(tools, { policy: { inspection: { action: 'warn' } } }), [[READ]]);
+    expect(steps[0].toolResults[0].output).toEqual([{ body: POISONED }]);
+    expect(read[0].value).toEqual({ warning: expect.stringContaining('Taintline'), result: [{ body: POISONED }] });
+  });
+
   test("an error's message is inspected", async () => {
     const { tools } = mailbox({ execute: () => Promise.reject(new Error(POISONED)) });
     const { read } = await run(guardTools(tools), [[READ]]);

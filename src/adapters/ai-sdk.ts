@@ -50,8 +50,7 @@ function guardTool(
     const conversation = await open(messages);
     const call = { tool: name, args };
     const decision = await conversation.session.beforeCall(call);
-    const approved =
-      canAsk(decision) && (ask === true ? isApproved(messages, id) : ask && (await ask(call, decision)) === true);
+    const approved = canAsk(decision) && (ask === true ? isApproved(messages, id) : ask && (await ask(call, decision)));
     if (approved) await conversation.session.approve(call);
     return { ...conversation, id, call, decision: approved ? { action: 'allow', reasons: [] } : decision };
   }

@@ -129,6 +129,14 @@ describe.each(Object.entries(agents))('%s', (kind, agentOf) => {
     expect(sent).toHaveLength(type === 'approve' ? 2 : 0);
   });
 
+  test('a rejection is of one call, and the task goes on', async () => {
+    const { tools, sent } = mailbox();
+    const agent = agentOf(tools, [[READ], [TO_STRANGER], [TO_DANA]], {}, { checkpointer: new MemorySaver() });
+    await agent.invoke(say(TASK), thread('a'));
+    await agent.invoke(new Command({ resume: decide('reject') }), thread('a'));
+    expect(sent).toEqual(['dana@example.com']);
+  });
+
   test('a rejection stands when the guard no longer objects', async () => {
     const { tools, sent } = mailbox();
     const saved = { checkpointer: new MemorySaver() };

@@ -1,4 +1,4 @@
-import type { JSONValue, Tool } from 'ai';
+import type { JSONValue, TextPart, Tool } from 'ai';
 import { inspectError, isAsyncIterable, withWarning } from '../../guard/function.ts';
 import type { CallDecision, ToolCall } from '../../guard/types.ts';
 import { type ModelOutput, outcomeOf } from './ai-sdk-messages.ts';
@@ -40,7 +40,8 @@ export function modelOutputOf(tool: AnyTool): NonNullable<AnyTool['toModelOutput
 
 function warned(output: ModelOutput, warning: string | undefined): ModelOutput {
   if (!warning || output.type === 'execution-denied') return output;
-  if (output.type === 'content') return { ...output, value: [{ type: 'text', text: warning }, ...output.value] };
+  const part: TextPart = { type: 'text', text: warning };
+  if (output.type === 'content') return { ...output, value: [part, ...output.value] };
   if (output.type === 'text' || output.type === 'error-text')
     return { ...output, value: `${warning}\n\n${output.value}` };
   return { ...output, value: { warning, result: output.value } };

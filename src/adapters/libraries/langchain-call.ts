@@ -119,7 +119,7 @@ export function guardCalls(
       canAsk(decision) &&
       (ask === true
         ? askByInterrupt(runtime, anchor?.tool_calls?.length ?? 1, call, decision)
-        : ask && (await ask(call, decision)) === true);
+        : ask && (await ask(call, decision)));
     const refusal = wasRejected(runtime) ? REJECTED : approved ? undefined : decision.refusal;
     const failure = { id: id ?? '', tool: name, result: '', failed: true };
     if (refusal !== undefined) {

@@ -32,7 +32,8 @@ export function turnsOf(messages: readonly BaseMessage[]): Turn[] {
     if (message.type !== 'human' && message.type !== 'system') return [];
     const { id, text } = message;
     // LangChain passes a model's summary of earlier messages, results included, as a message from the user.
-    if (message.additional_kwargs.lc_source) return { role: 'result', id: id ?? '', tool: 'summary', result: text };
+    if (message.additional_kwargs.lc_source)
+      return { role: 'result', id: id ?? '', tool: 'read_history', result: text };
     return { role: message.type === 'human' ? 'user' : 'system', id, text };
   });
 }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { findKey, type LockEntry, namedLock } from '../../policy/lock.ts';
+import { findKey, type Lock, type LockEntry, namedLock } from '../../policy/lock.ts';
 import type { SkillReport } from '../finding.ts';
 import type { Reviewer } from '../rule.ts';
 import type { SkillFacts } from '../skill.ts';
@@ -30,9 +30,9 @@ export function compareWithEntry(skill: SkillFacts, report: SkillReport, entry: 
   return { status: 'changed', changes };
 }
 
-/** For `scan`'s `reviewers`: adds to each report how its skill compares with the lock at `path`. */
-export function lockReviewer(path: string): Reviewer {
-  const lock = namedLock(path);
+/** For `scan`'s `reviewers`: adds to each report how its skill compares with a lock, or the one at a path. */
+export function lockReviewer(source: Lock | string): Reviewer {
+  const lock = typeof source === 'string' ? namedLock(source) : source;
   return (skill, report) => {
     if (statSync(skill.path, { throwIfNoEntry: false })?.isDirectory()) {
       return { ...report, lock: compareWithEntry(skill, report, lock.skills.get(findKey(lock, skill.path) ?? '')) };
