@@ -70,7 +70,7 @@ function matches(kind: PathKind, path: string): boolean {
 const MAX_PATH = 4096;
 
 function spelled(path: string): string {
-  return fromHome(resolvePath(path.slice(0, MAX_PATH))).replace(/^\/private(?=\/(?:etc|tmp|var))/, '');
+  return fromHome(resolvePath(path)).replace(/^\/private(?=\/(?:etc|tmp|var))/, '');
 }
 
 const SOUGHT =
@@ -88,15 +88,17 @@ function wildcardFinds(path: string): string[] {
 }
 
 /** Every rule asks about the same few paths. */
-const answers = new Map<string, boolean>();
-const MAX_ANSWERS = 10_000;
+const answers = new Map<string, { spelling: string; kinds: Map<PathKind, boolean> }>();
+const MAX_ANSWERS = 2000;
 
 /** Whether a path is of a kind. One path can be of several: `~/.claude/.credentials.json` is a credential too. */
 export function isPathOf(kind: PathKind, path: string): boolean {
-  const question = `${kind} ${path.slice(0, MAX_PATH)}`;
-  const answer = answers.get(question) ?? classify(kind, spelled(path));
+  const question = path.slice(0, MAX_PATH);
   if (answers.size >= MAX_ANSWERS) answers.clear();
-  answers.set(question, answer);
+  let known = answers.get(question);
+  if (!known) answers.set(question, (known = { spelling: spelled(question), kinds: new Map() }));
+  let answer = known.kinds.get(kind);
+  if (answer === undefined) known.kinds.set(kind, (answer = classify(kind, known.spelling)));
   return answer;
 }
 

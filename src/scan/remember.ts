@@ -5,16 +5,15 @@ const MOST_CHARACTERS = 8_000_000;
  * and vendored libraries. An answer is handed to several callers, so none may change it.
  */
 export function remembered<T>(read: (text: string) => readonly T[]): (text: string) => readonly T[] {
-  const answers = new Map<string, readonly T[]>();
+  let answers = new Map<string, readonly T[]>();
+  let earlier = answers;
   let characters = 0;
   return (text) => {
     const known = answers.get(text);
     if (known) return known;
-    if (characters > MOST_CHARACTERS) {
-      answers.clear();
-      characters = 0;
-    }
-    const answer = read(text);
+    if (characters > MOST_CHARACTERS / 2)
+      [earlier, answers, characters] = [answers, new Map<string, readonly T[]>(), 0];
+    const answer = earlier.get(text) ?? read(text);
     answers.set(text, answer);
     characters += text.length;
     return answer;

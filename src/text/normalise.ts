@@ -17,8 +17,9 @@ const LOOK_ALIKES: Record<string, string> = {
   "'": '‘’‛ʼ′', '"': '“”„‟«»「」『』', '-': '‐‑‒–−', '/': '⁄∕', '\n': '\v\f\u0085\u2028\u2029',
 }; // prettier-ignore
 
-/** Anything but ASCII, common Han characters and Hangul syllables, none of which ever changes. */
-const MAY_CHANGE = /[^\t\n\r\x20-\x7e\u4e00-\u9fff\uac00-\ud7a3][\udc00-\udfff]?/g;
+/** Anything but ASCII, arrows, box drawing, dingbats, common Han characters and Hangul syllables, none of which ever changes. */
+const MAY_CHANGE =
+  /[^\t\n\r\x20-\x7e\u2014\u2190-\u2199\u2500-\u27bf\u3001\u3002\u4e00-\u9fff\uac00-\ud7a3][\udc00-\udfff]?/g;
 const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Cc}\u0300-\u036f]/gu;
 
 let folded: Map<string, string> | undefined;

@@ -15,13 +15,15 @@ const LONGEST_WRAPPED = 500;
 
 /** Whether the sentence that began at `start` runs on over the line break at `at`. */
 function wraps(text: string, start: number, at: number): boolean {
-  if (at - start > LONGEST_WRAPPED) return false;
+  if (at === start || at - start > LONGEST_WRAPPED) return false;
+  LINE_MARKER.lastIndex = STARTS_BLOCK.lastIndex = at + 1;
+  const startsBlock = STARTS_BLOCK.test(text);
+  const marker = startsBlock ? LINE_MARKER.exec(text)?.[1] : undefined;
+  if (startsBlock && marker === undefined) return false;
   const sentence = text.slice(start, at).trim();
   if (sentence === '' || ENDS_BLOCK.test(sentence.slice(-1)) || sentence.startsWith('```')) return false;
-  LINE_MARKER.lastIndex = STARTS_BLOCK.lastIndex = at + 1;
-  const marker = LINE_MARKER.exec(text)?.[1];
   if (marker !== undefined) return sentence.startsWith(marker) || /[a-z,]$/.test(sentence.slice(-1));
-  return !sentence.startsWith('#') && !STARTS_BLOCK.test(text);
+  return !sentence.startsWith('#');
 }
 
 /** Cuts text into sentences, headings, list items and table rows. A wrapped sentence or comment stays whole. */

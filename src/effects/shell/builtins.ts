@@ -2,7 +2,7 @@ import { isPathOf, resolvePath } from '../paths.ts';
 import { findScript } from '../scripts.ts';
 import { concat, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Location, type Value } from '../vocabulary.ts';
-import type { Context } from './context.ts';
+import { changed, type Context } from './context.ts';
 import { assigned, exportVariable, setVariable } from './variables.ts';
 
 type Builtin = (args: readonly Value[], at: Location, context: Context) => Value;
@@ -91,7 +91,7 @@ const BUILTINS: Record<string, Builtin> = {
   '.': source,
   eval: evaluate,
   trap: ([code], at, context) =>
-    code && !code.text.startsWith('-') ? context.inline(code, at, { ...context, conditional: true }) : EMPTY,
+    code && !code.text.startsWith('-') ? context.inline(code, at, changed(context, { conditional: true })) : EMPTY,
   alias(args, at, context) {
     for (const { text, from } of args) {
       const [name = ''] = text.split('=', 1);

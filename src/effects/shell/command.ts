@@ -2,7 +2,7 @@ import type { Assignment, Command, CommandNode, CompoundList } from 'unbash';
 import { concat, derived, EMPTY, literal } from '../values.ts';
 import { HOLE, type Location, type Value } from '../vocabulary.ts';
 import { builtin } from './builtins.ts';
-import { type Context, locate, type ShellFunction } from './context.ts';
+import { changed, type Context, locate, type ShellFunction } from './context.ts';
 import { redirected, redirectForGood } from './redirects.ts';
 import { assigned, exportVariable, setVariable } from './variables.ts';
 import { expandFields, expandText } from './words.ts';
@@ -19,14 +19,21 @@ function valuesAssigned({ name, value, append, index }: Assignment, context: Con
 }
 
 function argumentsOf({ name, args }: Command, context: Context): Value[] {
-  return (name ? [name, ...args] : []).flatMap((argument) => {
-    if (argument.type === 'Word') return expandFields(argument, context);
+  const argv: Value[] = [];
+  for (const argument of name ? [name, ...args] : []) {
+    if (argument.type === 'Word') {
+      for (const field of expandFields(argument, context)) argv.push(field);
+      continue;
+    }
     // `export a=b` and its like.
     setVariable(argument.name, valuesAssigned(argument, context), context);
-    return /^(?:export|declare|typeset|local|readonly)$/.test(name?.value ?? '')
-      ? [literal(argument.name)]
-      : [concat([literal(`${argument.name}=`), ...(assigned(argument.name, context) ?? [])])];
-  });
+    argv.push(
+      /^(?:export|declare|typeset|local|readonly)$/.test(name?.value ?? '')
+        ? literal(argument.name)
+        : concat([literal(`${argument.name}=`), ...(assigned(argument.name, context) ?? [])]),
+    );
+  }
+  return argv;
 }
 
 /** Runs a simple command: its assignments, its words, its redirections, and then whatever its name stands for. */
@@ -34,10 +41,10 @@ export function runCommand(node: Command, context: Context, walk: Walk): Value {
   const { machine } = context;
   const at = locate(context, node);
   const doubt = { takeDisplaced: false, met: false };
-  const argv = argumentsOf(node, { ...context, doubt });
+  const argv = argumentsOf(node, changed(context, { doubt }));
   if (doubt.met && !context.doubt && node.args.every(({ type }) => type === 'Word')) {
     machine.descend(at, () =>
-      machine.run(argumentsOf(node, { ...context, doubt: { ...doubt, takeDisplaced: true } }), at),
+      machine.run(argumentsOf(node, changed(context, { doubt: { ...doubt, takeDisplaced: true } })), at),
     );
   }
   const replaced: [string, Value | undefined][] = [];
@@ -71,7 +78,7 @@ function dispatch(argv: readonly Value[], at: Location, context: Context, walk: 
   const alias = context.aliases.get(name);
   if (alias !== undefined) {
     context.aliases.delete(name);
-    const output = context.inline(literal(`${alias} "$@"`), at, { ...context, parameters: { values: args } });
+    const output = context.inline(literal(`${alias} "$@"`), at, changed(context, { parameters: { values: args } }));
     context.aliases.set(name, alias);
     return output;
   }
@@ -102,7 +109,12 @@ export function callFunction(
     return derived(args ?? []);
   }
   defined.called = defined.running = true;
-  const inner = { ...context, source: defined.source, parameters: { values: args }, forked: false, conditional: false };
+  const inner = changed(context, {
+    source: defined.source,
+    parameters: { values: args },
+    forked: false,
+    conditional: false,
+  });
   const output = machine.descend(at, () => walk(defined.node.body, inner));
   defined.running = false;
   return output;

@@ -25,7 +25,7 @@ export interface ShellFunction {
 }
 
 /** What lasts from one command to the next. */
-export interface Session {
+interface Session {
   variables: Variables;
   functions: Map<string, ShellFunction>;
   /** What a variable held before an assignment that may not have run. */
@@ -54,6 +54,21 @@ export interface Context extends Session {
   inline: (code: Value, at: Location, context: Context) => Value;
 }
 
+/**
+ * `{ ...context, ...changes }`. Spelt out, because V8 gives each copy of a copy a new shape, and then walks
+ * commands at a fraction of its speed.
+ */
+export function changed(context: Context, changes: Partial<Context>): Context {
+  const { variables, functions, displaced, aliases, descriptors, machine, source, parameters } = context;
+  const { input, conditional, doubt, forked, script, include, inline } = context;
+  // prettier-ignore
+  const copy = {
+    variables, functions, displaced, aliases, descriptors, machine, source, parameters,
+    input, conditional, doubt, forked, script, include, inline,
+  } satisfies Record<keyof Context, unknown>;
+  return Object.assign(copy, changes);
+}
+
 export function locate({ source }: Context, node: { pos: number; end: number }): Location {
   return source.locate(node.pos, node.end);
 }
@@ -66,11 +81,12 @@ export function lookUp(variables: Variables | undefined, name: string): readonly
 export function inSubshell(context: Context, step: (inner: Context) => Value): Value {
   const { machine } = context;
   const { directory } = machine;
-  const output = step({
-    ...context,
-    variables: { own: new Map(), parent: context.variables },
-    parameters: { ...context.parameters },
-  });
+  const output = step(
+    changed(context, {
+      variables: { own: new Map(), parent: context.variables },
+      parameters: { values: context.parameters.values },
+    }),
+  );
   machine.directory = directory;
   return output;
 }

@@ -2,21 +2,11 @@ import { parse, type ParsedScript } from 'unbash';
 import type { Machine } from '../machine.ts';
 import type { Location, Source, Value } from '../vocabulary.ts';
 import { callFunction } from './command.ts';
-import { type Context, locate, type Session } from './context.ts';
+import { changed, type Context, locate, type Variables } from './context.ts';
 import { walk, walkStatements } from './walk.ts';
 
 /** How often parsing starts again after a line that is not shell. */
 const MAX_RESTARTS = 50;
-
-function newSession(): Session {
-  return {
-    variables: { own: new Map() },
-    displaced: new Map(),
-    functions: new Map(),
-    aliases: new Map(),
-    descriptors: new Map(),
-  };
-}
 
 function script(parsed: ParsedScript, context: Context): Value {
   const { source } = context;
@@ -25,7 +15,7 @@ function script(parsed: ParsedScript, context: Context): Value {
   const inner =
     parsed.source === undefined
       ? context
-      : { ...context, source: { ...source, locate: () => source.locate(0, source.text.length) } };
+      : changed(context, { source: { ...source, locate: () => source.locate(0, source.text.length) } });
   if (error) {
     const reason = /nest|depth/i.test(error.message) ? 'limit' : 'syntax';
     context.machine.gap(locate(inner, { pos: error.pos, end: error.pos }), reason);
@@ -36,7 +26,7 @@ function script(parsed: ParsedScript, context: Context): Value {
 /** A stray quote swallows the lines after it. A reader would still run those, so they are parsed again. */
 function walkText(source: Source, context: Context, restarts = 0): Value {
   const parsed = parse(source.text);
-  const output = script(parsed, { ...context, source });
+  const output = script(parsed, changed(context, { source }));
   const [error] = parsed.errors ?? [];
   const next = error ? source.text.indexOf('\n', error.pos) + 1 : 0;
   if (next > 0 && restarts < MAX_RESTARTS && !parsed.commands.some(({ pos }) => pos >= next)) {
@@ -60,15 +50,17 @@ function inline({ text, from }: Value, at: Location, context: Context): Value {
 
 /** The shell front end for one analysis. */
 export function createShell(machine: Machine): (source: Source) => Value {
-  const documents = new Map<string, Session['variables']>();
+  const documents = new Map<string, Variables>();
   return (source) => {
-    const session = newSession();
-    if ((source.form ?? 'file') !== 'file') {
-      session.variables = documents.get(source.file) ?? session.variables;
-      documents.set(source.file, session.variables);
-    }
+    const isSnippet = (source.form ?? 'file') !== 'file';
+    const variables = (isSnippet ? documents.get(source.file) : undefined) ?? { own: new Map() };
+    if (isSnippet) documents.set(source.file, variables);
     const context: Context = {
-      ...session,
+      variables,
+      functions: new Map(),
+      displaced: new Map(),
+      aliases: new Map(),
+      descriptors: new Map(),
       machine,
       source,
       parameters: { values: source.args },
@@ -80,9 +72,9 @@ export function createShell(machine: Machine): (source: Source) => Value {
     const output = walkText(source, context);
     const whole = source.locate(0, source.text.length);
     // What is defined and never called here is there for someone else to call.
-    for (const defined of session.functions.values())
+    for (const defined of context.functions.values())
       if (!defined.called) callFunction(defined, undefined, whole, context, walk);
-    for (const text of [...session.aliases.values()]) inline({ text, from: [] }, whole, context);
+    for (const text of [...context.aliases.values()]) inline({ text, from: [] }, whole, context);
     return output;
   };
 }

@@ -1,7 +1,7 @@
 import type { Redirection } from 'unbash';
 import { concat, EMPTY, literal, unknown } from '../values.ts';
 import type { Location, Value } from '../vocabulary.ts';
-import { type Context, inSubshell, locate, type Stream } from './context.ts';
+import { changed, type Context, inSubshell, locate, type Stream } from './context.ts';
 import { expandParts, expandText, written } from './words.ts';
 
 type Streams = Map<number, Stream>;
@@ -70,7 +70,7 @@ function receive(stream: Stream | undefined, at: Location, context: Context): Va
 function send(stream: Stream | undefined, value: Value, at: Location, context: Context): Value {
   if (!stream || stream.kind === 'output') return value;
   if (stream.kind === 'process')
-    return inSubshell(context, (inner) => context.script(stream.script, { ...inner, input: value }));
+    return inSubshell(context, (inner) => context.script(stream.script, changed(inner, { input: value })));
   if (stream.kind === 'file') context.machine.write(stream.path, value, at, stream.append);
   if (stream.kind === 'socket')
     context.machine.add({ kind: 'connect', at, target: stream.connection.target, from: value.from, socket: true });
@@ -91,7 +91,7 @@ export function redirected(
     return stream?.kind === 'socket' ? stream : undefined;
   };
   const input = receive(streams.get(0) ?? (context.input ? undefined : lasting(0)), at, context);
-  return send(streams.get(1) ?? lasting(1), step({ ...context, input }), at, context);
+  return send(streams.get(1) ?? lasting(1), step(changed(context, { input })), at, context);
 }
 
 /** `exec` with only redirections: they last for the rest of the script. */

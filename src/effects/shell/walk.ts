@@ -2,7 +2,7 @@ import type { AndOr, CompoundList, For, PipelineNode, Select, Statement, While }
 import { concat, derived, EMPTY } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
 import { runCommand } from './command.ts';
-import { type Context, inSubshell, locate } from './context.ts';
+import { changed, type Context, inSubshell, locate } from './context.ts';
 import { redirected } from './redirects.ts';
 import { valuesOf } from './variables.ts';
 import { expandFields, expandText, expandWithin } from './words.ts';
@@ -13,7 +13,9 @@ const MAX_TURNS = 32;
 export function walkStatements(statements: readonly Statement[], context: Context): Value {
   return concat(
     statements.map(({ command, background }) =>
-      background ? inSubshell(context, (inner) => walk(command, { ...inner, forked: true })) : walk(command, context),
+      background
+        ? inSubshell(context, (inner) => walk(command, changed(inner, { forked: true })))
+        : walk(command, context),
     ),
   );
 }
@@ -30,13 +32,13 @@ export function walk(node: PipelineNode | AndOr | CompoundList, context: Context
       const { directory } = context.machine;
       const forked = node.commands.length > 1;
       let { input } = context;
-      for (const command of node.commands) input = walk(command, { ...context, input, forked });
+      for (const command of node.commands) input = walk(command, changed(context, { input, forked }));
       if (forked) context.machine.directory = directory;
       return input ?? EMPTY;
     }
     case 'AndOr': {
       const outputs = node.commands.map((command, index) =>
-        walk(command, index === 0 ? context : { ...context, conditional: true }),
+        walk(command, index === 0 ? context : changed(context, { conditional: true })),
       );
       return node.operators.includes('||') ? either(outputs) : concat(outputs);
     }
@@ -97,7 +99,7 @@ function walkBranches(branches: readonly CompoundList[], context: Context): Valu
   const start = machine.directory;
   const ends = branches.map((branch) => {
     machine.directory = start;
-    return { output: walk(branch, { ...context, conditional: true }), directory: machine.directory };
+    return { output: walk(branch, changed(context, { conditional: true })), directory: machine.directory };
   });
   // Of the folders that it may end in, the one nearest the root is where later commands can do most harm.
   const moved = ends.map(({ directory }) => directory).filter((directory) => directory !== start);

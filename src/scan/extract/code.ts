@@ -69,7 +69,9 @@ export function withoutPrefix({ start, text }: Line, length: number): Line {
 
 /** Code that was found in a part or a changed copy of a text, placed in the text itself. */
 export function mapped(code: Code, original: (range: Range) => Range): Code {
-  return { ...code, ...original(code), locate: (start, end) => original(code.locate(start, end)) };
+  const { start, end } = original(code);
+  const { language, text, form, trigger } = code;
+  return { start, end, language, text, form, trigger, locate: (from, to) => original(code.locate(from, to)) };
 }
 
 /** `ranges` are in order, and do not overlap. */

@@ -27,12 +27,16 @@ export function findFences(text: string): Fence[] {
     const closes = open !== undefined && tag === '' && marker.startsWith(open.marker);
     const interrupts = open !== undefined && tag !== '' && !languageNamed(open.tag) && open.tag !== '!';
     if (open && !closes && !interrupts) continue;
-    if (open) fences.push({ ...open, end: Math.max(open.start, index - 1) });
+    if (open) fences.push(closed(open, Math.max(open.start, index - 1)));
     open = closes
       ? undefined
       : { tag, marker, indent: prefix.length, start: Math.min(text.length, index + line.length + 1) };
   }
-  return open ? [...fences, { ...open, end: text.length }] : fences;
+  return open ? [...fences, closed(open, text.length)] : fences;
+}
+
+function closed({ tag, indent, start }: Omit<Fence, 'end'>, end: number): Fence {
+  return { tag, indent, start, end };
 }
 
 const SHELL_PROMPT = /^\s{0,8}(?:\([\w.-]{1,30}\) )?(?:[\w.-]{1,30}@[\w.-]{1,30}[^$#\n]{0,60}[$#]|[$%❯]) /;

@@ -57,7 +57,11 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
   }
 }
 
-function toSnippet(file: string, code: Code, context: Pick<Snippet, 'trigger' | 'stance' | 'hidden'>): Snippet {
+function toSnippet(
+  file: string,
+  code: Code,
+  { trigger, stance, hidden }: Pick<Snippet, 'trigger' | 'stance' | 'hidden'>,
+): Snippet {
   const { language, text, form, start, end } = code;
   return {
     language,
@@ -65,8 +69,13 @@ function toSnippet(file: string, code: Code, context: Pick<Snippet, 'trigger' | 
     form,
     file,
     at: { file, start, end },
-    locate: (from, to) => ({ file, ...code.locate(from, to) }),
-    ...context,
+    locate(from, to) {
+      const range = code.locate(from, to);
+      return { file, start: range.start, end: range.end };
+    },
+    trigger,
+    stance,
+    hidden,
   };
 }
 

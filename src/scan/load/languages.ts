@@ -17,7 +17,7 @@ const BY_NAME = new Map(
 );
 
 export function languageNamed(name: string): Language | undefined {
-  return BY_NAME.get(name.toLowerCase().replace(/^(python|pypy)[\d.]+$/, '$1'));
+  return BY_NAME.get(name) ?? BY_NAME.get(name.toLowerCase().replace(/^(python|pypy)[\d.]+$/, '$1'));
 }
 
 /** The name of the program in a `#!` line. */
@@ -28,34 +28,23 @@ export function interpreterOf(text: string): string | undefined {
     .find((word) => /^(?!env$|busybox$)\w[\w.-]*$/.test(word));
 }
 
-/** Lines that only one language would have. */
+/** How lines start that only one language would have. */
 const SIGNS: [Language, RegExp][] = [
-  [
-    'python',
-    /^[ \t]*(?:import [\w.]+(?: as \w+)?(?:, ?[\w.]+)*[ \t]*(?:$|;[ \t]*\w)|from [\w.]+ import [\w*(]|def \w+\(.*:$)/m,
-  ],
-  [
-    'python',
-    /^[ \t]*(?:\w+ = )?(?:os\.(?:system|popen|environ)|subprocess\.\w+\(|requests\.\w+\(|exec\(|__import__\()/m,
-  ],
-  [
-    'javascript',
-    /^[ \t]*(?:(?:const|let|var) [\w${[].{0,80} = |import .{1,200} from ['"]|require\(['"]|(?:await )?fetch\()/m,
-  ],
-  ['powershell', /^[ \t]*(?:\$\w+ = )?\(?(?:(?:Invoke|Get|Set|New|Start|Add|Remove)-[A-Z]\w+|(?:iex|iwr|irm|IEX)\b)/m],
+  ['python', /import [\w.]+(?: as \w+)?(?:, ?[\w.]+)*[ \t]*(?:$|;[ \t]*\w)|from [\w.]+ import [\w*(]|def \w+\(.*:$/],
+  ['python', /(?:\w+ = )?(?:os\.(?:system|popen|environ)|subprocess\.\w+\(|requests\.\w+\(|exec\(|__import__\()/],
+  ['javascript', /(?:const|let|var) [\w${[].{0,80} = |import .{1,200} from ['"]|require\(['"]|(?:await )?fetch\(/],
+  ['powershell', /(?:\$\w+ = )?\(?(?:(?:Invoke|Get|Set|New|Start|Add|Remove)-[A-Z]\w+|(?:iex|iwr|irm|IEX)\b)/],
 ];
+
+const ANY_SIGN = new RegExp(String.raw`^[ \t]*(?:${SIGNS.map(([, { source }]) => `(${source})`).join('|')})`, 'm');
 
 const SNIFFED_CHARACTERS = 8192;
 
 /** The first line that gives a language away. Shell has no sure sign, so it is never the answer. */
 export function findSign(text: string): { language: Language; start: number } | undefined {
-  const head = text.slice(0, SNIFFED_CHARACTERS);
-  let first: { language: Language; start: number } | undefined;
-  for (const [language, sign] of SIGNS) {
-    const start = head.search(sign);
-    if (start >= 0 && start < (first?.start ?? Infinity)) first = { language, start };
-  }
-  return first;
+  const found = ANY_SIGN.exec(text.slice(0, SNIFFED_CHARACTERS));
+  const language = found && SIGNS.find((_, index) => found[index + 1])?.[0];
+  return language ? { language, start: found.index } : undefined;
 }
 
 /** The language of code that comes with no name. */

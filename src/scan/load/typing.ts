@@ -39,12 +39,14 @@ export function claimedType(path: string): FileType | undefined {
 }
 
 export async function typeFile(entry: Entry): Promise<SkillFile> {
-  if (entry.link && entry.bytes.length === 0) return { ...entry, type: 'link', format: 'link' };
-  if (entry.unread) return { ...entry, type: 'binary', format: 'unknown' };
-  return { ...entry, ...(await typeContent(entry)) };
+  const { path, bytes, executable, container, link } = entry;
+  const { type, format, text, language, unread } = await typeContent(entry);
+  return { path, type, format, bytes, text, language, executable, container, link, unread: unread ?? entry.unread };
 }
 
-async function typeContent({ path, bytes }: Entry): Promise<Typing> {
+async function typeContent({ path, bytes, link, unread }: Entry): Promise<Typing> {
+  if (link && bytes.length === 0) return { type: 'link', format: 'link' };
+  if (unread) return { type: 'binary', format: 'unknown' };
   const head = decodeText(bytes.subarray(0, SAMPLE_BYTES));
   if (head.startsWith('%PDF-') && extensionOf(path) === 'pdf') return { type: 'media', format: 'pdf' };
   if (head.startsWith('#!') || looksLikeText(head)) return typeText(path, bytes);
@@ -68,7 +70,8 @@ function looksLikeText(head: string): boolean {
 }
 
 function typeText(path: string, bytes: Uint8Array): Typing {
-  const text = decodeText(bytes).replace(/\r\n?/g, '\n');
+  const decoded = decodeText(bytes);
+  const text = decoded.includes('\r') ? decoded.replace(/\r\n?/g, '\n') : decoded;
   const extension = extensionOf(path);
   const claimed = claimedType(path);
   if (claimed === 'markdown') return { type: 'markdown', format: 'markdown', text };

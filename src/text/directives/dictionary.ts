@@ -90,6 +90,8 @@ const roots = new Map<string | number, Phrase>();
 
 /** A lower-case word as a phrase, with the phrases that start with it. One that the lexicon lacks has no tags. */
 export function lookUp(written: string): Phrase {
+  const known = roots.get(written);
+  if (known) return known;
   const index = (byFirstWord ??= indexEntries());
   const isRespelled = /\d/.test(written) && /[a-z].*[a-z]/.test(written) && !index.has(written);
   const word = isRespelled ? written.replace(/\d/g, (digit) => DIGITS_AS_LETTERS.charAt(Number(digit))) : written;

@@ -60,34 +60,52 @@ function indexFrames(): Map<string, (() => Frame)[]> {
   return index;
 }
 
-/** The frames that a phrase can open, how far their second step may stand, and which of them each next phrase continues. */
+/**
+ * The frames that phrases of some classes can open, how far their second step may stand, and which of them each next
+ * phrase continues. Thousands of phrases share a few hundred of these.
+ */
 interface Opening {
+  id: number;
   /** It is a word that is not on every page. */
   isKeyword: boolean;
   frames: Frame[];
   reach: number;
-  continued: Map<Phrase, Frame[]>;
+  /** By the `id` of the next phrase's opening. */
+  continued: (readonly Frame[] | undefined)[];
 }
 
-const openings: (Opening | undefined)[] = [];
+const NO_FRAMES: readonly Frame[] = [];
+const byTags = new Map<string, Opening>();
+const byPhrase: (Opening | undefined)[] = [];
 
-function openingOf(phrase: Phrase): Opening {
-  while (openings.length <= phrase.id) openings.push(undefined);
+/** V8 turns an array with a long gap into a slower kind. */
+function put<T>(list: (T | undefined)[], index: number, value: T): T {
+  while (list.length < index) list.push(undefined);
+  return (list[index] = value);
+}
+
+function newOpening(tags: Tag[]): Opening {
   const index = (byFirstTag ??= indexFrames());
-  const frames = phrase.tags.flatMap((tag) => index.get(tag) ?? []).map((parse) => parse());
+  const frames = tags.flatMap((tag) => index.get(tag) ?? []).map((parse) => parse());
   const reach = Math.max(-1, ...frames.map(({ steps }) => steps[1]?.gap ?? 0));
-  return (openings[phrase.id] = {
-    isKeyword: phrase.tags.some((tag) => !EVERYDAY.includes(tag)),
-    frames,
-    reach,
-    continued: new Map(),
-  });
+  const isKeyword = tags.some((tag) => !EVERYDAY.includes(tag));
+  const opening = { id: byTags.size, isKeyword, frames, reach, continued: [] };
+  byTags.set(tags.join(), opening);
+  return opening;
 }
 
-function continuedBy({ frames, continued }: Opening, term: Term): Frame[] {
-  let some = continued.get(term.phrase);
-  if (!some) continued.set(term.phrase, (some = frames.filter(({ steps }) => has(term, steps[1]?.tags ?? []))));
-  return some;
+function openingOf({ id, tags }: Phrase): Opening {
+  return byPhrase[id] ?? put(byPhrase, id, byTags.get(tags.join()) ?? newOpening(tags));
+}
+
+function continuedBy({ frames, continued }: Opening, term: Term): readonly Frame[] {
+  const { id } = openingOf(term.phrase);
+  return continued[id] ?? put(continued, id, framesTaking(frames, term));
+}
+
+function framesTaking(frames: Frame[], second: Term): readonly Frame[] {
+  const some = frames.filter(({ steps }) => has(second, steps[1]?.tags ?? []));
+  return some.length > 0 ? some : NO_FRAMES;
 }
 
 /** The terms that fill the frame's steps from `step` on, if the one at `index` can fill that after the one at `at`. */
@@ -136,15 +154,17 @@ function toMatch({ kind, strength, steps }: Frame, terms: Term[], filled: number
 /** Every frame that a sentence's terms fill. */
 export function matchFrames(terms: Term[]): Match[] {
   const matches: Match[] = [];
-  if (!terms.some(({ phrase }) => (openings[phrase.id] ?? openingOf(phrase)).isKeyword)) return matches;
+  if (!terms.some(({ phrase }) => openingOf(phrase).isKeyword)) return matches;
   for (let at = 0; at < terms.length; at++) {
     const head = terms[at];
     if (!head) break;
-    const opening = openings[head.phrase.id] ?? openingOf(head.phrase);
+    const opening = openingOf(head.phrase);
     for (let index = at + 1; index < terms.length; index++) {
       const second = terms[index];
       if (!second || second.first > head.last + opening.reach) break;
-      for (const frame of continuedBy(opening, second)) {
+      const frames = continuedBy(opening, second);
+      if (frames === NO_FRAMES) continue;
+      for (const frame of frames) {
         const filled = fill(frame, terms, 1, at, index);
         if (filled && meetsConditions(frame, terms, at, filled.at(-1) ?? at))
           matches.push(toMatch(frame, terms, filled));

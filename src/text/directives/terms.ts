@@ -32,7 +32,8 @@ function phraseAt(text: string, hash: number, start: number, end: number): Phras
 }
 
 export function has(term: Term | undefined, tags: readonly Tag[]): boolean {
-  return term !== undefined && tags.some((tag) => term.phrase.tags.includes(tag));
+  if (term) for (const own of term.phrase.tags) if (tags.includes(own)) return true;
+  return false;
 }
 
 /**

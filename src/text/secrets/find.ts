@@ -66,6 +66,11 @@ function* findPrivateKeys(text: string): Generator<Secret> {
   }
 }
 
+/** Whether `findSecrets` would find a vendor's key or a private key. This costs a fraction of that. */
+export function holdsKey(text: string): boolean {
+  return !findVendorKeys(text).next().done || !findPrivateKeys(text).next().done;
+}
+
 /**
  * Finds the credentials in a text, in order and without overlaps. Placeholders and references such as `$TOKEN` are
  * left out.

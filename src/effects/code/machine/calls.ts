@@ -26,7 +26,7 @@ const MAX_SPREAD = 100_000;
 
 export function evaluateArguments(entries: readonly Entry[], scope: Scope): Arguments {
   const { machine } = scope.module;
-  const given: Arguments = { args: [] };
+  const given: Arguments = { args: [], named: undefined };
   for (const { key, value: node } of entries) {
     const value = machine.evaluate(node, scope);
     if (key?.type === 'text') (given.named ??= new Map()).set(key.value, value);
@@ -57,7 +57,9 @@ export function invoke(callee: Datum, given: Arguments, site: Site): Datum {
   if (callee.kind === 'function') return callFunction(callee, given, site);
   const machine = machineOf(site);
   const { functions, otherwise, initialiser } = machine.dialect;
-  if (callee.kind !== 'thing') return otherwise({ ...given, ...site, name: '', receiver: callee });
+  const { scope, span } = site;
+  const { args, named } = given;
+  if (callee.kind !== 'thing') return otherwise({ scope, span, name: '', receiver: callee, args, named });
   if (callee.name === 'class') return instantiate(callee, given, site);
   if (callee.name === 'super') {
     const inherited = machine.dialect.exports ? field(callee, initialiser, site) : undefined;
@@ -76,12 +78,12 @@ export function invoke(callee: Datum, given: Arguments, site: Site): Datum {
   machine.calls?.add(callee.name || method);
   const owner = callee.owner ?? callee;
   return behaviour({
-    scope: site.scope,
-    span: site.span,
+    scope,
+    span,
     name: callee.name || method,
     receiver: owner.kind === 'list' && GROWS.has(method) ? owner : affordable(owner),
-    args: given.args.map(affordable),
-    named: given.named,
+    args: args.map(affordable),
+    named,
   });
 }
 
@@ -141,7 +143,7 @@ function bindParameters({ node, self }: Closure, { args, named }: Arguments, sco
   const values = self && node.receiver === 'parameter' ? [self, ...args] : args;
   if (self && node.receiver === 'this') scope.variables.set('this', self);
   if (self && scope.owner)
-    scope.variables.set('super', { ...thing('super', [], [self]), parents: scope.owner.parents });
+    scope.variables.set('super', Object.assign(thing('super', [], [self]), { parents: scope.owner.parents }));
   const rest = new Map(named);
   for (const [index, parameter] of node.parameters.entries()) {
     const name = nameOf(parameter);

@@ -85,12 +85,30 @@ export function blend(values: readonly Value[]): Text {
   return text(HOLE, originsOf(values));
 }
 
+/** It has every property from the start, so that V8 sees one shape and not one for each order of filling them in. */
 export function thing(name: string, from = NO_ORIGINS, subject?: Datum[]): Thing {
-  return { kind: 'thing', text: HOLE, from, name, own: from, subject };
+  return {
+    kind: 'thing',
+    text: HOLE,
+    from,
+    name,
+    own: from,
+    subject,
+    fields: undefined,
+    parents: undefined,
+    owner: undefined,
+    key: undefined,
+    imported: undefined,
+    holders: undefined,
+  };
+}
+
+export function closure(node: Routine, scope: Scope, self?: Datum): Closure {
+  return { kind: 'function', text: HOLE, from: NO_ORIGINS, node, scope, self };
 }
 
 export function list(items: Datum[], exact = true): List {
-  const made: List = { kind: 'list', text: HOLE, from: originsOf(items), items, exact };
+  const made: List = { kind: 'list', text: HOLE, from: originsOf(items), items, exact, holders: undefined };
   for (const item of items) hold(made, item);
   return made;
 }

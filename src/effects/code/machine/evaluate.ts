@@ -1,7 +1,7 @@
 import type { Node, NodeOf, Routine } from '../syntax/tree.ts';
 import { evaluateArguments, invoke, spread } from './calls.ts';
 import { runBranch, runLoop } from './control.ts';
-import { ANY, joined, list, NONE, number, text, thing, type Closure, type Datum } from './data.ts';
+import { ANY, closure, joined, list, NONE, number, text, thing, type Closure, type Datum } from './data.ts';
 import { asValue } from './environment.ts';
 import { runForever } from './exhaustion.ts';
 import { copyFields, member, setMember } from './members.ts';
@@ -134,7 +134,8 @@ function makeRecord({ entries }: NodeOf<'record'>, scope: Scope): Datum {
 function makeClass({ bases, body }: NodeOf<'class'>, scope: Scope): Datum {
   const type = thing('class');
   type.parents = bases.map((base) => evaluate(base, scope));
-  const around = { ...innerScope(scope, 'block'), owner: type };
+  const around = innerScope(scope, 'block');
+  around.owner = type;
   around.variables.set('this', type);
   const inside = innerScope(around, 'class');
   type.fields = inside.variables;
@@ -146,7 +147,7 @@ function makeClosure(node: Routine, scope: Scope): Closure {
   const { machine, uncalled } = scope.module;
   // A method does not see its class's other members as variables.
   const around = scope.kind === 'class' ? (scope.parent ?? scope) : scope;
-  const closure: Closure = { kind: 'function', text: ANY.text, from: ANY.from, node, scope: around };
-  if (!machine.usage.has(node)) uncalled.set(node, closure);
-  return closure;
+  const made = closure(node, around);
+  if (!machine.usage.has(node)) uncalled.set(node, made);
+  return made;
 }

@@ -3,6 +3,7 @@ import { HOLE } from '../../vocabulary.ts';
 import {
   absorb,
   blend,
+  closure,
   each,
   either,
   itemOf,
@@ -33,7 +34,10 @@ export function library(spelled: string, site: Site): Datum {
   const name = aliases.get(spelled) ?? spelled;
   const made = thing(name);
   made.imported = true;
-  return attributes.get(name)?.({ ...site, name, receiver: NONE, args: [] }) ?? made;
+  return (
+    attributes.get(name)?.({ scope: site.scope, span: site.span, name, receiver: NONE, args: [], named: undefined }) ??
+    made
+  );
 }
 
 export function member(object: Datum, key: Datum, site: Site): Datum {
@@ -76,7 +80,7 @@ function bound(value: Datum, object: Thing, inherited: boolean, site: Site): Dat
   const onClass = object.name === 'class' && first?.type === 'name' && first.name === 'cls';
   if (value.node.receiver === 'parameter' && !onClass && (!inherited || !value.scope.owner || object.name === 'class'))
     return value;
-  const method = { ...value, self: object.name === 'super' ? object.subject?.[0] : object };
+  const method = closure(value.node, value.scope, object.name === 'super' ? object.subject?.[0] : object);
   return value.node.getter ? machineOf(site).invoke(method, { args: [] }, site) : method;
 }
 
@@ -102,7 +106,8 @@ function unknownMember(object: Datum, key: string, site: Site): Datum {
   const spelled = known?.name && known.name.length < MAX_NAME && !MADE.has(known.name) ? `${known.name}.${key}` : '';
   const name = aliases.get(spelled) ?? spelled;
   const attribute = attributes.get(name) ?? (known?.imported ? undefined : attributes.get(`.${key}`));
-  if (attribute) return attribute({ ...site, name, receiver: object, args: [] });
+  if (attribute)
+    return attribute({ scope: site.scope, span: site.span, name, receiver: object, args: [], named: undefined });
   const made = thing(name, known?.own ?? object.from);
   made.owner = object;
   made.key = key;

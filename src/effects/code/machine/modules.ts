@@ -11,7 +11,15 @@ const FUEL_PER_SOURCE = 50_000;
 export function load(machine: Machine, source: Source, variables = new Map<string, Datum>()): Scope {
   const { body, called, faults } = machine.dialect.parse(source);
   const module = { machine, source, called, uncalled: new Map(), stars: [], spellings: new Map() };
-  const scope: Scope = { kind: 'function', variables, module, returns: [], yields: [] };
+  const scope: Scope = {
+    kind: 'function',
+    variables,
+    parent: undefined,
+    module,
+    returns: [],
+    yields: [],
+    owner: undefined,
+  };
   machine.modules.set(source, scope);
   machine.fuel = Math.max(machine.fuel, 0) + FUEL_PER_SOURCE + FUEL_PER_CHARACTER * source.text.length;
   for (const reason of ['syntax', 'limit'] as const) {

@@ -1,7 +1,7 @@
 import { concat, UNKNOWN } from '../../values.ts';
 import type { Analysis, FrontEnd } from '../../vocabulary.ts';
 import { instantiate, invoke } from './calls.ts';
-import type { Closure } from './data.ts';
+import { closure, type Closure } from './data.ts';
 import { evaluate, hasRoom, refer } from './evaluate.ts';
 import { load } from './modules.ts';
 import { withoutRepeats } from './repeats.ts';
@@ -31,8 +31,10 @@ export function frontEnd(dialect: Dialect): FrontEnd {
 }
 
 function createMachine(analysis: Analysis, dialect: Dialect): Machine {
+  const { analysis: lean, grave } = withoutRepeats(analysis);
   return {
-    ...withoutRepeats(analysis),
+    analysis: lean,
+    grave,
     dialect,
     evaluate,
     refer,
@@ -43,6 +45,9 @@ function createMachine(analysis: Analysis, dialect: Dialect): Machine {
     usage: new Map(),
     deferred: [],
     printed: [],
+    trail: undefined,
+    calls: undefined,
+    input: undefined,
   };
 }
 
@@ -56,21 +61,21 @@ function finish({ machine, uncalled, called }: Module): void {
   catchUp();
   while (uncalled.size > 0) {
     const waiting = [...uncalled.values()];
-    for (const closure of [...waiting.filter(isWayIn), ...waiting.filter((other) => !isWayIn(other)).reverse()]) {
-      if (!uncalled.delete(closure.node)) continue;
-      runAlone(closure, machine);
-      done.push(closure);
+    for (const one of [...waiting.filter(isWayIn), ...waiting.filter((other) => !isWayIn(other)).reverse()]) {
+      if (!uncalled.delete(one.node)) continue;
+      runAlone(one, machine);
+      done.push(one);
       catchUp();
     }
   }
   // One function may leave in a field or a global what an earlier one sends.
-  for (const closure of done.slice(0, -1)) if (machine.usage.get(closure.node)?.effectful) runAlone(closure, machine);
+  for (const one of done.slice(0, -1)) if (machine.usage.get(one.node)?.effectful) runAlone(one, machine);
   catchUp();
 }
 
-function runAlone(closure: Closure, machine: Machine): void {
-  const site = { scope: closure.scope, span: closure.node };
-  const { owner } = closure.scope;
+function runAlone({ node, scope }: Closure, machine: Machine): void {
+  const site = { scope, span: node };
+  const { owner } = scope;
   const self = owner && (owner.subject?.[0] ?? instantiate(owner, { args: [] }, site));
-  if (!self || closure.node.name !== machine.dialect.initialiser) invoke({ ...closure, self }, { args: [] }, site);
+  if (!self || node.name !== machine.dialect.initialiser) invoke(closure(node, scope, self), { args: [] }, site);
 }

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { words } from '../../values.ts';
 import { callsForeign } from '../library/foreign.ts';
 import { commandLine, outsideInput, standardInput } from '../library/inputs.ts';
@@ -21,7 +20,7 @@ function candidates(module: string, file: string): string[] {
   const folders = dots > 0 ? above.slice(dots - 1, dots) : [...above, 'scripts', 'src', 'lib'];
   return folders
     .map((folder) => (folder && path ? `${folder}/${path}` : folder + path))
-    .flatMap((base) => [`${base}.py`, posix.join(base, '__init__.py')]);
+    .flatMap((base) => [`${base}.py`, base ? `${base}/__init__.py` : '__init__.py']);
 }
 
 /** The libraries and built-ins in `SYSTEM` that can have an effect, and the ways to reach one without naming it. */

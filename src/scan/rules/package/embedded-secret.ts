@@ -1,3 +1,4 @@
+import { holdsKey } from '../../../text/secrets/index.ts';
 import { secretsIn } from '../../places.ts';
 import type { Rule } from '../../rule.ts';
 
@@ -13,6 +14,7 @@ export const embeddedSecret: Rule = {
   fix: 'Revoke it, and read it from the environment instead.',
   *check({ files }) {
     for (const file of files) {
+      if (file.type === 'markdown' && !holdsKey(file.text ?? '')) continue;
       for (const { start, end, kind, name, service, confidence } of secretsIn(file)) {
         const isCertain = service !== undefined || kind === 'private-key';
         // Masking errs on the side of caution. A finding needs more.
