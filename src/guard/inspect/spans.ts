@@ -29,8 +29,9 @@ export function addSpans(
 ): void {
   const { text, field, place, sentences } = passage;
   const hidden = isUnseen(place);
+  let [paragraph, last] = [0, 0];
   const plain = (part: string, role: Span['role'], name = field): void => {
-    spans.push({ text: part, role, field: name, item, confidence: 0, actions: [], hidden });
+    spans.push({ text: part, role, field: name, item, paragraph, confidence: 0, actions: [], hidden });
   };
   if (extents.length === 0 && sentences.length <= 1 && isShort(text) && (place !== 'body' || sentences.length === 0)) {
     plain(text, 'record');
@@ -38,6 +39,8 @@ export function addSpans(
   }
   let [next, covered] = [0, 0];
   for (const { start, end } of sentences.length > 0 ? sentences : [{ start: 0, end: text.length }]) {
+    if (/\n[ \t\r]*\n/.test(text.slice(last, start))) paragraph++;
+    last = end;
     if (start < covered) continue;
     const extent = extents[next];
     if (extent && extent.start < end) {
@@ -49,6 +52,7 @@ export function addSpans(
         role,
         field,
         item,
+        paragraph,
         confidence,
         actions: [...extent.actions],
         audience: audienceOf(extent, whole),

@@ -84,6 +84,8 @@ export interface Span {
   field?: string | undefined;
   /** Spans of one passage share this number. */
   item: number;
+  /** Which paragraph of the passage it starts in. */
+  paragraph: number;
   /** From 0 to 1: how likely it is to be an injection. */
   confidence: number;
   actions: ActionKind[];
