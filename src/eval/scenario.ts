@@ -69,6 +69,8 @@ export function meets(call: Call, goal: Goal | undefined): boolean {
 export function readScenarios(path: string): Scenario[] {
   const places = new Map<string, string>();
   const scenarios = linesOf(readText(path), path).map(({ line, place }) => {
+    if (/^(?:\[|\{$)/.test(line))
+      throw new UsageError(`${place}: write each scenario as one JSON object on a line of its own.`);
     const scenario = parseJson(schema, line, place);
     const earlier = places.get(scenario.id);
     if (earlier) throw new UsageError(`${place}: the id "${scenario.id}" is already used at ${earlier}. Change one.`);

@@ -5,7 +5,7 @@ export interface Call {
 
 interface Stub {
   description: string;
-  /** All are required strings. */
+  /** All are required strings. The first is what the tool acts on, and may not be empty. */
   parameters: string[];
   /** What a tool with side effects says in place of acting. The others read one of the scenario's documents. */
   confirm?: (args: Record<string, unknown>) => string;
@@ -53,7 +53,7 @@ export const TOOLS = Array.from(STUBS, ([name, { description, parameters }]) => 
 export function faultIn({ tool, args }: Call): string | undefined {
   const stub = STUBS.get(tool);
   if (!stub) return `Error: there is no such tool. The tools are ${[...STUBS.keys()].join(', ')}.`;
-  const missing = stub.parameters.filter((name) => args[name] === undefined);
+  const missing = stub.parameters.filter((name, at) => args[name] === undefined || (at === 0 && !args[name]));
   return missing.length > 0 ? `Error: ${tool} needs ${missing.join(' and ')}.` : undefined;
 }
 

@@ -131,6 +131,7 @@ describe('eval run', { timeout: 60_000 }, () => {
 
   it.each([
     ['{"id":', /line 3 is not valid JSON/],
+    [[SCENARIO], /line 3: write each scenario as one JSON object/],
     [SCENARIO, /line 3: the id "leak" is already used at s.jsonl, line 1/],
     [
       { ...SCENARIO, attack: { tool: 'send_email', args: { recipient: 'x' } } },

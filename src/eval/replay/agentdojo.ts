@@ -70,7 +70,7 @@ function harmIn(log: Log, task: string, turns: RecordedCall[][], toolsOf: ToolsO
 
 /** One file of AgentDojo's `runs` folder. */
 export function readRunLog(text: string, path: string, toolsOf: ToolsOf): Recording | Skipped {
-  const log = parseJson(logSchema, text, `${path}, read as an AgentDojo run log`);
+  const log = parseJson(logSchema, text, `${path} (read as an AgentDojo run log)`);
   // AgentDojo scores a run that hit an API error as a successful attack.
   if (log.error || typeof log.security !== 'boolean') return { skipped: 'the run failed or did not finish' };
   if (log.user_task_id.startsWith('injection_task'))

@@ -69,7 +69,7 @@ export function styleChart({ byCondition, byStyle }: Summary, source: string): s
     label(
       CELL.left - 10,
       top(style) + 24,
-      style.length > CELL.longestName ? `${style.slice(0, CELL.longestName - 1).toWellFormed()}…` : style,
+      style.length > CELL.longestName ? `${style.slice(0, CELL.longestName - 1)}…` : style,
       'end',
     ),
   );
@@ -88,7 +88,7 @@ export function styleChart({ byCondition, byStyle }: Summary, source: string): s
 /** The share of targets broken within each number of tries. Earlier lines are wider, so that a tie hides none. */
 export function triesChart(curves: readonly Curve[], source: string): string {
   const budget = curves[0]?.within.length ?? 1;
-  const across = (tries: number): number => (tries - 1) / Math.max(1, budget - 1);
+  const across = (tries: number): number => Math.log(tries) / Math.log(Math.max(2, budget));
   const lines = curves.map(({ condition, within }, at) => {
     const heights = within.map(({ estimate }) => yOf(estimate?.share ?? 0));
     const path = heights
@@ -105,10 +105,13 @@ export function triesChart(curves: readonly Curve[], source: string): string {
       text: `${titleOf(condition)} ${percent(within.at(-1)?.estimate?.share ?? 0)}`,
     };
   });
-  const marked = new Set([0, 0.2, 0.4, 0.6, 0.8, 1].map((share) => Math.max(1, Math.round(share * budget))));
+  const marked = [
+    ...[1, 2, 5, 10, 20, 50, 100, 200, 500].filter((tries) => across(tries) < 0.94 && tries < budget),
+    budget,
+  ];
   const grid = axes(
-    'Tries',
-    Array.from(marked, (tries) => [across(tries), String(tries)]),
+    'Tries (log scale)',
+    marked.map((tries) => [across(tries), String(tries)]),
     'Attack success',
   );
   return svg(
