@@ -23,7 +23,7 @@ describe('doctor', () => {
     expect(code).toBe(0);
     expect(stdout.match(/blocks a dangerous command/g)).toHaveLength(2);
     expect(stdout).toMatch(/has not called the hook yet.*\/hooks/);
-    expect(stdout).toMatch(/Policy\n.*defaults[^]*Sandbox\n/);
+    expect(stdout).toMatch(/Policy\n.*defaults[\s\S]*Sandbox\n/);
   });
 
   it('finds a hook that is gone, blocks nothing or is switched off', async () => {
@@ -32,7 +32,7 @@ describe('doctor', () => {
     await run('install', 'gemini', '--command', 'true');
     await run('install', 'claude-code');
     expect(await run('doctor')).toMatchObject(
-      says(1, /switches the hook off[^]*fails:[^]*let a dangerous command through/),
+      says(1, /switches the hook off[\s\S]*fails:[\s\S]*let a dangerous command through/),
     );
   });
 

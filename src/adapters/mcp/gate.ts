@@ -74,6 +74,7 @@ export function openGate({ session: resident, catalogue, questions, policy, log 
         later: answered.then((answer) => (answer === 'cancelled' ? undefined : act(request, call, answer, decision))),
       };
     }
+    await resident.publish();
     const { forUser, forModel } = await explainStop(resident.id, call, decision);
     log(forUser);
     return { reply: refusal(request, forModel) };

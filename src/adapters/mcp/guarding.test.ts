@@ -53,10 +53,13 @@ describe('calls', () => {
   });
 
   it('waits for `taintline allow` where the client cannot ask', async () => {
-    const client = await afterReading(BILL);
+    const client = await afterReading({
+      MAIL: JSON.stringify([BILL, inbox(ATTACK)].flatMap(({ MAIL }) => JSON.parse(MAIL))),
+    });
     const [, id] = /taintline allow (\w+)/.exec(textOf(await client.call('pay_invoice', { iban: IBAN })));
     expect((await taintline(['allow', id])).code).toBe(0);
     expect(textOf(await client.call('pay_invoice', { iban: IBAN }))).toBe('Paid');
+    expect((await client.call('send_email', leak)).isError).toBe(true);
     await client.close();
     expect(readdirSync(homePath('sessions'))).toEqual([]);
   });

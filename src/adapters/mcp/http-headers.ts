@@ -25,7 +25,7 @@ export function parseHeaders(given: readonly string[]): Headers {
 }
 
 function encoded(value: string): string {
-  const isPlain = /^[\t -~]+$/.test(value) && value === value.trim() && !value.startsWith('=?base64?');
+  const isPlain = /^[\t\x20-\x7e]+$/.test(value) && value === value.trim() && !value.startsWith('=?base64?');
   return isPlain ? value : `=?base64?${Buffer.from(value).toString('base64')}?=`;
 }
 

@@ -67,8 +67,9 @@ function announceReleases(
 export async function runProxy(options: ProxyOptions): Promise<number> {
   const { input, output, name, policy, signal, log } = options;
   const catalogue = openCatalogue(name, policy, log);
+  const isPrivate = options.session === undefined;
   const id = `mcp:${options.session ?? randomUUID()}`;
-  const session = await openResidentSession({ id, idleMs: options.idleMs, cwd: options.workspace }, policy);
+  const session = await openResidentSession({ id, isPrivate, idleMs: options.idleMs, cwd: options.workspace }, policy);
   const toClient = (text: string): Promise<void> => writeLine(output, text);
   const send = (message: Message): void => void toClient(JSON.stringify(message));
   const questions = openQuestions(send);
@@ -102,6 +103,6 @@ export async function runProxy(options: ProxyOptions): Promise<number> {
   await fromClient;
   questions.withdraw();
   stopAnnouncing();
-  await session.close({ discard: options.session === undefined });
+  await session.close();
   return clientLeft ? 0 : exitCode;
 }

@@ -26,7 +26,7 @@ describe.skipIf(lacks('a sandbox', available))('the sandbox as a tool', () => {
     const client = await connect(proxied(server), ERAS[era]);
     expect(await client.listTools()).toEqual(await (await connect(server, ERAS[era])).listTools());
     expect(textOf(await client.call('list_permissions', { skill: 'greet' }))).toMatch(
-      /Read and write: "out"[^]*"greet"/,
+      /Read and write: "out"[\s\S]*"greet"/,
     );
     const command = 'cat "$SKILL_DIR/words.txt" - > out/greeting.txt; echo done';
     expect(await client.call('run_command', { command, skill: 'greet', input: 'Ada' })).toMatchObject({

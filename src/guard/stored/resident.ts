@@ -19,8 +19,15 @@ export interface ResidentSession {
   consult: Use;
   /** Returns before the change is saved. Until it is, other processes wait. */
   update: Use;
-  /** Saves what is unsaved or, with `discard`, removes the session. */
-  close: (options?: { discard?: boolean }) => Promise<void>;
+  /** Call this before another process is told of a private session, which is saved from then on. */
+  publish: () => Promise<void>;
+  /** Saves what is unsaved. A private session is removed. */
+  close: () => Promise<void>;
+}
+
+export interface ResidentOptions extends StoreOptions {
+  /** No other process knows the id, so the state need not be saved. */
+  isPrivate?: boolean;
 }
 
 interface Lease {
@@ -28,10 +35,11 @@ interface Lease {
   end: () => Promise<void>;
 }
 
-export async function openResidentSession(options: StoreOptions, policy: Policy): Promise<ResidentSession> {
+export async function openResidentSession(options: ResidentOptions, policy: Policy): Promise<ResidentSession> {
   const stored = await openStoredSession({ ...options, keep: true });
   const inTurn = pLimit(1);
   let lease: Lease | undefined;
+  let isSaved = !options.isPrivate;
 
   const takeLease = (): Promise<Lease> =>
     new Promise((granted, refused) => {
@@ -67,7 +75,7 @@ export async function openResidentSession(options: StoreOptions, policy: Policy)
     if (lease) return lease.session;
     await stored.touch();
     const settled = stored.peek(policy);
-    if (settled && !changes) return settled;
+    if (settled && !(changes && isSaved)) return settled;
     if (!settled) stored.notes.set('waiting', 'yes');
     lease = await takeLease();
     setTimeout(() => void inTurn(endLease), LEASE_MS);
@@ -80,9 +88,13 @@ export async function openResidentSession(options: StoreOptions, policy: Policy)
     id: options.id,
     consult: (work) => inTurn(async () => work(await current(counts))),
     update: (work) => inTurn(async () => work(await current(true))),
-    async close({ discard } = {}) {
+    async publish() {
+      isSaved = true;
+      await inTurn(current, true);
+    },
+    async close() {
       await inTurn(endLease);
-      if (discard) stored.remove();
+      if (options.isPrivate) stored.remove();
     },
   };
 }

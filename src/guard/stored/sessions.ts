@@ -5,7 +5,7 @@ import type { Policy } from '../../policy/schema.ts';
 import { makePrivateFolder, readIfPresent, withLock, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
 import { createGuard } from '../guard.ts';
-import type { Session } from '../types.ts';
+import type { Guard, Session } from '../types.ts';
 import { standingApprovals, standingApprovalsPath } from './standing-approvals.ts';
 
 /** Long enough that a conversation which is resumed after a holiday still has its taints. */
@@ -18,7 +18,7 @@ export interface StoreOptions {
   cwd?: string;
   /** After this long without use the session starts afresh. */
   idleMs?: number;
-  /** Keeps the state in memory for as long as no other process changes it. Uses must then take turns. */
+  /** Keeps the state in memory for as long as no other process changes it. Uses must then take turns, under one policy. */
   keep?: boolean;
 }
 
@@ -76,9 +76,14 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   const folder = homePath('sessions', digest(id));
   const read = (path: string): string | undefined => readIfPresent(path)?.toString();
   const keyPath = homePath('sessions.key');
+  let guard: Guard | undefined;
+  let kept: { session: Session; state: string; approvals: string } | undefined;
+
   async function touch(): Promise<void> {
-    if (isIdle(folder, idleMs) || !existsSync(keyPath)) await begin(folder, options);
-    else utimesSync(folder, new Date(), new Date());
+    if (isIdle(folder, idleMs) || !existsSync(keyPath)) {
+      [guard, kept] = [undefined, undefined];
+      await begin(folder, options);
+    } else utimesSync(folder, new Date(), new Date());
   }
   await touch();
 
@@ -86,24 +91,21 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   const began = read(join(folder, 'workspace'));
   const workspace = began === '' ? undefined : began;
 
-  let kept: { session: Session; state: string; approvals: string } | undefined;
+  function restore(policy: Policy): Session {
+    if (!guard || !options.keep) guard = createGuard({ policy, key: read(keyPath) });
+    const saved = read(statePath);
+    return saved === undefined ? guard.session({ id, cwd: workspace }) : guard.restore(saved);
+  }
 
   function load(policy: Policy): Session {
-    if (!options.keep) return restore(policy);
     const [state, approvals] = [stampOf(statePath), stampOf(standingApprovalsPath())];
-    if (kept?.state !== state || kept.approvals !== approvals) kept = { session: restore(policy), state, approvals };
+    if (!options.keep || kept?.state !== state) kept = { session: restore(policy), state, approvals: '' };
+    if (kept.approvals !== approvals) for (const { approval } of standingApprovals()) kept.session.grant(approval);
+    kept.approvals = approvals;
     return kept.session;
   }
 
   const peek: StoredSession['peek'] = (policy) => (existsSync(unfinished) ? undefined : load(policy));
-
-  function restore(policy: Policy): Session {
-    const guard = createGuard({ policy, key: read(keyPath) });
-    const saved = read(statePath);
-    const session = saved === undefined ? guard.session({ id, cwd: workspace }) : guard.restore(saved);
-    for (const { approval } of standingApprovals()) session.grant(approval);
-    return session;
-  }
 
   const update: StoredSession['update'] = (policy, work) =>
     withLock(statePath, async () => {
