@@ -78,6 +78,7 @@ export function openRelay({ server, gate, questions, toClient, log }: RelayParts
 
   /** What the client gets for a message of the server's, if anything. */
   async function judged(message: Message): Promise<Message | undefined> {
+    if (message.method === 'notifications/progress') unanswered.extend();
     if (message.method !== undefined) return gate.notification(message);
     if (message.id === undefined || message.id === null) {
       unanswered.unreadable({ problem: 'is an error without an id', code: CODES.internal, text: '{"error"' });

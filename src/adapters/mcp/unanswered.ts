@@ -12,6 +12,8 @@ export interface Unanswered {
   /** Removes the request with this id, and returns it. */
   take: (id: unknown) => Request | undefined;
   all: () => Request[];
+  /** The server has reported progress, so an answer may yet come. */
+  extend: () => void;
   /** Gives up on the requests whose answer this may have been, unless a real answer follows soon. */
   unreadable: (received: Extract<Received, { problem: string }>) => void;
 }
@@ -20,11 +22,12 @@ export function trackRequests(giveUp: (request: Request, problem: string) => voi
   const waiting = new Map<unknown, { request: Request; timer?: NodeJS.Timeout }>();
   /** Some servers log to standard output. One that has answered after doing so may take its time from then on. */
   let logsToOutput = false;
+  let givenUp: Id | undefined;
 
   function take(id: unknown): Request | undefined {
     const { request, timer } = waiting.get(id) ?? {};
     clearTimeout(timer);
-    logsToOutput ||= timer !== undefined;
+    logsToOutput ||= timer !== undefined || id === givenUp;
     waiting.delete(id);
     return request;
   }
@@ -42,6 +45,7 @@ export function trackRequests(giveUp: (request: Request, problem: string) => voi
       clearTimeout(entry.timer);
       entry.timer = setTimeout(() => {
         waiting.delete(request.id);
+        givenUp = request.id;
         giveUp(request, problem);
       }, GRACE_MS[kind]);
     }
@@ -52,6 +56,9 @@ export function trackRequests(giveUp: (request: Request, problem: string) => voi
     has: (id) => waiting.has(id),
     take,
     all: () => Array.from(waiting.values(), ({ request }) => request),
+    extend() {
+      for (const { timer } of waiting.values()) timer?.refresh();
+    },
     unreadable,
   };
 }
