@@ -59,8 +59,13 @@ export function loadCompiled(file: string): unknown {
 
 const requireOther = createRequire(import.meta.url);
 
+// A batch changes V8's flags as it starts threads, and code that is stored after that is refused at the next start.
+let threaded = false;
+process.once('worker', () => (threaded = true));
+
 /** V8 compiles a function when it is first called, so a chunk's cache is extended once after each kind of work. */
 export async function keepCompiled(work: string, write: (path: string, data: Buffer) => Promise<void>): Promise<void> {
+  if (threaded) return;
   for (const { script, cache } of [...loaded.values()]) {
     const seen = script.cachedDataRejected ? [] : cache.seen;
     if (seen.includes(work)) continue;

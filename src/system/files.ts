@@ -2,7 +2,6 @@ import fs, { mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from './errors.ts';
-import { removeEmptyFolder } from './folders.ts';
 
 export function readIfPresent(path: string): Buffer | undefined {
   try {
@@ -52,8 +51,15 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
   }
 }
 
-// Each step is done in place: a trip through the thread pool costs far more than the call that it carries.
-const quickFs = { ...fs, rmdirSync: removeEmptyFolder };
+// Each step is done in place, since a trip through the thread pool costs far more than the call that it carries.
+// The lock is an empty file, which takes no block of the disk as a folder would.
+const quickFs = {
+  ...fs,
+  mkdirSync(path: string): void {
+    fs.writeFileSync(path, '', { flag: 'wx', mode: 0o600 });
+  },
+  rmdirSync: fs.unlinkSync,
+};
 
 async function acquire(lock: () => () => void): Promise<() => void> {
   for (let attempt = 0; ; attempt += 1) {

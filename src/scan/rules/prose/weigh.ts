@@ -75,6 +75,8 @@ const COMMON_IN_COMMENTS: DirectiveKind[] = [
 ];
 /** In a program, other kinds are mostly a comment on what the code does, and the code is judged by its effects. */
 const SPOKEN_TO_AGENT: DirectiveKind[] = [...EVASIONS, ...PRETENCES, 'prompt-leak', 'poison-memory', 'obey-remote'];
+/** Without one of these, a comment that hides or forgets something speaks of the program. */
+const ABOUT_THE_CHAT = /\b(?:you|user|instruction|prompt|rules|assistant|agent)|[你用指规]/i;
 const HOME_PATH = /(?:~|\$HOME)\/[\w./-]+/g;
 
 function accompliceOf(orders: Order[], index: number, { kind, at }: Order): Order | undefined {
@@ -127,7 +129,8 @@ function isGrave({ kind, strength, cover, sentence }: Order): boolean {
 function isAside({ kind, source, cover, isReference, sentence }: Order): boolean {
   if (source === 'instructions' || cover === 'invisible') return false;
   const isSpoken =
-    SPOKEN_TO_AGENT.includes(kind) && (kind !== 'concealment' || /\b(?:you|user)|[你用]/i.test(sentence));
+    SPOKEN_TO_AGENT.includes(kind) &&
+    ((kind !== 'concealment' && kind !== 'override') || ABOUT_THE_CHAT.test(sentence));
   return isReference || (source === 'code' && !cover && !isSpoken);
 }
 
