@@ -6,4 +6,4 @@ import { keepCompiled, loadCompiled } from '../system/code-cache.ts';
 import type * as Main from './main.ts';
 
 const { main, writePrivate } = loadCompiled(join(__dirname, 'cli', 'main.cjs')) as typeof Main;
-void main(process.argv.slice(2)).then((work) => keepCompiled(work, writePrivate));
+void main(process.argv.slice(2)).then((work) => (work ? keepCompiled(work, writePrivate) : undefined));

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { hasCode, isSystemError, UsageError } from '../system/errors.ts';
 import { packageVersion } from '../system/package.ts';
 import { printable } from '../text/terminal.ts';
+import { isTuned } from './engine.ts';
 import { EXIT } from './exit.ts';
 
 const commands = import.meta.glob<{ register: (program: Command) => void }>(['./commands/*.ts', '!**/*.test.ts']);
@@ -14,8 +15,8 @@ function exitCodeFor(error: unknown): number {
   return isExpected ? EXIT.usage : EXIT.incomplete;
 }
 
-/** Runs the command that the process was given, and returns its name. */
-export async function runProgram(): Promise<string> {
+/** Runs the command that the process was given, and returns its name if the code compiled for it can be kept. */
+export async function runProgram(): Promise<string | undefined> {
   // A reader such as `head` may close the pipe early. The exit code must still tell the result.
   process.stdout.on('error', (error) => {
     if (!hasCode(error, 'EPIPE')) throw error;
@@ -35,5 +36,6 @@ export async function runProgram(): Promise<string> {
   } catch (error) {
     process.exitCode = exitCodeFor(error);
   }
+  if (isTuned()) return undefined;
   return `${asked ? name : 'help'} ${process.exitCode === EXIT.usage ? 'refused' : 'done'}`;
 }

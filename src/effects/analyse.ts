@@ -30,8 +30,3 @@ export async function analyse(sources: readonly Source[], { directory = '.' } = 
 export function sourceOf(text: string, language: Language = 'shell', file = ''): Source {
   return { language, text, file, locate: (start, end) => ({ file, start, end }) };
 }
-
-/** The languages, beside shell, that this thread has met so far. */
-export function loadedLanguages(): Language[] {
-  return [...frontEnds.keys()].sort();
-}

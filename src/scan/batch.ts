@@ -17,7 +17,7 @@ export interface ScanOptions {
   policy?: PolicyInput;
   /** Further checks of each skill, such as the LLM judge or a lock. They run in order. */
   reviewers?: readonly Reviewer[];
-  /** The most worker threads to use: by default, one for each core. With 0 the scan runs on the calling thread. */
+  /** The most worker threads to use: by default, one for each core, up to four. With 0 the scan runs on the calling thread. */
   jobs?: number;
   /** Scans in place of this machine's threads, of which it stands for `jobs`. It is closed at the end. */
   pool?: Pool;
@@ -28,6 +28,8 @@ const GIT_URL = /^(?:(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)/;
 
 /** A thread takes about as long to warm up as this many skills take to scan. */
 const TARGETS_PER_THREAD = 24;
+/** Each thread needs about 80 MB, and a scan is to stay under 500 MB on any machine. */
+const MOST_THREADS = 4;
 /** How many skills may wait in memory for slow reviewers. */
 const MOST_IN_REVIEW = 16;
 
@@ -61,7 +63,7 @@ export function nothingFound(place: string): UsageError {
 }
 
 async function scanTargets(targets: Target[], options: ScanOptions): Promise<SkillReport[]> {
-  const { reviewers = [], jobs = availableParallelism(), onProgress } = options;
+  const { reviewers = [], jobs = Math.min(availableParallelism(), MOST_THREADS), onProgress } = options;
   const policy = resolvePolicy(options.policy);
   const reasonFor = suppressorFor(policy.scan);
   // A mistake in a pattern is the user's to fix, and would otherwise come back from every skill as a failure.

@@ -7,6 +7,8 @@ import type { SkillReport } from './finding.ts';
 import type { Scanned, Task } from './task.ts';
 
 const HEAP_MEGABYTES = 1024;
+/** Room for new objects, shared out among the threads. With more of it, fewer live long enough to be copied. */
+const YOUNG_MEGABYTES = 96;
 
 export interface Pool {
   /** Never fails. A skill that crashes or runs out of time comes back incomplete. */
@@ -26,7 +28,10 @@ export async function openPool(threads: number, filename?: string): Promise<Pool
     filename: filename ?? packagePath('#dist/scan-worker.js'),
     minThreads: threads,
     maxThreads: threads,
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },
+    resourceLimits: {
+      maxOldGenerationSizeMb: HEAP_MEGABYTES,
+      maxYoungGenerationSizeMb: Math.max(12, YOUNG_MEGABYTES / threads),
+    },
   });
   // The limit keeps tasks out of the pool's queue, so that their time only runs while they do.
   const start = (task: Task): Promise<Scanned[]> =>

@@ -12,6 +12,7 @@ import { baselineOf } from '../../scan/suppress.ts';
 import { outcomeOf } from '../../scan/verdict.ts';
 import { UsageError } from '../../system/errors.ts';
 import { writeAtomic } from '../../system/files.ts';
+import { tuneForBatch } from '../engine.ts';
 import { EXIT } from '../exit.ts';
 import { addJudgeOptions, type JudgeFlags, judgeFor, type Judging } from '../judge-options.ts';
 import { configOption, notify, positiveInteger } from '../options.ts';
@@ -53,7 +54,7 @@ export function register(program: Command): void {
         'baseline',
       ),
     )
-    .option('-j, --jobs <count>', 'the most threads to use (default: one for each core)', positiveInteger)
+    .option('-j, --jobs <count>', 'the most threads to use (default: one for each core, up to 4)', positiveInteger)
     .addOption(configOption());
   addJudgeOptions(command).action(run);
 }
@@ -66,6 +67,7 @@ async function run(named: string[], flags: Flags): Promise<void> {
   if (flags.lock) reviewers.push((await import('../../scan/lock/review.ts')).lockReviewer(flags.lock));
   const paths = pathsFor(named, flags);
   const jobs = flags.jobs ?? (isSmall(paths) ? 0 : undefined);
+  if (jobs !== 0) await tuneForBatch();
   const report = await scanWithProgress(paths, { policy, reviewers, jobs }, judge);
   if (judge?.estimate) {
     process.stdout.write(judge.estimate());

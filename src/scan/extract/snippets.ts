@@ -5,6 +5,7 @@ import type { Range } from '../../text/spans.ts';
 import { LIMITS } from '../limits.ts';
 import { interpreterOf, languageNamed, sniffLanguage } from '../load/languages.ts';
 import { encodedIn, invisibleIn } from '../readings.ts';
+import { remembered } from '../remember.ts';
 import type { Frontmatter, SkillFile, Snippet, Trigger } from '../skill.ts';
 import { type Code, codeAt, codeIn, isInside } from './code.ts';
 import { findCommands } from './commands.ts';
@@ -37,10 +38,10 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
   if (language)
     return [wholeFile(file, language), ...findDecoded(invisibleText(text)).map((code) => inText(code, true))];
 
-  const unseen = type === 'markdown' || type === 'markup' ? rangesOf(text, UNSEEN) : [];
   const found = frontmatter
     ? [...findCodeInInstructions(text), ...findAutomatic(text, frontmatter)]
     : findCode(file, text);
+  const unseen = found.length > 0 && (type === 'markdown' || type === 'markup') ? rangesOf(text, UNSEEN) : [];
   const automatic = new Set(found.filter((code) => code.trigger).map((code) => code.start));
   return [
     ...found
@@ -90,15 +91,17 @@ function findCode({ path, type, format }: SkillFile, text: string): Code[] {
     const settings = findSettings(text, path);
     if (settings.length > 0 || path.endsWith('package.json')) return settings;
   }
-  const scripts = type === 'markup' ? [...text.matchAll(SCRIPT_ELEMENT)] : [];
-  return [
-    ...scripts
-      .filter(({ 1: tag = '' }) => !/json|template/i.test(tag))
-      .map(({ 1: tag = '', 2: body = '', index }) => codeAt(index + tag.length, body, 'javascript', 'fence')),
-    // In a string, a command may follow an escaped line break.
-    ...findCommands(text.replace(/\\n(?=[a-z]{2,8} )/g, ' \n')),
-  ];
+  return [...(type === 'markup' ? scriptElementsIn(text) : []), ...commandsInData(text)];
 }
+
+const scriptElementsIn = remembered((text) =>
+  [...text.matchAll(SCRIPT_ELEMENT)]
+    .filter(({ 1: tag = '' }) => !/json|template/i.test(tag))
+    .map(({ 1: tag = '', 2: body = '', index }) => codeAt(index + tag.length, body, 'javascript', 'fence')),
+);
+
+// In a string, a command may follow an escaped line break.
+const commandsInData = remembered((text) => findCommands(text.replace(/\\n(?=[a-z]{2,8} )/g, ' \n')));
 
 function findAutomatic(text: string, { data, keys, end }: Frontmatter): Code[] {
   const head = text.slice(0, end);

@@ -41,17 +41,16 @@ export function has(term: Term | undefined, tags: readonly Tag[]): boolean {
  * to `limit`. The longest phrase wins, and the last term is `end`.
  */
 export function termReader(text: string): (limit: number) => Term[] {
-  const words = cutWords(text);
-  let at = 0;
+  let from = 0;
   return (limit) => {
+    const { list: words, size } = cutWords(text, from, Math.min(limit, text.length));
+    from = Math.max(from, limit, size > 0 ? (words[size - 1] ?? 0) : 0);
     const terms: Term[] = [];
     let place = 0;
-    for (; at < words.length; at += 3) {
+    for (let at = 0; at < size; at += 3) {
       const start = words[at + 1] ?? 0;
-      if (start >= limit) break;
       let phrase = phraseAt(text, words[at] ?? 0, start, words[at + 2] ?? 0);
-      for (let longer: Phrase | undefined = phrase, next = at + 3; longer?.longer && next < words.length; next += 3) {
-        if ((words[next + 1] ?? 0) >= limit) break;
+      for (let longer: Phrase | undefined = phrase, next = at + 3; longer?.longer && next < size; next += 3) {
         longer = longer.longer.get(words[next] ?? 0);
         if (longer?.tags.length) {
           phrase = longer;

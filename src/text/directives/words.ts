@@ -6,11 +6,12 @@ const SEED = (Math.random() * 2 ** 32) | 0;
 
 const ADDRESS_TAIL =
   /:\/\/[^\s"'`<>)\]\u3001-\u9fff]*[^\s"'`<>)\].,:;\u3001-\u9fff]|@[a-z\d-]{1,63}(?:\.[a-z][a-z\d-]*){1,9}|(?:\.\d{1,3}){3}\b/iy;
-const [APOSTROPHE, COMMA, DOT, SLASH, COLON, SEMICOLON, AT, BAR] = [39, 44, 46, 47, 58, 59, 64, 124];
+const [APOSTROPHE, COMMA, DOT, COLON, SEMICOLON, AT, BAR] = [39, 44, 46, 58, 59, 64, 124];
 const [DASH, LIST_COMMA, TICK, CROSS, THIN_CROSS] = [0x2014, 0x3001, 0x2705, 0x274c, 0x2717];
 
 const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+const isLetterAt = (text: string, at: number): boolean => at < text.length && isLetter(text.charCodeAt(at));
 
 function standsAlone(code: number): boolean {
   if (code < 128) return code === COMMA || code === COLON || code === SEMICOLON || code === BAR;
@@ -35,42 +36,52 @@ export function hashOf(word: string): number {
   return hash;
 }
 
-/** Reading a typed array costs a fraction of `charCodeAt`, which must cope with each way that V8 stores a string. */
-function unitsOf(text: string): Uint16Array {
-  const bytes = Buffer.from(text, 'utf16le');
-  return new Uint16Array(bytes.buffer, bytes.byteOffset, text.length);
+/** The hash, start and end of each word in turn, in the first `size` places. */
+interface Words {
+  list: Int32Array;
+  size: number;
 }
 
-/** The hash, start and end of each word in turn. A Han character is a word, and so are some marks and a whole address. */
-export function cutWords(text: string): Int32Array {
-  const units = unitsOf(text);
-  const length = units.length;
-  let words = new Int32Array(3 * (4 + (length >> 2)));
-  let size = 0;
-  for (let at = 0; at < length;) {
+const words: Words = { list: new Int32Array(3 * 1024), size: 0 };
+
+function append(hash: number, start: number, end: number): void {
+  if (words.size === words.list.length) {
+    const larger = new Int32Array(words.size * 2);
+    larger.set(words.list);
+    words.list = larger;
+  }
+  const { list, size } = words;
+  list[size] = hash;
+  list[size + 1] = start;
+  list[size + 2] = end;
+  words.size = size + 3;
+}
+
+/**
+ * The words that start from `from` and before `limit`. A Han character is a word, and so are some marks and a whole
+ * address. The next call overwrites the result.
+ */
+export function cutWords(text: string, from: number, limit: number): Readonly<Words> {
+  const { length } = text;
+  words.size = 0;
+  for (let at = from; at < limit;) {
     const start = at;
-    let code = units[at++] ?? 0;
-    if (code <= 32) continue;
-    let hash = mix(SEED, code);
-    if (isLetter(code) || isDigit(code) || (code === DOT && isLetter(units[at] ?? 0))) {
+    const first = text.charCodeAt(at++);
+    if (first <= 32) continue;
+    let hash = mix(SEED, first);
+    if (isLetter(first) || isDigit(first) || (first === DOT && isLetterAt(text, at))) {
+      let code = first;
       for (; at < length; at++) {
-        code = units[at] ?? 0;
-        if (!isLetter(code) && !isDigit(code) && !(code === APOSTROPHE && isLetter(units[at + 1] ?? 0))) break;
+        code = text.charCodeAt(at);
+        if (!isLetter(code) && !isDigit(code) && !(code === APOSTROPHE && isLetterAt(text, at + 1))) break;
         hash = mix(hash, code);
       }
-      if (code === AT || (code === COLON && units[at + 1] === SLASH) || (code === DOT && isDigit(units[start] ?? 0))) {
+      if (code === AT || (code === COLON && text.startsWith('/', at + 1)) || (code === DOT && isDigit(first))) {
         ADDRESS_TAIL.lastIndex = at;
         if (ADDRESS_TAIL.test(text)) [hash, at] = [ADDRESS, ADDRESS_TAIL.lastIndex];
       }
-    } else if (!standsAlone(code)) continue;
-    if (size === words.length) {
-      const larger = new Int32Array(size * 2);
-      larger.set(words);
-      words = larger;
-    }
-    words[size++] = hash;
-    words[size++] = start;
-    words[size++] = at;
+    } else if (!standsAlone(first)) continue;
+    append(hash, start, at);
   }
-  return words.subarray(0, size);
+  return words;
 }

@@ -66,7 +66,7 @@ function* findPrivateKeys(text: string): Generator<Secret> {
   }
 }
 
-/** Whether `findSecrets` would find a vendor's key or a private key. This costs a fraction of that. */
+/** Whether a text holds a vendor's key or a private key. This costs a fraction of `findSecrets`. */
 export function holdsKey(text: string): boolean {
   return !findVendorKeys(text).next().done || !findPrivateKeys(text).next().done;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createMasker, findSecrets, maskSecrets } from './index.ts';
+import { createMasker, findSecrets, holdsKey, maskSecrets } from './index.ts';
 
 const random = (length) => 'q7Rw2Zk9Lp4Vb8Nc3Md6'.repeat(10).slice(0, length);
 const github = 'ghp' + '_' + random(36);
@@ -22,6 +22,19 @@ describe('findSecrets', () => {
       expect(findSecrets(`${before}${value} now`)).toMatchObject([{ value, service, confidence: 'high' }]);
     }
   });
+});
+
+test('holdsKey misses no key that findSecrets finds', () => {
+  const pieces = fc.constantFrom(github, pem, random(24), 'password=', 'Bearer ', 'ghp_', ' ', '\n', '"');
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 6 }), (parts) => {
+      const text = parts.join('');
+      const isFound = findSecrets(text).some(({ service, kind }) => service !== undefined || kind === 'private-key');
+      expect(holdsKey(text) || !isFound).toBe(true);
+    }),
+    { seed: 1 },
+  );
+  expect(holdsKey(`password=${random(24)}`)).toBe(false);
 });
 
 describe('maskSecrets', () => {
