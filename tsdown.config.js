@@ -30,6 +30,11 @@ const onStartUpPath = [
   'zod',
 ];
 
+// Declarations import zod's own: a bundled copy loses the comments that it needs to compile.
+function isBundled(id, importer = '') {
+  return !importer.endsWith('.d.ts') && onStartUpPath.some((name) => `${id}/`.startsWith(`${name}/`));
+}
+
 const bundledPackages = new Set();
 
 function noticeOf(folder) {
@@ -43,13 +48,13 @@ function noticeOf(folder) {
 // Each build adds its packages, so the last to finish writes them all.
 const licenceNotices = {
   name: 'licence-notices',
-  writeBundle({ dir }, bundle) {
+  writeBundle(_, bundle) {
     for (const id of Object.values(bundle).flatMap(({ moduleIds = [] }) => moduleIds)) {
       const folder = /^[^\0]*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(id.replaceAll('\\', '/'));
       if (folder) bundledPackages.add(folder[0]);
     }
     const notices = ['The files in this folder include these packages.', ...[...bundledPackages].map(noticeOf).sort()];
-    writeFileSync(join(dir, 'THIRD-PARTY-NOTICES.txt'), `${notices.join(`\n\n${'='.repeat(80)}\n\n`)}\n`);
+    writeFileSync('dist/THIRD-PARTY-NOTICES.txt', `${notices.join(`\n\n${'='.repeat(80)}\n\n`)}\n`);
   },
 };
 
@@ -58,7 +63,7 @@ const common = {
   platform: 'node',
   target: 'node20.19',
   logLevel: 'warn',
-  deps: { alwaysBundle: onStartUpPath.map((name) => new RegExp(`^${name}(?:/|$)`)), onlyBundle: false },
+  deps: { alwaysBundle: isBundled, onlyBundle: false },
 };
 
 // See src/cli/bin.ts for why these two are CommonJS.
@@ -68,6 +73,7 @@ export default defineConfig([
   {
     ...common,
     entry: entries,
+    dts: true,
     fixedExtension: false,
     shims: true,
   },
