@@ -5,6 +5,7 @@ import { defineConfig } from 'tsdown';
 const entries = {
   scan: 'src/scan/index.ts',
   'scan-worker': 'src/scan/worker.ts',
+  'server-thread': 'src/server/scans/thread.ts',
   guard: 'src/guard/index.ts',
   exec: 'src/exec/index.ts',
   langchain: 'src/adapters/langchain.ts',

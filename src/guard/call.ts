@@ -12,6 +12,8 @@ export interface Call {
   /** False when the arguments were too large to read to the end. */
   complete: boolean;
   cwd: string;
+  /** False when its paths are on another machine, so that this one's links say nothing of them. */
+  followLinks: boolean;
 }
 
 /** In a pattern, `*` matches any text. Case is ignored. */
@@ -44,5 +46,12 @@ export function readCall(state: State, policy: Policy, given: Omit<CompletedCall
     ...own,
     source: source ?? own.source,
   });
-  return { tool, profile, arguments: all, complete, cwd: given.cwd ?? state.cwd ?? process.cwd() };
+  return {
+    tool,
+    profile,
+    arguments: all,
+    complete,
+    cwd: given.cwd ?? state.cwd ?? process.cwd(),
+    followLinks: policy.commands.followLinks,
+  };
 }

@@ -29,6 +29,7 @@ interface Flags extends JudgeFlags {
   writeBaseline?: string;
   lock?: string;
   jobs?: number;
+  server?: string;
   config?: string;
 }
 
@@ -55,6 +56,7 @@ export function register(program: Command): void {
       ),
     )
     .option('-j, --jobs <count>', 'the most threads to use (default: one for each core, up to 4)', positiveInteger)
+    .option('--server <url>', 'have a `taintline serve` do the scanning; its token goes in TAINTLINE_TOKEN')
     .addOption(configOption());
   addJudgeOptions(command).action(run);
 }
@@ -62,13 +64,17 @@ export function register(program: Command): void {
 async function run(named: string[], flags: Flags): Promise<void> {
   const policy = await scanPolicyFor(flags);
   if (flags.writeBaseline) policy.scan.baseline = undefined;
-  const judge = await judgeFor(flags, policy);
+  const pool =
+    flags.server === undefined
+      ? undefined
+      : (await import('../scan-server.ts')).serverPool(flags.server, flags, policy);
+  const judge = pool && flags.useLlm ? undefined : await judgeFor(flags, policy);
   const reviewers: Reviewer[] = judge ? [judge.review] : [];
   if (flags.lock) reviewers.push((await import('../../scan/lock/review.ts')).lockReviewer(flags.lock));
   const paths = pathsFor(named, flags);
   const jobs = flags.jobs ?? (isSmall(paths) ? 0 : undefined);
-  if (jobs !== 0) await tuneForBatch();
-  const report = await scanWithProgress(paths, { policy, reviewers, jobs }, judge);
+  if (jobs !== 0 && !pool) await tuneForBatch();
+  const report = await scanWithProgress(paths, { policy, reviewers, jobs, pool }, judge);
   if (judge?.estimate) {
     process.stdout.write(judge.estimate());
     return;

@@ -47,7 +47,10 @@ async function examine(text: string, setting: Setting): Promise<Examination> {
   const rulings = [
     ...codeRulings(effects, setting),
     ...secretRulings(analysed, setting),
-    ...effects.flatMap((effect) => [...selfProtection(effect, started), ...effectRulings(effect, setting)]),
+    ...effects.flatMap((effect) => [
+      ...selfProtection(effect, started, setting.policy),
+      ...effectRulings(effect, setting),
+    ]),
     ...gaps.flatMap(gapRulings),
   ];
   return { rulings, effects, gaps, started };

@@ -37,7 +37,7 @@ export function checkFileAccess(access: FileAccess, setting: Setting): Ruling[] 
   const path = absolute(access.path, setting.cwd);
   const isSecret = (target: string): boolean =>
     secretKind({ kind: 'read', at: NOWHERE, target: fromOwnHome(target), from: [] }) !== undefined;
-  const exposes = access.kind === 'read' && (isSecret(path) || isSecret(followLinks(path)));
+  const exposes = access.kind === 'read' && (isSecret(path) || isSecret(followLinks(path, setting.policy)));
   const exposure = exposes ? [ruling('ask', 'credential-access', `It reads ${shown(path)}, which holds secrets.`)] : [];
   return applyPolicy([...exposure, ...pathRulings(access, setting)], setting.policy);
 }
@@ -48,7 +48,9 @@ export function pathRulings(access: FileAccess, setting: Setting): Ruling[] {
   const path = absolute(access.path, setting.cwd);
   // Deleting a link leaves its target alone.
   const real =
-    access.kind === 'delete' ? posix.join(followLinks(posix.dirname(path)), posix.basename(path)) : followLinks(path);
+    access.kind === 'delete'
+      ? posix.join(followLinks(posix.dirname(path), setting.policy), posix.basename(path))
+      : followLinks(path, setting.policy);
   const found =
     judge({ ...access, path }, setting) ?? (real === path ? undefined : judge({ ...access, path: real }, setting));
   return found ? [found] : [];

@@ -26,7 +26,8 @@ export function fromOwnHome(path: string): string {
 }
 
 /** Where a path leads once the links that exist now are followed. */
-export function followLinks(path: string): string {
+export function followLinks(path: string, policy: Policy): string {
+  if (!policy.commands.followLinks) return path;
   if (!path.startsWith('/') || path.length > 4096 || path.includes('\0') || /^\/(?:dev|proc)\//.test(path)) return path;
   let known = '';
   for (const part of path.split('/').slice(1)) {
@@ -43,7 +44,7 @@ export function workFolders({ cwd, policy }: Setting): string[] {
   const isVital =
     isWipe({ kind: 'delete', at, target: workspace, from: [], recursive: true }) || workspace === homedir();
   const folders = [...(isVital ? [] : [workspace]), ...policy.commands.writable.map((folder) => absolute(folder, cwd))];
-  return folders.flatMap((folder) => [folder, followLinks(folder)]);
+  return folders.flatMap((folder) => [folder, followLinks(folder, policy)]);
 }
 
 /** A home folder that lies in a temporary folder is still the home folder. */

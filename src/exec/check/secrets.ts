@@ -29,7 +29,10 @@ export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Se
     // What the command line itself wrote there is no secret from it.
     if (effect.kind === 'read' && effect.from.some(({ kind }) => kind === 'write') && secretKind(effect) === 'project')
       continue;
-    const linked = (): Effect => ({ ...effect, target: fromOwnHome(followLinks(absolute(effect.target, cwd))) });
+    const linked = (): Effect => ({
+      ...effect,
+      target: fromOwnHome(followLinks(absolute(effect.target, cwd), policy)),
+    });
     const kind =
       (effect.kind === 'read' && isKnown(effect.target) ? secretKind(linked()) : undefined) ?? sensitivity(effect);
     if (kind) kinds.set(effect, kind);

@@ -3,6 +3,7 @@ import { programName } from '../../effects/programs/index.ts';
 import { oneOf, shown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
+import type { Policy } from '../../policy/schema.ts';
 import { absolute, followLinks, isInstallation } from './places.ts';
 import { ruling } from './rulings.ts';
 
@@ -14,17 +15,19 @@ const isHarmlessOption =
 const changesPacks = oneOf('add remove');
 
 /** This installation's folder need not be called taintline. */
-function isTaintline(path: string, started: readonly string[]): boolean {
+function isTaintline(path: string, started: readonly string[], policy: Policy): boolean {
   if (/(?:^|\/)taintline(?:\.cjs|\/dist\/[^/]+)?$/.test(path)) return true;
-  return started.some((file) => baseName(file) === baseName(path) && isInstallation(followLinks(absolute(file, '.'))));
+  return started.some(
+    (file) => baseName(file) === baseName(path) && isInstallation(followLinks(absolute(file, '.'), policy)),
+  );
 }
 
-function taintlineArguments(effect: Effect, started: readonly string[]): readonly string[] | undefined {
+function taintlineArguments(effect: Effect, started: readonly string[], policy: Policy): readonly string[] | undefined {
   if (effect.kind !== 'run') return undefined;
   const name = programName(effect.target);
-  if (name === 'taintline' || isTaintline(effect.target, started)) return effect.args;
+  if (name === 'taintline' || isTaintline(effect.target, started, policy)) return effect.args;
   const script = /^(?:node|bun|deno|tsx)$/.test(name)
-    ? effect.args.findIndex((word) => isTaintline(word, started))
+    ? effect.args.findIndex((word) => isTaintline(word, started, policy))
     : -1;
   return script < 0 ? undefined : effect.args.slice(script + 1);
 }
@@ -40,12 +43,12 @@ function grantIn(args: readonly string[]): string | undefined {
 }
 
 /** A guarded agent may use Taintline, but not to grant itself anything, and may not remove it. */
-export function selfProtection(effect: Effect, started: readonly string[]): Ruling[] {
+export function selfProtection(effect: Effect, started: readonly string[], policy: Policy): Ruling[] {
   const refuse = (does: string): Ruling[] => [
     ruling('deny', 'self-protection', `It ${does}. Only the user may do that.`),
   ];
   if (effect.kind === 'set' && effect.target.startsWith('TAINTLINE_')) return refuse(`changes ${shown(effect.target)}`);
-  const args = taintlineArguments(effect, started);
+  const args = taintlineArguments(effect, started, policy);
   const grant = args && grantIn(args);
   if (grant !== undefined) return refuse(`calls Taintline with "${shown(grant)}", which can change what is allowed`);
   const removes =

@@ -17,14 +17,17 @@ const MAX_LINKS = 40;
 const PATCH_HEADER = /^\*{3} (Add File|Update File|Delete File|Move to): (.+)$/gm;
 
 /** Where a path leads once `..` and links are followed, whether or not its end exists yet. */
-export function realPath(path: string, cwd: string, links = 0): string {
+export function realPath(path: string, cwd: string, followLinks: boolean, links = 0): string {
   const expanded = path.slice(0, MAX_PATH).replace(/^file:\/\//, '').replace(/^~(?=\/|$)/, homedir()); // prettier-ignore
   let real = '';
   // Part by part, because `link/..` is the parent of the link's target.
   for (const part of (isAbsolute(expanded) ? expanded : `${resolve(cwd)}/${expanded}`).split(/[/\\]/)) {
     const next = real === '' ? resolve(part + sep) : join(real, part);
-    if (existsSync(next)) real = realpathSync.native(next);
-    else real = links < MAX_LINKS && isDangling(next) ? realPath(readlinkSync(next), dirname(next), links + 1) : next;
+    if (!followLinks) real = next;
+    else if (existsSync(next)) real = realpathSync.native(next);
+    else
+      real =
+        links < MAX_LINKS && isDangling(next) ? realPath(readlinkSync(next), dirname(next), true, links + 1) : next;
   }
   return real;
 }

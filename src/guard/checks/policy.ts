@@ -37,13 +37,16 @@ function breach(
   state: State,
   { domains, paths, values, boundTo, max }: ArgumentRule,
   text: string,
-  cwd: string,
+  { cwd, followLinks }: Call,
 ): string | undefined {
   const allowed = domains?.flatMap((domain) => hostsOf(domain.replace(/^\*?[@.]/, ''))).filter(Boolean);
   if (allowed && !hostsOf(text).every((host) => allowed.some((domain) => isWithinDomain(host, domain)))) {
     return `is outside the domains ${allowed.join(', ')}`;
   }
-  if (paths && !paths.some((folder) => isWithin(realPath(text, cwd), realPath(folder, state.cwd ?? cwd)))) {
+  if (
+    paths &&
+    !paths.some((folder) => isWithin(realPath(text, cwd, followLinks), realPath(folder, state.cwd ?? cwd, followLinks)))
+  ) {
     return `is outside the folders ${paths.join(', ')}`;
   }
   if (values && !values.some((value) => String(value) === text)) return 'is not one of the allowed values';
@@ -65,7 +68,7 @@ function* checkArguments(state: State, call: Call, rules: readonly ArgumentRule[
       };
     }
     for (const { text } of given) {
-      const how = breach(state, rule, text, call.cwd);
+      const how = breach(state, rule, text, call);
       const message = `The ${rule.argument} "${shown(maskSecrets(text), 80)}" ${how ?? ''}, as the policy has it.`;
       if (how) yield { action: rule.action, rule: 'argument-rule', message };
     }

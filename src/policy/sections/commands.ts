@@ -24,6 +24,9 @@ export const commands = {
     writable: list('Folders, besides the workspace, in which commands may write and delete.'),
     denyPrograms: list('Programs that commands may not start.'),
     denyPaths: list('Files and folders that commands may not read, change or delete.'),
+    followLinks: z
+      ._default(z.boolean(), true)
+      .check(z.describe('Whether links on this disk are followed. Turn it off when the tools run on another machine.')),
     allowRules: z
       ._default(z.array(z.enum(COMMAND_RULES)), [])
       .check(z.describe('Rules that no longer stop a command.')),
