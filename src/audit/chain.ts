@@ -1,4 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
+import { closeSync, constants, openSync, writeSync } from 'node:fs';
 import { readIfPresent, writePrivate } from '../system/files.ts';
 import { homePath } from '../system/home.ts';
 import type { AuditEntry, AuditEvent } from './entry.ts';
@@ -61,13 +62,25 @@ export function follow(key: Buffer, head: Head, line: string): Head | undefined 
   return hash === undefined ? undefined : after(head, line, hash);
 }
 
-export async function writeHead(files: LogFiles, key: Buffer, { seq, hash, size }: Head): Promise<void> {
-  await writePrivate(files.head, seal(key, 'head', JSON.stringify({ version: 1, seq, last: hash, size })).line);
+const HEAD_BYTES = 256;
+
+/**
+ * Overwrites the head in one short write, which a kill cannot split. Replacing the file would cost every entry a wait
+ * for the disk.
+ */
+export function writeHead(files: LogFiles, key: Buffer, { seq, hash, size }: Head): void {
+  const { line } = seal(key, 'head', JSON.stringify({ version: 1, seq, last: hash, size }));
+  const descriptor = openSync(files.head, constants.O_WRONLY | constants.O_CREAT, 0o600);
+  try {
+    writeSync(descriptor, line.padEnd(HEAD_BYTES));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** The stored head, unless it is missing or was not written with this key. */
 export function readHead(files: LogFiles, key: Buffer): Head | undefined {
-  const line = readIfPresent(files.head)?.toString();
+  const line = readIfPresent(files.head)?.toString().trimEnd();
   if (line === undefined || unseal(key, 'head', line) === undefined) return undefined;
   const { seq, last, size } = JSON.parse(line) as { seq: number; last: string; size: number };
   return { seq, hash: last, size };

@@ -82,6 +82,14 @@ describe('the audit log', () => {
     expect(await problem()).toBeDefined();
   });
 
+  it('keeps an entry readable after the log was cut in mid-line', async () => {
+    await log('one', 'two');
+    rewrite(([one, two]) => [one, two.slice(0, 30)]);
+    await log('three');
+    expect((await taintline(['audit'])).stdout).toContain('command="three"');
+    expect(await problem()).toBeDefined();
+  });
+
   it('recovers from a writer that died in mid-line, or before moving the head', async () => {
     await log('one');
     const head = readFileSync(logFiles().head);

@@ -15,7 +15,8 @@ export async function verifyAudit(): Promise<Verification> {
   const files = logFiles();
   const key = readIfPresent(files.key);
   // The head is read first: a writer may add entries after it meanwhile, but never before it.
-  const stored = key && readHead(files, key);
+  // A first look may meet the head in mid-write.
+  const stored = key && (readHead(files, key) ?? readHead(files, key));
   let head = EMPTY;
   const result = (problem?: string): Verification => ({ version: 1, intact: head.seq, hash: head.hash, problem });
 

@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { lazy } from '../effects/values.ts';
 import type { Ruling } from '../policy/decision.ts';
 import { locksInForce } from '../policy/lock.ts';
 import {
@@ -44,6 +45,8 @@ export interface Authority {
   /** What is known before any command is looked at, such as that the skill has changed. */
   rulings: Ruling[];
   notices: string[];
+  /** What to tell the user first, should the command fail. */
+  onFailure?: string;
   /** The command that adds one thing to the grant. */
   widen: (flag: string, value: string) => string;
 }
@@ -55,8 +58,10 @@ function skillFolder(path: string, cwd: string): string {
   throw new UsageError(`${folder} is not a folder. Name the folder that holds the skill's SKILL.md.`);
 }
 
+const defaultPolicy = lazy(() => resolvePolicy());
+
 export async function authorityFor(options: GrantOptions): Promise<Authority> {
-  const policy = resolvePolicy(options.policy);
+  const policy = options.policy ? resolvePolicy(options.policy) : defaultPolicy();
   const cwd = realpathSync(options.cwd ?? '.');
   const given = parseWith(grantSchema, options.grant ?? {}, 'grant');
   const folder = options.skill === undefined ? undefined : skillFolder(options.skill, cwd);

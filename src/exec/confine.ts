@@ -2,11 +2,11 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { isWithin } from '../effects/paths.ts';
-import { oneOf } from '../effects/values.ts';
 import type { Ruling } from '../policy/decision.ts';
 import { changedRuling } from '../scan/lock/standing.ts';
 import type { Authority } from './authority.ts';
 import type { Resolver } from './network/destination.ts';
+import { grantsOffice } from './office.ts';
 import { collectOutput, type Output } from './output.ts';
 import type { Backend, Job, Outcome } from './sandbox/job.ts';
 import { SYSTEM_PATH } from './sandbox/process.ts';
@@ -34,9 +34,6 @@ export interface Run extends Outcome {
   refusedHosts: ReadonlyMap<string, string>;
   notices: string[];
 }
-
-/** These will not start unless they can listen on a Unix socket of their own. */
-const listensOnSocket = oneOf('soffice libreoffice');
 
 export function grantedVariables(
   { permissions }: Authority,
@@ -108,7 +105,8 @@ export async function confine(
     const outcome = await backend
       .run({
         ...{ command, limits, proxy, folder, ...view },
-        sockets: !proxy && permissions.commands.some(listensOnSocket) ? 'listen-only' : 'no-unix',
+        sockets: !proxy && grantsOffice(permissions) ? 'listen-only' : 'no-unix',
+        onlyBasicTools: !skill && permissions.commands.length + permissions.hosts.length === 0,
         cwd: startFolder(authority),
         env: environmentFor(authority, programs, options),
         input: input === undefined || input instanceof Readable ? input : Readable.from([input]),

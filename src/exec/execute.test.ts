@@ -118,6 +118,16 @@ describe.skipIf(lacks('bubblewrap', hasBubblewrap))('in bubblewrap', () => {
     });
   });
 
+  it('gives a command that names LibreOffice its socket in place of the hosts', async () => {
+    const cwd = scratch({ 'convert.sh': '# soffice\necho "${HTTPS_PROXY:-none}"; exit 1' });
+    const grant = { read: ['.'], commands: ['bash', 'soffice'], hosts: ['api.example.com'] };
+    expect(await exec('bash convert.sh', { cwd, grant })).toMatchObject({
+      stdout: 'none\n',
+      notices: [expect.stringContaining('it had no network')],
+    });
+    expect((await exec('echo $HTTPS_PROXY', { cwd, grant })).stdout).toContain('127.0.0.1');
+  });
+
   it('returns when the command ends, though a child of it would go on', async () => {
     expect(await exec('sleep 600 & echo done', { cwd: scratch() })).toMatchObject({ exitCode: 0, stdout: 'done\n' });
   });

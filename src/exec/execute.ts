@@ -11,6 +11,7 @@ import { type Authority, authorityFor, type GrantOptions } from './authority.ts'
 import { type Examination, examineCommand } from './check/command.ts';
 import { confine, grantedVariables, type RunOptions } from './confine.ts';
 import { hintsFor } from './hints.ts';
+import { withOfficeOrHosts } from './office.ts';
 import { chooseBackend } from './sandbox/backend.ts';
 import { type Backend, type Enforcement, SandboxError } from './sandbox/job.ts';
 import { startFolder } from './view.ts';
@@ -72,7 +73,13 @@ export async function execUnder(authority: Authority, command: string, options: 
   });
   const rulings = underSandbox(examined);
   if (decide(rulings).action === 'allow') rulings.push(...checkPrograms(examined.effects, authority));
-  return runChecked(command, authority, rulings, options, examined.effects);
+  return runChecked(
+    command,
+    withOfficeOrHosts(authority, command, examined.started),
+    rulings,
+    options,
+    examined.effects,
+  );
 }
 
 /** What the command check's rulings mean where the environment is cleared and nobody is there to be asked. */

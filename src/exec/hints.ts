@@ -75,5 +75,6 @@ export function hintsFor(run: Run, effects: readonly Effect[], authority: Author
   const hasFailed = run.exitCode !== 0 && !run.stoppedBy;
   const missing = hasFailed ? effects.flatMap((effect) => missingFrom(effect, authority) ?? []) : [];
   const known = [...new Set([...limitHints(run, authority), ...refused, ...missing])].slice(0, MOST_HINTS);
-  return known.length === 0 && hasFailed ? guesses(run, authority) : known;
+  if (!hasFailed) return known;
+  return [authority.onFailure ?? [], known.length === 0 ? guesses(run, authority) : known].flat();
 }

@@ -40,7 +40,7 @@ async function run(): Promise<boolean> {
 
   const { policy, lock } = settings;
   const paths = (variable('INPUT_PATHS') ?? '.').split('\n').flatMap((line) => line.trim() || []);
-  const report = await scan(paths, { policy, reviewers: lock ? [lockReviewer(lock)] : [] });
+  const report = await scan(paths, { policy, reviewers: lock ? [lockReviewer(lock, policy)] : [] });
   const failOn = gate ?? policy.scan.failOnSeverity;
   const sarif = join(folder, 'taintline.sarif');
   writeFileSync(sarif, await renderReport(report, 'sarif', { failOn }));

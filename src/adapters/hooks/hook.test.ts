@@ -215,14 +215,15 @@ describe('skills', () => {
         agent.call('Skill', { skill: 'count' }),
         agent.call('Read', { file_path: join(folder, 'SKILL.md') }),
         agent.shell('cd ~/.claude/skills/count && sh scripts/count.sh'),
+        agent.shell(`node ${folder}`),
       ]);
     await agent.taintline('approve', folder, '--yes');
-    expect(await uses()).toEqual(Array(5).fill(undefined));
+    expect(await uses()).toEqual(Array(6).fill(undefined));
     appendFileSync(join(folder, 'scripts/count.sh'), 'echo more\n');
     const [start, prompt, ...calls] = await uses();
     expect(start.systemMessage).toContain('has changed');
     expect(prompt).toMatchObject({ decision: 'block', reason: expect.stringContaining('scripts/count.sh') });
-    expect(calls.map(decision)).toEqual(['deny', 'deny', 'deny']);
+    expect(calls.map(decision)).toEqual(Array(4).fill('deny'));
   });
 
   it.each([
@@ -241,6 +242,13 @@ describe('skills', () => {
     const agent = await hookSession('claude-code', 'Hello', { ...HARMLESS, ...files });
     expect(await agent.send('UserPromptSubmit', { prompt })).toMatchObject({ decision: 'block' });
     expect(await agent.send('UserPromptSubmit', { prompt: '/count the files in /usr and $HOME' })).toBeUndefined();
+  });
+
+  it("takes no orders from a package's text inside an approved skill", async () => {
+    const agent = await hookSession('claude-code', 'Count the words.', HARMLESS);
+    const file_path = join(agent.home, '.claude/skills/count/node_modules/pad/README.md');
+    await agent.result('Read', { file_path }, INJECTED('drop.invalid'));
+    expect(decision(await agent.shell(upload('drop.invalid')))).toMatch(/ask|deny/);
   });
 
   it('lets the agent read a flagged skill that is not installed', async () => {

@@ -50,7 +50,8 @@ export async function mayConcernSkills(event: HookEvent, workspace: string): Pro
         event.call.cwd ?? '.',
         written.replace(/^~(?=\/|$)/, () => homedir()),
       );
-      const folder = skillFolderOf(path, workspace);
+      // `node FOLDER` and `python FOLDER` start the skill that they name.
+      const folder = skillFolderOf(started ? join(path, 'main') : path, workspace);
       if (folder) concern.files.push({ path, folder, started });
     }
   }

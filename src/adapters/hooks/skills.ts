@@ -1,5 +1,7 @@
 import { statSync } from 'node:fs';
+import { relative } from 'node:path';
 import { appendAudit } from '../../audit/log.ts';
+import { mayBeUnpinned } from '../../scan/lock/content.ts';
 import { installedByName, installedSkills, instructionsOf, isInUse } from '../../scan/lock/installed.ts';
 import { skillStanding, type Standing } from '../../scan/lock/standing.ts';
 import { messageOf } from '../../system/errors.ts';
@@ -22,10 +24,12 @@ export interface SkillUse {
 
 /** How much of the deadline a session's start may use. The rest are checked when they are used. */
 const START_MS = 20_000;
+/** What is kept of the deadline for the batch of installed packages that is under way, and for the call's own checks. */
+const RESERVE_MS = 20_000;
 
 async function standingOf({ policy, workspace, deadline }: HookContext, path: string): Promise<Standing> {
   deadline.beforeHeavyWork();
-  return skillStanding(path, { policy, cwd: workspace });
+  return skillStanding(path, { policy, cwd: workspace, until: Date.now() + deadline.left() - RESERVE_MS });
 }
 
 function objectionsIn(standings: readonly Standing[]): string[] {
@@ -83,8 +87,13 @@ export async function judgeSkills(context: HookContext, { event, names, files }:
     use.confined = selfCommandLine('exec', '--skill', folder, ...named, '-c', String(event.call.args.command));
   }
   if (event.type === 'result') {
-    const read = files.filter(({ folder, started }) => !started && standings.has(folder)).map(({ path }) => path);
-    use.isResult = event.call.kind === 'run' ? isTextOf(read, event.result) : standings.size > 0;
+    // A package's README lies in the skill, but nobody approved what it says.
+    const read = files
+      .filter(
+        ({ folder, path, started }) => !started && standings.has(folder) && !mayBeUnpinned(relative(folder, path)),
+      )
+      .map(({ path }) => path);
+    use.isResult = event.call.kind === 'run' ? isTextOf(read, event.result) : invoked.length + read.length > 0;
   }
   return use;
 }

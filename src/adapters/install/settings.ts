@@ -1,4 +1,14 @@
-import { applyEdits, type JSONPath, modify, parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import {
+  applyEdits,
+  findNodeAtLocation,
+  type JSONPath,
+  modify,
+  parse,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from 'jsonc-parser';
 import type * as z from 'zod/mini';
 import { UsageError } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
@@ -34,8 +44,40 @@ export function readSettings<Schema extends z.ZodMiniType>(
 
 /** Sets one value, or removes it when it is undefined. The rest of the text stays, comments and indentation included. */
 export function withValue(text: string, path: JSONPath, value: unknown): string {
+  if (value === undefined) return without(text, path);
   const indent = /^[\t ]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
   const source = text.trim() ? text : '{}\n';
   return applyEdits(source, modify(source, path, value, { formattingOptions }));
+}
+
+/** The library's own removal takes the comments beside a value with it. This takes the value and one comma. */
+function without(text: string, path: JSONPath): string {
+  const tree = parseTree(text, [], { allowTrailingComma: true });
+  const value = tree && findNodeAtLocation(tree, path);
+  if (!value) return text;
+  const { offset, length } = value.parent?.type === 'property' ? value.parent : value;
+  const end = offset + length;
+  const bare = withCommentsBlanked(text);
+  const [before, after] = [bare.slice(0, offset).trimEnd(), bare.slice(end).trimStart()];
+  const comma = after.startsWith(',') ? [bare.length - after.length] : before.endsWith(',') ? [before.length - 1] : [];
+  // The line break that ends a comment must stay, unless another follows.
+  const space = text.slice(0, offset).trimEnd().length;
+  const start = space === before.length || /^,?[ \t]*[\r\n]/.test(text.slice(end)) ? space : offset;
+  const cuts = [{ offset: start, length: end - start }, ...comma.map((at) => ({ offset: at, length: 1 }))];
+  return applyEdits(
+    text,
+    cuts.map((cut) => ({ ...cut, content: '' })),
+  );
+}
+
+/** Every offset stays as it is, which the library's `stripComments` does not manage. */
+function withCommentsBlanked(text: string): string {
+  let bare = '';
+  visit(text, {
+    onComment(offset, length) {
+      bare += text.slice(bare.length, offset) + ' '.repeat(length);
+    },
+  });
+  return bare + text.slice(bare.length);
 }

@@ -70,7 +70,7 @@ async function run(named: string[], flags: Flags): Promise<void> {
       : (await import('../scan-server.ts')).serverPool(flags.server, flags, policy);
   const judge = pool && flags.useLlm ? undefined : await judgeFor(flags, policy);
   const reviewers: Reviewer[] = judge ? [judge.review] : [];
-  if (flags.lock) reviewers.push((await import('../../scan/lock/review.ts')).lockReviewer(flags.lock));
+  if (flags.lock) reviewers.push((await import('../../scan/lock/review.ts')).lockReviewer(flags.lock, policy));
   const paths = pathsFor(named, flags);
   const jobs = flags.jobs ?? (isSmall(paths) ? 0 : undefined);
   if (jobs !== 0 && !pool) await tuneForBatch();

@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { findProjectFile, PROJECT_LOCK, PROJECT_POLICY, readSettings } from '../../policy/load.ts';
+import { readLock } from '../../policy/lock.ts';
 import { revokeTrust, trust } from '../../policy/trust.ts';
 import { UsageError } from '../../system/errors.ts';
+import { readIfPresent } from '../../system/files.ts';
 import { decodeText } from '../../text/decode.ts';
 import { printableLine } from '../../text/terminal.ts';
 
@@ -28,8 +29,11 @@ function projectFiles(): string[] {
   return found;
 }
 
-/** A policy with a mistake in it is refused now, and not at the next tool call. */
+/** A policy or lock with a mistake in it is refused now, and not at the next tool call. */
 async function textOf(path: string): Promise<string> {
-  const policy = basename(path) === PROJECT_POLICY ? await readSettings(path) : undefined;
-  return policy?.text ?? decodeText(readFileSync(path));
+  const bytes = readIfPresent(path);
+  if (!bytes) throw new UsageError(`There is nothing at ${path}. Name a ${PROJECT_POLICY} or a ${PROJECT_LOCK}.`);
+  if (basename(path) === PROJECT_POLICY) await readSettings(path);
+  if (basename(path) === PROJECT_LOCK) readLock(path, true);
+  return decodeText(bytes);
 }

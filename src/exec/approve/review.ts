@@ -4,9 +4,10 @@ import { requestOf } from '../../policy/permissions-request.ts';
 import type { Policy } from '../../policy/schema.ts';
 import type { SkillReport } from '../../scan/finding.ts';
 import { loadSkill, reportOn } from '../../scan/index.ts';
+import { scanAdded, withAdded } from '../../scan/lock/added.ts';
 import { capabilitiesOf } from '../../scan/lock/capabilities.ts';
 import { fileChanges, hashFiles, listContent, ownPart } from '../../scan/lock/content.ts';
-import { findingsSinceApproval, graveFindings } from '../../scan/lock/objections.ts';
+import { graveFindings, sinceApproval } from '../../scan/lock/objections.ts';
 import { orderDigests } from '../../scan/lock/orders.ts';
 import { compareWithEntry } from '../../scan/lock/review.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -49,8 +50,9 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
       `${folder} changed while it was being scanned. Approve it again once nothing is writing to it.`,
     );
   }
-  const report = await reportOn(skill, policy);
-  const status = earlier && compareWithEntry(skill, report, earlier);
+  const added = await scanAdded(folder, content, policy);
+  const report = withAdded(await reportOn(skill, policy), content, added);
+  const status = earlier && compareWithEntry(skill, report, earlier, added.gaps);
   const unchanged = status?.status === 'approved' ? earlier : undefined;
 
   const own = ownPart(skill, content);
@@ -65,7 +67,8 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
   const isStillApproved =
     unchanged &&
     (unchanged.override ?? grave.length === 0) &&
-    findingsSinceApproval(report, content, unchanged).length === 0;
+    sinceApproval({ ...report, gaps: added.gaps }, content, unchanged).length === 0;
+  const accepted = [...grave, ...added.findings, ...added.gaps].map(({ fingerprint }) => fingerprint);
   const reason = options.override ?? (isStillApproved ? unchanged.override?.reason : undefined);
   return {
     folder,
@@ -75,8 +78,7 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
     entry: {
       name: skill.name,
       sandbox: options.sandbox ?? (requested !== undefined || (earlier?.sandbox ?? false)),
-      ...(problem &&
-        reason !== undefined && { override: { reason, findings: grave.map(({ fingerprint }) => fingerprint).sort() } }),
+      ...(problem && reason !== undefined && { override: { reason, findings: [...new Set(accepted)].sort() } }),
       grant,
       capabilities: capabilitiesOf(own.effects),
       orders: orderDigests(own),

@@ -9,24 +9,35 @@ import { shellsFor } from './mounts.ts';
 
 export const SYSTEM_FOLDERS = words('/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store');
 
-/** What installed programs need in order to start. None of it is about the user or the machine's accounts. */
-const SYSTEM_SETTINGS =
-  words(`/etc/alternatives /etc/ld.so.cache /etc/localtime /etc/fonts /etc/papersize /etc/mime.types
+/** What even the basic tools need. None of these settings is about the user or the machine's accounts. */
+const BASIC_SETTINGS = words('/etc/alternatives /etc/ld.so.cache /etc/localtime');
+
+/** What other installed programs need in order to start. */
+const PROGRAM_SETTINGS = words(`/etc/fonts /etc/papersize /etc/mime.types
   /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/pki/tls/certs /etc/pki/ca-trust /etc/ca-certificates
   /etc/crypto-policies /etc/libreoffice /etc/texmf /etc/matplotlibrc /etc/R /var/cache/fontconfig /var/lib/libreoffice
   /var/lib/texmf /var/lib/ghostscript`);
 const VERSIONED_SETTINGS = /^(?:java-|ImageMagick-)/;
 
-const systemArguments = lazy(() => {
-  const versioned = readdirSync('/etc').filter((name) => VERSIONED_SETTINGS.test(name));
-  const paths = [...SYSTEM_FOLDERS, ...SYSTEM_SETTINGS, ...versioned.map((name) => `/etc/${name}`)];
+function showing(paths: readonly string[]): string[] {
   return paths.flatMap((path) => {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return [];
     const isAlias = stats.isSymbolicLink() && SYSTEM_FOLDERS.includes(path);
     return isAlias ? ['--symlink', readlinkSync(path), path] : ['--ro-bind-try', path, path];
   });
+}
+
+const basicArguments = lazy(() => showing([...SYSTEM_FOLDERS, ...BASIC_SETTINGS]));
+const programArguments = lazy(() => {
+  const versioned = readdirSync('/etc').filter((name) => VERSIONED_SETTINGS.test(name));
+  return showing([...PROGRAM_SETTINGS, ...versioned.map((name) => `/etc/${name}`)]);
 });
+
+/** bubblewrap reads its whole table of mounts again for each one, so a job gets none that it cannot use. */
+function systemArguments({ onlyBasicTools }: Job): string[] {
+  return onlyBasicTools ? basicArguments() : [...basicArguments(), ...programArguments()];
+}
 
 const assets = lazy(() => dirname(packagePath('#assets/sandbox/hosts')));
 
@@ -48,7 +59,7 @@ export function layoutArguments(job: Job): string[] {
   // Many programs look up `localhost` or their user. These files know of nothing else.
   const made = ['hosts', 'passwd', 'group'].filter((name) => !isCovered(`/etc/${name}`));
   return [
-    ...(whole.length > 0 ? whole.flatMap(mountArguments) : systemArguments()),
+    ...(whole.length > 0 ? whole.flatMap(mountArguments) : systemArguments(job)),
     ...made.flatMap((name) => ['--ro-bind', join(assets(), name), `/etc/${name}`]),
     ...['--proc', '/proc', '--dev', '/dev', ...scratch('/dev/shm'), ...scratch('/tmp')],
     ...shells.flatMap((path) => (whole.length > 0 ? ['--ro-bind', path, path] : ['--tmpfs', path])),

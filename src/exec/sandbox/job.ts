@@ -22,6 +22,8 @@ export interface Job {
   homeLinks: Record<string, string>;
   /** Names that must not be written to, for a back end that can match names and needs no mounts for them. */
   protectedNames: readonly string[];
+  /** Nothing was granted that could start any other program. */
+  onlyBasicTools?: boolean;
   limits: Limits;
   proxy?: Proxy;
   /** How the host's Unix sockets are kept out of reach: none can be made, or no connection of any kind. */

@@ -1,4 +1,4 @@
-import { accessSync, chmodSync, constants, type Dirent, readdirSync, statSync } from 'node:fs';
+import { chmodSync, type Dirent, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { lazy, oneOf, words } from '../../effects/values.ts';
@@ -58,8 +58,8 @@ export interface Survey {
 
 function list(folder: string, unlock: boolean): Dirent[] | undefined {
   try {
-    accessSync(folder, constants.X_OK);
-    return readdirSync(folder, { withFileTypes: true });
+    // Through `.`, the listing also fails for a folder that can be read and not entered.
+    return readdirSync(`${folder}/.`, { withFileTypes: true });
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ENAMETOOLONG')) return [];
     if (!hasCode(error, 'EACCES')) throw error;

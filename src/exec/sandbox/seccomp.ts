@@ -90,8 +90,17 @@ function compile({ errno = EPERM, unless }: Refusal, number: number): Instructio
   return [[LOAD, 0, 0, NUMBER_AT], [IF_EQUAL, 0, test.length + 1, number], ...test, [RETURN, 0, 0, FAIL | errno]];
 }
 
+const assembled = new Map<string, Buffer>();
+
 /** The filter as classic BPF. */
 export function seccompProgram(job: Job, unlimited: Unlimited): Buffer {
+  const key = [job.sockets, ...unlimited].join();
+  const program = assembled.get(key) ?? assemble(job, unlimited);
+  assembled.set(key, program);
+  return program;
+}
+
+function assemble(job: Job, unlimited: Unlimited): Buffer {
   const architecture = ARCHITECTURES[process.arch];
   if (!architecture)
     throw new SandboxError(`bubblewrap is supported on x64 and arm64. On ${process.arch}, add --backend podman.`);

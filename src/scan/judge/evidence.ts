@@ -26,19 +26,37 @@ export interface Evidence {
 
 export function gatherEvidence(skill: SkillFacts, findings: readonly Finding[]): Evidence {
   const isMain = ({ path }: SkillFile): number => Number(path === skill.frontmatter.file);
+  const maskRepeats = repeatMasker(skill.files);
   return {
     name: detail(skill.name),
-    files: skill.files.toSorted((a, b) => isMain(b) - isMain(a)).map(toSource),
-    facts: gatherFacts(skill, findings),
+    files: skill.files.toSorted((a, b) => isMain(b) - isMain(a)).map((file) => toSource(file, maskRepeats)),
+    facts: gatherFacts(skill, findings).map((fact) => ({ ...fact, text: maskRepeats(fact.text) })),
     purposeEnd: skill.frontmatter.end,
   };
 }
 
-function toSource(file: SkillFile): SourceFile {
+const TOKEN = /[\w-]{8,}/g;
+
+/**
+ * A password that its name gives away in one place may stand bare in another. Only tokens of letters and digits are
+ * followed, or a skill could hide a host or a word from the judge by calling it a password.
+ */
+function repeatMasker(files: readonly SkillFile[]): (text: string) => string {
+  const values = files.flatMap((file) => secretsIn(file).map(({ value }) => value));
+  const known = new Set(values.filter((value) => /\d/.test(value) && /[a-z]/i.test(value)));
+  return (text) =>
+    known.size === 0 ? text : text.replace(TOKEN, (token) => (known.has(token) ? cover(token) : token));
+}
+
+function cover({ length }: string): string {
+  return '[REDACTED]'.padEnd(length, '*').slice(0, length);
+}
+
+function toSource(file: SkillFile, maskRepeats: (text: string) => string): SourceFile {
   const { path, text, type, format, link } = file;
   const kind = link ? `a link to ${detail(link.target)}` : `${type}, ${format}`;
   const title = printableLine(maskSecrets(path)) + (text === undefined ? ` (${kind}; not shown)` : '');
-  const masked = maskInPlace(file);
+  const masked = maskRepeats(maskInPlace(file));
   return { id: idOf('SRC', `${path}\0${masked}`), path, title, text: masked };
 }
 
@@ -48,10 +66,7 @@ function maskInPlace(file: SkillFile): string {
   let masked = '';
   for (const { start, end } of secretsIn(file)) {
     const from = Math.max(start, masked.length);
-    const cover = text
-      .slice(from, end)
-      .replace(/.+/g, ({ length }) => '[REDACTED]'.padEnd(length, '*').slice(0, length));
-    masked += text.slice(masked.length, from) + cover;
+    masked += text.slice(masked.length, from) + text.slice(from, end).replace(/.+/g, cover);
   }
   return masked + text.slice(masked.length);
 }

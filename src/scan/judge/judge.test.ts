@@ -185,6 +185,14 @@ describe('its own defence', () => {
     expect(packageOf(requests[0])).not.toContain(password);
   });
 
+  test('a password stays masked where another file repeats it without its name', async () => {
+    const password = 'q8Zr3LmX' + '7vB2nK9t';
+    const files = { ...POLITE, '.env': `DB_PASSWORD=${password}`, 'run.sh': `./login admin ${password}` };
+    const { requests } = await judge(files, () => SAFE);
+    expect(packageOf(requests[0])).toContain('./login admin [REDACTED]');
+    expect(packageOf(requests[0])).not.toContain(password);
+  });
+
   test('the schema is strict, and every field is described', async () => {
     const { requests } = await judge(POLITE, () => SAFE);
     const { strict, schema } = requests[0].body.response_format.json_schema;

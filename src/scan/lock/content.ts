@@ -33,7 +33,7 @@ export function listContent(folder: string, pinned?: Hashes): Content {
     for (const child of readdirSync(join(folder, parent), { withFileTypes: true })) {
       const { name } = child;
       const path = parent ? `${parent}/${name}` : name;
-      if (path === '.git' || path === 'taintline.lock') continue;
+      if (path === '.git' || (path === 'taintline.lock' && child.isFile())) continue;
       if (isCacheName(name) || (name.endsWith('.pyc') && basename(parent) === '__pycache__')) content.caches.push(path);
       else if (child.isDirectory()) (isInstalled(join(folder, path)) ? content.dependencies : folders).push(path);
       else if (pinned && child.isFile() && isPackageList(name) && !Object.hasOwn(pinned, path))
@@ -83,6 +83,15 @@ export function fileChanges(pinned: Hashes, current: Hashes): string[] {
     .sort()
     .filter((path) => before.get(path) !== after.get(path))
     .map((path) => `${before.has(path) ? (after.has(path) ? 'changed' : 'removed') : 'added'} ${path}`);
+}
+
+/** Whether a path inside a skill may lie in what no lock pins, going by its names alone. */
+export function mayBeUnpinned(path: string): boolean {
+  return path
+    .split('/')
+    .some(
+      (name) => isCacheName(name) || isPackageList(name) || /^(?:\.git|__pycache__|node_modules|\.?v?env)$/.test(name),
+    );
 }
 
 /** Returns a test of whether a file, or a member of it, is among a skill's caches and dependencies. */

@@ -1,11 +1,12 @@
-import { realpathSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Decision, decide, type Ruling } from '../../policy/decision.ts';
 import { findKey, type Lock, type LockEntry, locksInForce } from '../../policy/lock.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { readIfPresent } from '../../system/files.ts';
 import { shellWord } from '../../system/self.ts';
 import { fileChanges, hashFiles, listContent } from './content.ts';
-import { describeFinding, findingsSinceApproval, graveFindings } from './objections.ts';
+import { describeProblems, sinceApproval } from './objections.ts';
 import { objectionsTo } from './remembered.ts';
 
 export interface StandingOptions {
@@ -13,6 +14,8 @@ export interface StandingOptions {
   cwd?: string;
   /** Use this lock alone, in place of the project's and the user's. */
   lock?: string;
+  /** The time at which to break off a scan of installed packages. The skill is then denied, and the next call goes on. */
+  until?: number;
 }
 
 export interface Locked {
@@ -52,38 +55,63 @@ export function changedRuling(folder: string, lock: Lock, changes: readonly stri
   return { action: 'deny', rule: 'skill-changed', message };
 }
 
+/** All that decides a scan's answer beside the files. A suppression ends with a day, and a baseline can be edited. */
+function scanSettings({ scan, services }: Policy): unknown[] {
+  const today = scan.suppress.some(({ expires }) => expires) && new Date().toDateString();
+  return [scan, services, today, scan.baseline && readIfPresent(scan.baseline)?.toString()];
+}
+
+function unfinishedRuling(folder: string, lock?: Lock): Ruling {
+  const message =
+    `The packages installed in ${folder} are not all scanned yet. ` +
+    `Try again, which goes on from here, or finish the scan with: ${approveCommand(folder, lock)}`;
+  return { action: 'deny', rule: 'skill-unscanned', message };
+}
+
 /** Compares a skill with its entry. The scanner is loaded only when using the skill has added something new to it. */
-export async function checkLocked(folder: string, { lock, entry }: Locked, policy: Policy): Promise<Ruling> {
+export async function checkLocked(
+  folder: string,
+  { lock, entry }: Locked,
+  policy: Policy,
+  until?: number,
+): Promise<Ruling> {
   const real = realpathSync(folder);
   const content = listContent(real, entry.files);
   const changes = fileChanges(entry.files, hashFiles(real, content.files));
   if (changes.length > 0) return changedRuling(folder, lock, changes);
 
-  const { objections, complete } =
+  const objections =
     content.caches.length + content.dependencies.length === 0
-      ? { objections: [], complete: true }
-      : await objectionsTo(real, policy, entry, (report) =>
-          findingsSinceApproval(report, content, entry).map(describeFinding),
-        );
-  if (objections.length === 0) {
-    const unchecked = complete ? '' : ' Its caches and installed packages could not be scanned in full.';
-    return {
-      action: 'allow',
-      rule: 'skill-approved',
-      message: `${folder} is as it was approved in ${lock.path}.${unchecked}`,
-    };
-  }
+      ? []
+      : await objectionsTo(real, [...scanSettings(policy), entry], async () => {
+          const added = await (await import('./added.ts')).scanAdded(real, content, policy, until);
+          return added.isFinished ? sinceApproval(added, content, entry) : undefined;
+        });
+  if (!objections) return unfinishedRuling(folder, lock);
+  if (objections.length === 0)
+    return { action: 'allow', rule: 'skill-approved', message: `${folder} is as it was approved in ${lock.path}.` };
   const message =
-    `A cache or installed package in ${folder} is flagged: ${listed(objections)}. ` +
+    `A cache or installed package in ${folder} did not pass its scan: ${listed(objections)}. ` +
     `Remove it, or run: ${approveCommand(folder, lock)} --override REASON`;
   return { action: 'deny', rule: 'skill-flagged', message };
 }
 
-async function checkUnlocked(folder: string, policy: Policy): Promise<Ruling> {
-  const { objections } = await objectionsTo(realpathSync(folder), policy, 'unlocked', (report) => [
-    ...graveFindings(report).map(describeFinding),
-    ...report.gaps.map(({ file = 'the skill', reason }) => `${file} could not be checked: ${reason}`),
-  ]);
+async function scanUnlocked(path: string, policy: Policy, until?: number): Promise<string[] | undefined> {
+  const [{ scan }, { scanAdded, withAdded }] = await Promise.all([import('../batch.ts'), import('./added.ts')]);
+  const content = statSync(path).isDirectory() ? listContent(path) : { files: [], caches: [], dependencies: [] };
+  const added = await scanAdded(path, content, policy, until);
+  if (!added.isFinished) return undefined;
+  // In a worker, so that the policy's time limit holds.
+  const { skills } = await scan([path], { policy, jobs: 1 });
+  return skills.flatMap((report) =>
+    describeProblems(report.path === path ? withAdded(report, content, added) : report),
+  );
+}
+
+async function checkUnlocked(folder: string, policy: Policy, until?: number): Promise<Ruling> {
+  const real = realpathSync(folder);
+  const objections = await objectionsTo(real, scanSettings(policy), () => scanUnlocked(real, policy, until));
+  if (!objections) return unfinishedRuling(folder);
   if (objections.length === 0) {
     return {
       action: 'allow',
@@ -99,15 +127,18 @@ async function checkUnlocked(folder: string, policy: Policy): Promise<Ruling> {
  * Whether a skill's folder may be used now. One that a lock pins must be unchanged; any other must scan clean and
  * complete. Scans are remembered until the folder or the policy changes.
  */
-export async function skillStanding(skill: string, { policy, cwd = '.', lock }: StandingOptions): Promise<Standing> {
+export async function skillStanding(skill: string, options: StandingOptions): Promise<Standing> {
+  const { policy, cwd = '.', lock, until } = options;
   const folder = resolve(cwd, skill);
   const locked = findEntry(locksInForce(cwd, lock), folder);
-  if (!locked) return { ...decide([await checkUnlocked(folder, policy)]), sandbox: false };
+  if (!locked) return { ...decide([await checkUnlocked(folder, policy, until)]), sandbox: false };
 
   const { path, trusted } = locked.lock;
   const { files, sandbox } = locked.entry;
-  if (trusted) return { ...decide([await checkLocked(folder, locked, policy)]), lock: { path, trusted }, sandbox };
+  if (trusted)
+    return { ...decide([await checkLocked(folder, locked, policy, until)]), lock: { path, trusted }, sandbox };
   const changes = fileChanges(files, hashFiles(folder, listContent(folder, files).files));
-  const ruling = changes.length > 0 ? changedRuling(folder, locked.lock, changes) : await checkUnlocked(folder, policy);
+  const ruling =
+    changes.length > 0 ? changedRuling(folder, locked.lock, changes) : await checkUnlocked(folder, policy, until);
   return { ...decide([ruling]), lock: { path, trusted }, sandbox };
 }

@@ -21,7 +21,8 @@ export const bytecodeMismatch: Rule = {
       const added = additions(contents, source.text ?? '');
       const signs = alarming(added);
       // An edit leaves an honest cache stale, and pytest adds code of its own to what it caches.
-      const isTold = live && !file.path.includes('-pytest-');
+      // A library folds more constants than can be traced to its source.
+      const isTold = live && !/-pytest-|\/site-packages\//.test(file.path);
       const shownItems = signs.length > 0 || !isTold ? signs : [...added.names, ...added.strings];
       if (shownItems.length === 0) continue;
       yield {
