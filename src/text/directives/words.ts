@@ -42,7 +42,8 @@ interface Words {
   size: number;
 }
 
-const words: Words = { list: new Int32Array(3 * 1024), size: 0 };
+const USUAL_ROOM = 3 * 1024;
+const words: Words = { list: new Int32Array(USUAL_ROOM), size: 0 };
 
 function append(hash: number, start: number, end: number): void {
   if (words.size === words.list.length) {
@@ -63,6 +64,8 @@ function append(hash: number, start: number, end: number): void {
  */
 export function cutWords(text: string, from: number, limit: number): Readonly<Words> {
   const { length } = text;
+  // The room that one huge line took is not kept for the life of the process.
+  if (words.list.length > USUAL_ROOM) words.list = new Int32Array(USUAL_ROOM);
   words.size = 0;
   for (let at = from; at < limit;) {
     const start = at;
