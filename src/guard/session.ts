@@ -53,9 +53,9 @@ export function openSession(context: Context, opening?: string): Session {
       session.grant(await approvalFor(context, call));
       await report(context, { type: 'approval', tool: call.tool });
     },
-    grant(approval) {
+    grant(approval, { standing = false } = {}) {
       grant(state.memory, approval);
-      state.missedResult &&= approval.length === 0;
+      state.missedResult &&= standing || approval.length === 0;
       state.revision++;
     },
     missedResult() {

@@ -83,7 +83,11 @@ export interface Session {
   /** Records that the user approved a call: it passes from now on, and so do its destinations. */
   approve: (call: ToolCall) => Promise<void>;
   /** Like `approve`, from a decision's `approval`. It holds in any session that has the same key. */
-  grant: (approval: readonly string[]) => void;
+  grant: (
+    approval: readonly string[],
+    /** A `standing` approval was given earlier, so it does not answer for a missed result. */
+    options?: { standing?: boolean },
+  ) => void;
   /** Records that the model saw a result that the guard did not. Side effects then ask until one is approved. */
   missedResult: () => void;
   /** Waits for the audit log, which `beforeCall` does not. Needed only before `process.exit()`, or to read the log. */

@@ -100,7 +100,8 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   function load(policy: Policy): Session {
     const [state, approvals] = [stampOf(statePath), stampOf(standingApprovalsPath())];
     if (!options.keep || kept?.state !== state) kept = { session: restore(policy), state, approvals: '' };
-    if (kept.approvals !== approvals) for (const { approval } of standingApprovals()) kept.session.grant(approval);
+    if (kept.approvals !== approvals)
+      for (const { approval } of standingApprovals()) kept.session.grant(approval, { standing: true });
     kept.approvals = approvals;
     return kept.session;
   }
