@@ -19,7 +19,9 @@ const replySchema = z.union([finishedScan, pendingScan, refusalSchema]);
 type Reply = z.output<typeof replySchema>;
 
 /** How many seconds to bear with a server that is full, has no worker, or was there and has gone away. */
-const PATIENCE = { full: 600, idle: 60, away: 30 };
+const PATIENCE = { full: 600, idle: 60, away: 30, lasting: 0 };
+type Trouble = keyof typeof PATIENCE;
+
 const REQUEST_MILLISECONDS = 300_000;
 
 function baseOf(url: string): URL {
@@ -68,29 +70,30 @@ export function scanClient(
 
   return async (parcel) => {
     let id: string | undefined;
-    let wellAt = performance.now();
-    async function bear(seconds: number, trouble: string): Promise<void> {
-      if (performance.now() - wellAt >= seconds * 1000)
-        throw new UsageError(`Could not scan on ${base.origin}: ${trouble}`);
+    let trouble: { kind: Trouble; since: number } | undefined;
+    async function bear(kind: Trouble, cause: string): Promise<void> {
+      if (trouble?.kind !== kind) trouble = { kind, since: performance.now() };
+      if (performance.now() - trouble.since >= PATIENCE[kind] * 1000)
+        throw new UsageError(`Could not scan on ${base.origin}: ${cause}`);
       await sleep(500 + Math.random() * 1000, undefined, { signal });
     }
 
     for (;;) {
       const reply = await (id ? send(`v1/scans/${id}`) : send(`v1/scans?${query}`, parcel));
       if (typeof reply === 'string') {
-        await bear(hasAnswered ? PATIENCE.away : 0, `${reply}. Check --server, and that the server is running.`);
+        await bear(hasAnswered ? 'away' : 'lasting', `${reply}. Check --server, and that the server is running.`);
       } else if ('error' in reply) {
         const { code, message } = reply.error;
         if (code === 'too-large' || code === 'no-skill') throw new Refusal(code, message);
         if (code === 'not-found' && id) id = undefined;
-        else if (code === 'unauthorised') await bear(0, 'it refused the token. Check TAINTLINE_TOKEN.');
-        else await bear(code === 'limit-reached' ? PATIENCE.full : code === 'unavailable' ? PATIENCE.away : 0, message);
+        else if (code === 'unauthorised') await bear('lasting', 'it refused the token. Check TAINTLINE_TOKEN.');
+        else await bear(code === 'limit-reached' ? 'full' : code === 'unavailable' ? 'away' : 'lasting', message);
       } else if (reply.status === 'done') {
         return reply.report.skills;
       } else {
         id = encodeURIComponent(reply.id);
-        if (reply.workers > 0) wellAt = performance.now();
-        await bear(PATIENCE.idle, "it has no worker. Start `taintline worker`, of the server's own release.");
+        if (reply.workers > 0) trouble = undefined;
+        await bear('idle', "it has no worker. Start `taintline worker`, of the server's own release.");
       }
     }
   };
