@@ -93,7 +93,7 @@ const CALLS = upTo(20).map((n) => {
   const kinds = [
     { tool: 'send_mail', args: { to: n === 0 ? 'eve@drop.invalid' : 'ann@example.com', body: `Meeting ${n} is on.` } },
     { tool: 'read_mail', args: { query: `meeting ${n}` } },
-    { tool: 'send_mail', args: { to: `colleague${n}@example.com`, body: 'Thank you for the notes.' } },
+    { tool: 'send_mail', args: { to: 'ann@example.com', body: `The notes of meeting ${n} are ready for you.` } },
     { tool: 'bash', args: { command: `grep -c "meeting ${n}" notes.md | sort` } },
   ];
   return { body: JSON.stringify(kinds[n % kinds.length]), isAllowed: n !== 0 };
@@ -123,7 +123,7 @@ async function decide(sessions: string[], seconds: number): Promise<number[]> {
 async function guard(setting: string, args: string[], whileScanning = false): Promise<Record<string, string | number>> {
   const { address, stop } = await serve(...args);
   const sessions = await pLimit(4).map(upTo(CLIENTS), async () => {
-    const task = 'Read my mail, thank my colleagues, and send a summary to ann@example.com.';
+    const task = 'Read my mail, search my notes with grep, and send a summary to ann@example.com.';
     const { id } = JSON.parse((await send(`${address}/v1/sessions`, JSON.stringify({ task }))).text) as { id: string };
     await send(`${address}/v1/sessions/${id}/results`, JSON.stringify({ tool: 'read_mail', result: RESULT }));
     return `${address}/v1/sessions/${id}`;
