@@ -5,13 +5,16 @@ import { Script } from 'node:vm';
 import { isSystemError } from './errors.ts';
 import { homePath } from './home.ts';
 
-interface Cache {
-  path: string;
-  /** V8 itself checks only the length of the source. */
-  stamp: string;
+/** The first line of a cache. The code of its chunks follows, in this order. */
+interface Index {
   /** The kinds of work that had been done when it was made. */
   seen: string[];
-  code?: Buffer;
+  chunks: [name: string, bytes: number][];
+}
+
+interface Cache {
+  seen: string[];
+  code: Map<string, Buffer>;
 }
 
 /** A cache that cannot be read or written only costs time. */
@@ -19,57 +22,64 @@ function ignoreSystemError(error: unknown): void {
   if (!isSystemError(error)) throw error;
 }
 
-function cacheOf(file: string): Cache {
-  const { ino, size, ctimeMs } = statSync(file);
-  const cache = {
-    path: homePath('compiled', basename(file)),
-    stamp: [process.version, ino, size, ctimeMs].join(' '),
-    seen: [],
-  };
+function readCache(path: string, stamp: string): Cache {
+  const cache: Cache = { seen: [], code: new Map() };
   try {
     // It is code, so another user's is not run, as it would be under sudo.
-    const owner = statSync(cache.path, { throwIfNoEntry: false })?.uid;
+    const owner = statSync(path, { throwIfNoEntry: false })?.uid;
     if (owner === undefined || owner !== (process.getuid?.() ?? owner)) return cache;
-    const stored = readFileSync(cache.path);
-    const end = stored.indexOf('\n');
-    const [stamp, ...seen] = stored.toString('utf8', 0, end).split('\t');
-    if (stamp === cache.stamp) return { ...cache, seen, code: stored.subarray(end + 1) };
+    const stored = readFileSync(path);
+    let at = stored.indexOf('\n') + 1;
+    if (at === 0 || stored.toString('utf8', 0, stamp.length) !== stamp) return cache;
+    const { seen, chunks } = JSON.parse(stored.toString('utf8', stamp.length, at)) as Index;
+    for (const [name, bytes] of chunks) cache.code.set(name, stored.subarray(at, (at += bytes)));
+    cache.seen = seen;
   } catch (error) {
     ignoreSystemError(error);
   }
   return cache;
 }
 
-const loaded = new Map<string, { exports: unknown; script: Script; cache: Cache }>();
-
-/** Loads a CommonJS chunk, and those that it requires, with V8's code cache. Node offers that only from version 22. */
-export function loadCompiled(file: string): unknown {
-  const known = loaded.get(file);
-  if (known) return known.exports;
-  const cache = cacheOf(file);
-  const source = `(function (exports, require, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`;
-  const script = new Script(source, { filename: file, cachedData: cache.code });
-  const exports = {};
-  loaded.set(file, { exports, script, cache });
-  const requireChunk = (name: string): unknown =>
-    name.startsWith('./') ? loadCompiled(join(dirname(file), name)) : requireOther(name);
-  (script.runInThisContext() as (...args: unknown[]) => void)(exports, requireChunk, file, dirname(file));
-  return exports;
+export interface Compiled {
+  exports: unknown;
+  /** V8 compiles a function when it is first called, so the cache is extended once after each kind of work. */
+  keep: (work: string, write: (path: string, data: Buffer) => Promise<void>) => Promise<void>;
 }
 
-const requireOther = createRequire(import.meta.url);
+/** Loads a CommonJS build with V8's code cache, which Node offers by itself only from version 22. */
+export function loadCompiled(entry: string, cacheName: string): Compiled {
+  // V8 itself checks only the length of a source. Every build or install writes all the chunks anew.
+  const { ino, ctimeMs } = statSync(entry);
+  const stamp = `${process.version} ${ino} ${ctimeMs} `;
+  const path = homePath('compiled', cacheName);
+  const { seen, code } = readCache(path, stamp);
+  const requireOther = createRequire(entry);
+  const loaded = new Map<string, { exports: object; script: Script }>();
 
-// A batch changes V8's flags as it starts threads, and code that is stored after that is refused at the next start.
-let threaded = false;
-process.once('worker', () => (threaded = true));
-
-/** V8 compiles a function when it is first called, so a chunk's cache is extended once after each kind of work. */
-export async function keepCompiled(work: string, write: (path: string, data: Buffer) => Promise<void>): Promise<void> {
-  if (threaded) return;
-  for (const { script, cache } of [...loaded.values()]) {
-    const seen = script.cachedDataRejected ? [] : cache.seen;
-    if (seen.includes(work)) continue;
-    const header = Buffer.from(`${[cache.stamp, ...seen, work].join('\t')}\n`);
-    await write(cache.path, Buffer.concat([header, script.createCachedData()])).catch(ignoreSystemError);
+  function requireChunk(name: string): unknown {
+    if (!name.startsWith('./')) return requireOther(name);
+    const known = loaded.get(name);
+    if (known) return known.exports;
+    const file = join(dirname(entry), name);
+    const source = `(function (exports, require, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`;
+    const chunk = { exports: {}, script: new Script(source, { filename: file, cachedData: code.get(name) }) };
+    loaded.set(name, chunk);
+    (chunk.script.runInThisContext() as (...args: unknown[]) => void)(chunk.exports, requireChunk, file, dirname(file));
+    return chunk.exports;
   }
+
+  return {
+    exports: requireChunk(`./${basename(entry)}`),
+    async keep(work, write) {
+      const isWhole = [...loaded].every(([name, { script }]) => code.has(name) && !script.cachedDataRejected);
+      if (isWhole && seen.includes(work)) return;
+      for (const [name, { script }] of loaded) code.set(name, script.createCachedData());
+      const index: Index = {
+        seen: [...new Set([...seen, work])],
+        chunks: [...code].map(([name, { length }]) => [name, length]),
+      };
+      const data = Buffer.concat([Buffer.from(`${stamp}${JSON.stringify(index)}\n`), ...code.values()]);
+      await write(path, data).catch(ignoreSystemError);
+    },
+  };
 }
