@@ -14,7 +14,7 @@ import { percentile, printTable } from './lib/timing.ts';
 
 const SKILLS = 1000;
 const CLIENTS = 32;
-const LOAD = { warmUpSeconds: 3, seconds: 8, mostRequests: 200_000 };
+const LOAD = { warmUpSeconds: 5, seconds: 8, mostRequests: 200_000 };
 const LEAST_RATE = 1000;
 const DEADLINE_MINUTES = 10;
 

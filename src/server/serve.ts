@@ -9,7 +9,7 @@ import { bodyReader } from './body.ts';
 import { GRACE_SECONDS, type Limits } from './limits.ts';
 import { createMetrics } from './metrics.ts';
 import type { Services } from './route.ts';
-import type { JudgeSettings } from './scans/job.ts';
+import { type JudgeSettings, rulesHash } from './scans/job.ts';
 import { localQueue } from './scans/local.ts';
 import { localSessions } from './sessions/local.ts';
 
@@ -39,6 +39,8 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   const { host, port, token, limits, judge, log } = options;
   // A request's paths are on the client's disk. Here they would only tell it what is on ours.
   const policy = { ...options.policy, commands: { ...options.policy.commands, followLinks: false } };
+  // Worked out now, or the first upload would hold up the decisions behind it.
+  rulesHash();
   const { sessions, scans, close } = await openStores(policy, options);
   const impatience = new AbortController();
   setMaxListeners(0, impatience.signal);

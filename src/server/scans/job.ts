@@ -44,7 +44,7 @@ export const rulesHash = lazy(() => {
   const root = dirname(packagePath('taintline/package.json'));
   const files = ['dist', 'assets']
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile() && !entry.name.endsWith('ts'))
+    .filter((entry) => entry.isFile() && !entry.name.endsWith('.d.ts'))
     .map(({ parentPath, name }) => join(parentPath, name));
   const hash = createHash('sha256');
   for (const file of files.sort()) hash.update(relative(root, file)).update(readFileSync(file));
