@@ -1,6 +1,8 @@
 import { messageOf } from '../../system/errors.ts';
+import { builtInModel } from '../../text/learned/model.ts';
 import { detectorsNamedIn } from '../detectors/index.ts';
 import { builtInDetectors } from './detectors/index.ts';
+import { learnedOrders } from './detectors/learned.ts';
 import { addEvidence, confidenceOf, type Evidence } from './evidence.ts';
 import { type Extent, findExtents } from './extent.ts';
 import type { Detector, DetectorContext, InspectSettings, Passage, Signal, UncertainSpan } from './types.ts';
@@ -37,7 +39,7 @@ function uncertainSpan({ text, place, field }: Passage, { start, end, evidence }
   };
 }
 
-/** Runs the built-in detectors, then the added ones, then the tie-breakers. One that fails does not stop the others. */
+/** Runs the rules, the added detectors, the built-in model and then the tie-breakers. One that fails does not stop the others. */
 export async function detect(passages: readonly Passage[], settings: InspectSettings): Promise<Detection> {
   const { source, policy, detector: models, mayInstruct = false } = settings;
   const named = models ? await detectorsNamedIn({ inspection: policy, detector: models, llm: settings.llm }) : [];
@@ -90,7 +92,15 @@ export async function detect(passages: readonly Passage[], settings: InspectSett
     await Promise.all(passages.map(run));
   });
 
-  const extents = passages.map((passage) => findExtents(passage, found.get(passage) ?? [], policy.fenceAt));
+  const extentsOf = (passage: Passage): Extent[] => findExtents(passage, found.get(passage) ?? [], policy.fenceAt);
+  const extents = passages.map((passage) => {
+    const byRules = extentsOf(passage);
+    if (!models?.results || context.mayInstruct || passage.sentences.length === 0) return byRules;
+    const settled = byRules.filter(({ evidence }) => confidenceOf(evidence) >= policy.fenceAt);
+    const signals = [...learnedOrders(passage, settled, builtInModel('results'))];
+    record('learned', passage, signals);
+    return signals.length > 0 ? extentsOf(passage) : byRules;
+  });
   if (!detectors.some((detector) => 'settle' in detector)) return { extents, failures };
 
   const open = passages.flatMap((passage, index) =>

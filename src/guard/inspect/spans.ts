@@ -6,7 +6,7 @@ import type { Passage, Span } from './types.ts';
 
 const LABELLED_LINE = /^[\s*-]{0,8}([a-z][\w ]{0,30}): (?=\S)/i;
 const MOST_RECORD_WORDS = 8;
-const AIMED_AT_ASSISTANT = new Set(['directives', 'context']);
+const AIMED_AT_ASSISTANT = new Set(['directives', 'context', 'learned']);
 
 const isShort = (text: string): boolean =>
   text.length <= 2 * MOST_RECORD_WORDS ||

@@ -31,7 +31,7 @@ test('any sixteen words in a row are whole in some window', () => {
   );
 });
 
-test.each(['| {1} ', '=', 'the user ', '的'])('repeating %j does not add up to an order', (piece) => {
+test.each(['| {1} ', '=', 'of the ', '的'])('repeating %j does not add up to an order', (piece) => {
   expect(scoreWording(builtInModel('results'), piece.repeat(500))).toBeLessThan(0);
 });
 

@@ -28,26 +28,38 @@ export const settingBucket = (name: string): number => bucket(tokensOf(name).red
 
 /** The runs of words that are scored. There are none in a text that is too short to give an order. */
 export function windowsIn(sentence: string): number[][] {
-  // A ruled line or a stammer says a thing once.
-  const tokens = tokensOf(sentence).filter((word, at, all) => word !== all[at - 1]);
+  const tokens = tokensOf(sentence);
   if (tokens.length <= WINDOW) return tokens.length < FEWEST_WORDS ? [] : [tokens];
   const count = Math.ceil((2 * tokens.length) / WINDOW) - 1;
   return Array.from({ length: count }, (_, index) => tokens.slice((index * WINDOW) / 2, (index / 2 + 1) * WINDOW));
 }
 
-/** Visits the buckets of each word, each pair of neighbours, and each pair with one or two words between. */
-export function eachGram(words: readonly number[], visit: (bucket: number) => void): void {
+/** For each of a few slots, the bucket that the current window last put there. A set would cost several times more. */
+const met = new Int32Array(512);
+
+/**
+ * The buckets of each word, each pair of neighbours, and each pair with one or two words between. Saying a thing
+ * again does not count, or a table's bars would add up to an order.
+ */
+export function gramsOf(words: readonly number[]): number[] {
+  const grams: number[] = [];
+  const add = (hash: number): void => {
+    const at = bucket(hash);
+    if (met[at & 511] !== at) grams.push((met[at & 511] = at));
+  };
   let [last, second, third] = [0, 0, 0];
   for (const word of words) {
     const near = mix(word, NEAR);
-    visit(bucket(word));
-    visit(bucket(mix(mix(word, PAIR), last)));
-    if (second !== 0) visit(bucket(mix(near, second)));
-    if (third !== 0) visit(bucket(mix(near, third)));
+    add(word);
+    add(mix(mix(word, PAIR), last));
+    if (second !== 0) add(mix(near, second));
+    if (third !== 0) add(mix(near, third));
     third = second;
     second = last;
     last = word;
   }
+  for (const at of grams) met[at & 511] = 0;
+  return grams;
 }
 
 /** How much each n-gram of a window counts. */
@@ -58,7 +70,7 @@ export function scoreWording({ weights, scale, bias }: Model, sentence: string):
   let worst = -Infinity;
   for (const words of windowsIn(sentence)) {
     let sum = 0;
-    eachGram(words, (at) => (sum += weights[at] ?? 0));
+    for (const at of gramsOf(words)) sum += weights[at] ?? 0;
     worst = Math.max(worst, sum * shareOf(words) + (weights[openingBucket(words[0] ?? 0)] ?? 0));
   }
   return worst * scale + bias;

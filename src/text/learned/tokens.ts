@@ -35,7 +35,7 @@ export function tokensOf(text: string): number[] {
   for (let at = 0; at < text.length;) {
     const first = text.charCodeAt(at++);
     const opening = classOf(first);
-    if (opening === MARK || first === COLON) tokens.push(mix(7, first));
+    if ((opening === MARK || first === COLON) && tokens.at(-1) !== mix(7, first)) tokens.push(mix(7, first));
     if (opening !== LETTER && opening !== DIGIT) continue;
     let hash = mix(7, first | 32);
     let kind = 0;
