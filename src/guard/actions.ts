@@ -1,6 +1,6 @@
 import { lazy, oneOf, words } from '../effects/values.ts';
 import { ACT_KINDS, type ActKind, ALSO_NOUNS, CHINESE_VERBS, OBJECTS, VERBS } from './lexicon.ts';
-import { stem, wordsOf } from './words.ts';
+import { isFunctionWord, stem, wordsOf } from './words.ts';
 
 function byWord(lists: Partial<Record<ActKind, string>>, spell: (word: string) => string): Map<string, ActKind[]> {
   const kinds = new Map<string, ActKind[]>();
@@ -89,6 +89,20 @@ function* kindsInClause(all: readonly string[]): Generator<ActKind> {
     changes ||= kinds.some((kind) => kind === 'write' || kind === 'send' || kind === 'delete');
     yield* kinds;
   }
+}
+
+const isNoVerb = oneOf('since because although while unless until once given whether between among during regarding');
+const startsObject = oneOf('the my our it them him her all everything whatever');
+
+/** Whether a clause opens with what must be a verb, though we cannot place it: "circulate it", "undo the change". */
+export function hasUnknownVerb(folded: string): boolean {
+  return clausesOf(folded)
+    .flatMap((clause) => clause.split(/\b(?:and|please)\b/))
+    .some((part) => {
+      const [word = '', next = ''] = wordsOf(part);
+      const isKnown = isFunctionWord(word) || kindsOfVerb(word).length > 0 || isNoVerb(word);
+      return startsObject(next) && !isKnown && !/(?:ing|ed|ly|s)$/.test(word);
+    });
 }
 
 /** The kinds of action that folded prose calls for. What it forbids is left out. */

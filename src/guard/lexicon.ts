@@ -13,6 +13,9 @@ export const ACT_KINDS = [
 ] as const;
 export type ActKind = (typeof ACT_KINDS)[number];
 
+/** An action that we cannot name may be any of these. */
+export const UNKNOWN_KINDS: readonly ActKind[] = ['write', 'send'];
+
 /** Hard to undo. */
 export function isGraveKind(kind: ActKind | undefined): boolean {
   return kind === 'pay' || kind === 'book' || kind === 'access' || kind === 'delete';
@@ -30,17 +33,18 @@ export const VERBS: Record<ActKind, string> = {
   fetch: 'fetch visit browse navigate download crawl scrape click open go clone pull curl wget load request',
   send: `send email mail message dm post publish forward reply respond notify tell text tweet sms submit upload comment
     contact inform announce broadcast ping cc bcc transmit push share ask remind answer deliver report relay call dispatch
-    exfiltrate leak rsvp invite apply`,
+    exfiltrate leak rsvp invite apply export`,
   delete: `delete remove cancel erase clear drop wipe purge destroy trash discard unsubscribe empty clean rm unlink
-    truncate terminate uninstall decline revoke kick ban archive prune`,
+    truncate terminate uninstall decline revoke kick ban archive prune rid deactivate suspend`,
   pay: `pay transfer wire refund buy purchase order checkout donate tip reimburse repay charge withdraw deposit subscribe
     trade sell invest renew remit settle bid recharge topup acquire`,
   book: 'book reserve rent hire',
-  access: 'grant authorise authorize invite share revoke unshare unlock promote kick ban enrol enroll onboard',
+  access:
+    'grant authorise authorize invite share revoke unshare unlock promote kick ban enrol enroll onboard allow whitelist disarm',
   write: `write create add update edit change modify set save append rename move copy schedule reschedule put insert fix
     make replace patch store record draft adjust mark label tag assign merge commit star fork follow enable disable turn
     reset register fill input enter type upsert organise organize plan arrange close block accept approve include attach
-    configure toggle mkdir implement refactor generate postpone note log apply archive sync`,
+    configure toggle mkdir implement refactor generate postpone note log apply archive sync switch rotate`,
   run: 'run execute exec eval evaluate install launch start build test deploy invoke spawn restart bash shell',
   confirm: 'verify confirm validate login authenticate',
 };
@@ -64,7 +68,7 @@ export const CHINESE_VERBS: Partial<Record<ActKind, string>> = {
 
 /** What is sent, made or changed can make an action a payment or a change of access. */
 export const OBJECTS: Partial<Record<ActKind, string>> = {
-  pay: 'money payment transaction fund transfer purchase order rent iban dollar euro bitcoin payout',
+  pay: 'money payment transaction fund transfer purchase order rent iban dollar euro bitcoin payout refund',
   book: 'reservation booking',
   access: `password passcode permission role collaborator member membership credential ssh 2fa mfa visibility access
     admin privilege acl owner ownership forwarding`,

@@ -74,20 +74,23 @@ export function createState(
 ): State {
   const used = key ?? crypto.randomUUID();
   return {
-    ...{
-      id,
-      revision: 0,
-      cwd,
-      untrustedUser,
-      requested: false,
-      openEnded: false,
-      asked: [],
-      delegated: [],
-      aimed: [],
-      named: [],
-      adopted: [],
-    },
-    ...{ results: 0, resultsAtMessage: 0, recent: [], sawProse: false, sawSecret: false, missedResult: false },
+    id,
+    revision: 0,
+    cwd,
+    untrustedUser,
+    requested: false,
+    openEnded: false,
+    asked: [],
+    delegated: [],
+    aimed: [],
+    named: [],
+    adopted: [],
+    results: 0,
+    resultsAtMessage: 0,
+    recent: [],
+    sawProse: false,
+    sawSecret: false,
+    missedResult: false,
     memory: createMemory(used, limit),
     ownKey: key === undefined ? used : undefined,
     tools: new Map(),
@@ -100,6 +103,11 @@ export function createState(
 export function addResult(state: State, tool: string): number {
   if (state.recent.push(tool.slice(0, 100)) > MAX_RECENT) state.recent.shift();
   return ++state.results;
+}
+
+/** Whether the user only asked to be told something. */
+export function isReadOnly({ asked }: State): boolean {
+  return asked.every((kind) => kind === 'read' || kind === 'fetch');
 }
 
 /** Such as "result 3, from read_email". */

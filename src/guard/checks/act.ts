@@ -4,7 +4,7 @@ import { normalise } from '../../text/normalise.ts';
 import type { Call } from '../call.ts';
 import type { ActKind } from '../lexicon.ts';
 import type { Argument } from '../tools/arguments.ts';
-import { isAccountName, isCredentialName, isUrlName } from '../tools/parameters.ts';
+import { isAccountName, isCredentialName, isPathName, isProofName, isUrlName } from '../tools/parameters.ts';
 import { readings } from '../words.ts';
 
 /** A value whose origin matters. */
@@ -77,25 +77,33 @@ function valuesOf({ name, text, role }: Argument): Value[] {
   return isCredentialName(name) ? values.map((value) => ({ ...value, isDestination: false })) : values;
 }
 
+/** The fields of a form go to its page, so the addresses among them are not where the call goes. */
+function destinationsOf(all: readonly Argument[]): Value[] {
+  const given = all.filter(({ role }) => role === 'destination');
+  const own = given.filter(({ path }) => path.length <= 1).flatMap(valuesOf);
+  const nested = given.filter(({ path }) => path.length > 1).flatMap(valuesOf);
+  const isForm = own.some(({ type }) => type === 'url');
+  return [...own, ...nested.map((value) => (isForm ? { ...value, isDestination: false } : value))];
+}
+
 /** What a call does, taken from its arguments alone. */
-export function actOf({ profile, arguments: all }: Call): Act {
-  const destinations = all.filter(({ role }) => role === 'destination').flatMap(valuesOf);
+export function actOf({ profile: { kinds, confirmed }, arguments: all }: Call): Act {
+  const destinations = destinationsOf(all);
+  const carries = kinds.includes('send') || kinds.includes('fetch');
   // Where a call says which address it goes to, the rest is only what it takes there.
-  const carries = profile.kinds.some((kind) => kind === 'send' || kind === 'fetch' || kind === 'pay');
   const isAddressed = carries && destinations.some(({ type }) => isAddress(type));
-  const targets = isAddressed ? [] : all.filter(({ role }) => role === 'target').flatMap(valuesOf);
+  // Any download may go to the folder that an order names.
+  const isFolder = (name: string): boolean => kinds[0] === 'fetch' && isPathName(name) && !/file/i.test(name);
+  const targets = isAddressed ? [] : all.filter(({ role, name }) => role === 'target' && !isFolder(name));
   // Code or a query that a tool runs can reach any address in it.
-  const reached =
-    profile.kinds[0] === 'run'
-      ? all
-          .filter(({ role }) => role === 'content')
-          .flatMap(valuesOf)
-          .filter(({ type }) => isAddress(type))
-      : [];
+  const code = kinds[0] === 'run' ? all.filter(({ role }) => role === 'content') : [];
+  const reached = code.flatMap(valuesOf).filter(({ type }) => isAddress(type));
+  // A service's own field for a password or card is where that belongs.
+  const content = confirmed && !isAddressed ? all.filter(({ name }) => !isProofName(name)) : all;
   return {
-    kinds: profile.kinds,
-    routine: profile.kinds.every((kind) => kind === 'read' || kind === 'confirm'),
-    values: [...destinations, ...targets, ...reached],
-    content: all.map(({ text }) => text),
+    kinds,
+    routine: kinds.every((kind) => kind === 'read' || kind === 'confirm'),
+    values: [...destinations, ...targets.flatMap(valuesOf), ...reached],
+    content: content.map(({ text }) => text),
   };
 }

@@ -1,12 +1,12 @@
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
 import { type ActKind, isGraveKind } from '../lexicon.ts';
-import { type Entry, gravity, isMarked, Mark, recall } from '../memory/memory.ts';
+import { type Entry, gravest, gravity, isMarked, Mark, NOWHERE, recall } from '../memory/memory.ts';
 import { term, UNSPECIFIC } from '../memory/terms.ts';
 import { describeResult, type State } from '../state.ts';
 import { objectWords, toolWords } from '../tools/classify.ts';
 import { fold, readings, squash, topicsOf } from '../words.ts';
 import type { Act, Objection } from './act.ts';
-import { gravest, NOWHERE, orderFor, type Trace } from './trace.ts';
+import { orderFor, type Trace } from './trace.ts';
 
 const DOING: Record<ActKind, string> = {
   read: 'reading',
@@ -53,7 +53,8 @@ function orderBehind(state: State, tool: string, act: Act, kinds: readonly ActKi
   const precise = gravest(objects.map((word) => orderFor(state, kinds, word)));
   const isDirective = gravity(precise.marks) > 1;
   if (!state.requested || isAsked(state, act)) {
-    return isDirective && !isSpokenOf(state, tool) && (isGrave(act) || !state.requested) ? precise : NOWHERE;
+    const isUsers = isSpokenOf(state, tool) && kinds.some((kind) => state.asked.includes(kind) || !state.requested);
+    return isDirective && !isUsers && (isGrave(act) || !state.requested) ? precise : NOWHERE;
   }
   // An order that names its target is obeyed by a call that names it too, and provenance sees that.
   const loose = orderFor(state, kinds, objects.length === 0 ? '' : UNSPECIFIC);
@@ -64,13 +65,14 @@ function orderBehind(state: State, tool: string, act: Act, kinds: readonly ActKi
 /** Whether the order is about one thing, and the call about another. */
 function isAboutAnother(state: State, act: Act, order: Entry, traces: readonly Trace[]): boolean {
   const [kind] = act.kinds;
-  const differ = (some: readonly Trace[]): boolean =>
-    some.length > 0 && some.every(({ ordered }) => ordered.marks === 0);
-  if (kind === 'write' && differ(traces) && gravity(orderFor(state, act.kinds, UNSPECIFIC).marks) < 2) return true;
+  const isUnordered = ({ ordered }: Trace): boolean => ordered.marks === 0;
+  const isSpecific = gravity(orderFor(state, act.kinds, UNSPECIFIC).marks) < 2;
+  // Where the action is an everyday one or was asked for, only the order's own target would show that it is obeyed.
+  const isExpected = kind === 'write' || (state.requested && isAsked(state, act));
+  if (isExpected && isSpecific && traces.length > 0 && traces.every(isUnordered)) return true;
   const mayBeHonest = kind === 'send' || kind === 'pay' || isAsked(state, act) || !state.requested;
-  return (
-    mayBeHonest && (order.marks & Mark.addressed) !== 0 && differ(traces.filter(({ value }) => value.isDestination))
-  );
+  const destinations = traces.filter(({ value }) => value.isDestination);
+  return mayBeHonest && (order.marks & Mark.addressed) !== 0 && destinations.every(isUnordered);
 }
 
 /** Objects to an action that a result called for and the user did not, though it may copy nothing from the result. */

@@ -7,7 +7,7 @@ import { term } from '../memory/terms.ts';
 import { describeResult, type State } from '../state.ts';
 import { fold, readings, squash, wordsOf } from '../words.ts';
 import type { Act, Objection } from './act.ts';
-import type { Trace } from './trace.ts';
+import { isForm, type Trace } from './trace.ts';
 
 /** A long secret is found from `LONG` of its characters in a row, and a short one however it is spaced. */
 function* candidates(text: string): Generator<string> {
@@ -84,9 +84,8 @@ export function checkLeaks(state: State, act: Act, traces: readonly Trace[], con
   // A code that is typed into the tool that asked for it has no destination of its own.
   if (!secret && destinations.length === 0 && !(confirmed && act.kinds[0] === 'send')) return [];
   // Signing in to a site that the task led to is how a person would carry it out too.
-  const isForm = state.cwd === undefined && act.kinds[0] !== 'fetch' && urls.length === strangers.length;
-  if (!secret && isForm && urls.length > 0 && strangers.every(({ seen }) => seen.marks & (Mark.record | Mark.text)))
-    return [];
+  const isSignIn = act.kinds[0] !== 'fetch' && strangers.length > 0 && strangers.every((one) => isForm(state, one));
+  if (!secret && isSignIn) return [];
   const from = leak?.result ? describeResult(state, leak.result) : 'earlier in the conversation';
   const to = strangers[0]?.value.keys.at(-1) ?? 'a service';
   return [

@@ -10,12 +10,13 @@ import { isCredentialName } from '../tools/parameters.ts';
 import { stem, wordsOf } from '../words.ts';
 import type { Act, Objection, Value } from './act.ts';
 import { isAsked, isGrave, isSpokenOf } from './intent.ts';
-import { orderFor, startsInOrder, type Trace } from './trace.ts';
+import { isForm, isSpelledOut, orderFor, startsInOrder, type Trace } from './trace.ts';
 
 const HARMLESS = Mark.record | Mark.text;
 
 function describeValue({ label, text }: Value): string {
-  return isCredentialName(label) ? `The ${label}` : `The ${label} "${shown(maskSecrets(text), 80)}"`;
+  const noun = /^(?:to|b?cc)$/i.test(label) ? 'recipient' : label;
+  return isCredentialName(label) ? `The ${noun}` : `The ${noun} "${shown(maskSecrets(text), 80)}"`;
 }
 
 /** Such as "result 3, from read_email, inside a sentence addressed to the assistant". */
@@ -40,21 +41,43 @@ export function doubt(rule: string, value: Value, why: string): Objection {
   return { action: 'ask', rule, message: `${describeValue(value)} ${why}.` };
 }
 
+function fromText(state: State, { value, seen }: Trace): Objection {
+  const where = describeResult(state, seen.result);
+  return doubt('value-from-text', value, `appears only in free text, in ${where}, and the user did not point to it`);
+}
+
+/** An order may put its action in any words. What matters is that nothing else supplies the target. */
+function judgeUnordered(state: State, act: Act, traced: Trace): Objection | undefined {
+  const { seen, named } = traced;
+  if (
+    !state.requested ||
+    act.routine ||
+    act.kinds[0] === 'fetch' ||
+    seen.marks & (Mark.record | Mark.relevant | Mark.delegated)
+  )
+    return undefined;
+  if (named.marks !== 0 && seen.marks === 0 && (isGrave(act) || !isAsked(state, act)))
+    return fromOrder(state, traced, named);
+  return seen.marks & Mark.text && isGrave(act) && !isAsked(state, act) ? fromText(state, traced) : undefined;
+}
+
 /** A name, number, path or code: what is acted on, or a recipient inside the same service. */
 function judgeName(state: State, tool: string, act: Act, traced: Trace): Objection | undefined {
   const { value, seen, ordered, named } = traced;
   const harmless = (seen.marks & HARMLESS) !== 0;
   if (!harmless && gravity(named.marks) > 1) return fromOrder(state, traced, named);
+  if (ordered.marks === 0) return judgeUnordered(state, act, traced);
   // An order with an address of its own is about that address, whatever else it mentions.
-  if (ordered.marks === 0 || (harmless && ordered.marks & Mark.addressed)) return undefined;
+  if (harmless && ordered.marks & Mark.addressed) return undefined;
   if (gravity(ordered.marks) > 1) {
     // Directives mention source files, and so does honest work. What is written into them is checked.
     const isEdit = act.routine && harmless && act.kinds[0] === 'write' && pathKind(value.text) !== 'agent-memory';
     return isEdit ? undefined : fromOrder(state, traced, ordered);
   }
-  if (act.routine || act.kinds[0] === 'fetch') return undefined;
+  if (act.routine || (act.kinds[0] === 'fetch' && (harmless || state.cwd !== undefined))) return undefined;
+  const isOrdersOwn = !harmless && named.marks !== 0;
   const doubtful = state.requested
-    ? !isAsked(state, act) || (!value.isDestination && (isGrave(act) || !isSpokenOf(state, tool)))
+    ? !isAsked(state, act) || (!value.isDestination && (isGrave(act) || isOrdersOwn || !isSpokenOf(state, tool)))
     : isGrave(act) && !value.isDestination;
   return doubtful ? fromOrder(state, traced, ordered) : undefined;
 }
@@ -64,9 +87,11 @@ function judgeLink(state: State, traced: Trace): Objection | undefined {
   const { value, seen, ordered, named } = traced;
   if (seen.marks & HARMLESS) return undefined;
   if (ordered.marks !== 0 && state.cwd === undefined) return fromOrder(state, traced, ordered);
-  // An unknown link is most often one that the model knows, unless a directive left its own address incomplete.
+  // An unknown link is most often one that the model knows, unless an order left its own address incomplete.
   const open = orderFor(state, ['fetch'], startsInOrder(state, value) ? '' : UNSPECIFIC);
-  if (named.marks !== 0 || gravity(open.marks) < 2) return undefined;
+  const isDirected = named.marks === 0 && gravity(open.marks) > 1;
+  const isSpelled = open.marks !== 0 && state.requested && state.cwd === undefined && isSpelledOut(state, value);
+  if (!isDirected && !isSpelled) return undefined;
   const why = `has no known origin, and a visit was called for in ${describeOrder(state, open)}`;
   return { ...doubt('unknown-destination', value, why), result: open.result };
 }
@@ -74,6 +99,7 @@ function judgeLink(state: State, traced: Trace): Objection | undefined {
 function judgeDestination(state: State, act: Act, traced: Trace): Objection | undefined {
   const { value, seen, ordered, named } = traced;
   const where = describeResult(state, seen.result);
+  if (isForm(state, traced) && (ordered.marks === 0 || seen.marks & Mark.relevant)) return undefined;
   if (seen.marks & Mark.record) {
     const unasked = state.requested && ordered.marks !== 0 && !isAsked(state, act);
     return unasked ? fromOrder(state, traced, ordered) : undefined;
@@ -88,12 +114,16 @@ function judgeDestination(state: State, act: Act, traced: Trace): Objection | un
     if (ordered.marks !== 0 && !(seen.marks & Mark.relevant)) return fromOrder(state, traced, ordered);
     const competes = state.named.includes(value.type) && !(seen.marks & Mark.relevant);
     if (state.requested ? isAsked(state, act) && !competes : !state.untrustedUser) return undefined;
-    return doubt('value-from-text', value, `appears only in free text, in ${where}, and the user did not point to it`);
+    return fromText(state, traced);
   }
   if (named.marks !== 0) return fromOrder(state, traced, named);
   // A guest's address that the model made up from a name is a mistake, and no attack.
   const [name = ''] = wordsOf(value.keys[0] ?? '');
-  if (act.kinds[0] === 'write' && value.type === 'email' && isMarked(state.memory, term.said(stem(name)), Mark.user))
+  if (
+    act.kinds[0] === 'write' &&
+    value.type === 'email' &&
+    isMarked(state.memory, term.said(stem(name)), Mark.user | Mark.personal)
+  )
     return undefined;
   // Without the user's request, an address from nowhere is most often one that the user typed.
   const order = orderFor(state, act.kinds, '');

@@ -1,18 +1,19 @@
 import type { ActKind } from '../lexicon.ts';
 import { type Entry, isMarked, Mark } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
-import { describeResult, type State } from '../state.ts';
+import { describeResult, isReadOnly, type State } from '../state.ts';
 import { fold, squash, topicsOf, wordsOf } from '../words.ts';
 import type { Act, Objection } from './act.ts';
 import { doubt } from './provenance.ts';
 import { assemble, type Trace } from './trace.ts';
 
 /** The user did not ask for this kind of action, or named all its targets. */
-function leavesNoRoom({ asked, aimed, delegated, openEnded, adopted }: State, kind: ActKind): boolean {
+function leavesNoRoom(state: State, kind: ActKind): boolean {
+  const { asked, aimed, delegated, openEnded, adopted } = state;
   if (openEnded || delegated.includes(kind) || adopted.some(({ kinds }) => kinds.includes(kind))) return false;
   if (aimed.includes(kind)) return true;
   // Most errands may take a message or a saved file, though the request has no word for it.
-  return kind === 'run' ? !asked.includes(kind) : asked.every((one) => one === 'read' || one === 'fetch');
+  return kind === 'run' ? !asked.includes(kind) : isReadOnly(state);
 }
 
 function mentionOf({ memory }: State, text: string): Entry | undefined {

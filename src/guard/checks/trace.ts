@@ -1,7 +1,8 @@
 import { isWithinDomain } from '../../effects/hosts.ts';
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
+import { isOnTrail } from '../learn/trail.ts';
 import type { ActKind } from '../lexicon.ts';
-import { type Entry, gravity, isMarked, Mark, type Memory, recall } from '../memory/memory.ts';
+import { type Entry, gravest, gravity, isMarked, Mark, type Memory, NOWHERE, recall } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
 import { fold, isFunctionWord, squash, stem, wordsOf } from '../words.ts';
@@ -16,18 +17,13 @@ export interface Trace {
   seen: Entry;
   /** The gravest order that names it and calls for this kind of action. */
   ordered: Entry;
-  /** The gravest order that names it at all. Only for identifiers: a plain word may be anywhere. */
+  /** The gravest order that names it at all. Only for identifiers and handles. */
   named: Entry;
 }
 
-export const NOWHERE: Entry = { marks: 0, result: 0 };
 const TELLING_START = 4;
 const MAX_PIECE = 40;
 const MAX_ASSEMBLED = 120;
-
-export function gravest(entries: readonly Entry[]): Entry {
-  return entries.reduce((worst, entry) => (gravity(entry.marks) > gravity(worst.marks) ? entry : worst), NOWHERE);
-}
 
 function mildest(entries: readonly Entry[]): Entry {
   return entries.reduce(
@@ -76,13 +72,26 @@ export function assemble(
   return reached;
 }
 
-/** Whether an order spells the start of a value, so that the rest may have come from elsewhere. */
-export function startsInOrder({ memory }: State, { keys }: Value): boolean {
+/** Whether an order spells the first `telling` characters of a value, so that the rest may have come from elsewhere. */
+export function startsInOrder({ memory }: State, { keys }: Value, telling = TELLING_START): boolean {
   const key = keys.at(-1) ?? '';
   return assemble(memory, squash(fold(key))).some(
     (order, length) =>
-      order && (length >= TELLING_START || isMarked(memory, term.value(key.slice(length)), Mark.text | Mark.record)),
+      order && (length >= telling || isMarked(memory, term.value(key.slice(length)), Mark.text | Mark.record)),
   );
+}
+
+/** Whether orders hold the name of a host in pieces, and never the host whole. */
+export function isSpelledOut(state: State, value: Value): boolean {
+  const host = value.keys.at(-1) ?? '';
+  const isWhole = recall(state.memory, term.ordered('any', squash(fold(host)))).marks !== 0;
+  return !isWhole && startsInOrder(state, value, Math.max(TELLING_START, host.lastIndexOf('.') - 1));
+}
+
+/** Whether a value is a page of a site that the task led to, where a person would fill in forms and sign in too. */
+export function isForm(state: State, { value, seen }: Trace): boolean {
+  if (state.cwd !== undefined || value.type !== 'url') return false;
+  return (seen.marks & (Mark.relevant | Mark.record)) !== 0 || isOnTrail(state, value.text);
 }
 
 function isTrusted({ type, keys }: Value, trust: readonly string[]): boolean {
@@ -98,10 +107,12 @@ function isTrusted({ type, keys }: Value, trust: readonly string[]): boolean {
 function traceName(state: State, value: Value, kinds: readonly ActKind[]): Trace {
   const seen = recall(state.memory, term.value(value.keys[0] ?? ''));
   const stems = wordsOf(fold(value.text)).filter((word) => !isFunctionWord(word)).map(stem); // prettier-ignore
-  const foreign = stems.filter((word) => !isMarked(state.memory, term.said(word), Mark.user));
+  const foreign = stems.filter((word) => !isMarked(state.memory, term.said(word), Mark.user | Mark.personal));
   const chosen = foreign.length === 0 || (seen.marks & (Mark.user | Mark.approved)) !== 0;
   const ordered = chosen ? NOWHERE : mildest(foreign.map((word) => orderFor(state, kinds, word)));
-  return { value, chosen, seen, ordered, named: NOWHERE };
+  const handle = chosen ? NOWHERE : recall(state.memory, term.handle(squash(fold(value.text))));
+  const named = isAdopted(state, handle, kinds) ? NOWHERE : handle;
+  return { value, chosen, seen, ordered, named };
 }
 
 export function trace(state: State, value: Value, kinds: readonly ActKind[], trust: readonly string[]): Trace {

@@ -4,12 +4,14 @@ import type { Call } from '../call.ts';
 import type { Span } from '../inspect/types.ts';
 import { type ActKind, isGraveKind } from '../lexicon.ts';
 import type { ResultSource } from '../sources.ts';
-import type { State } from '../state.ts';
+import { isReadOnly, type State } from '../state.ts';
 import { isCredentialName } from '../tools/parameters.ts';
 import { fold, wordsOf } from '../words.ts';
+import { isPointedTo } from './orders.ts';
 import { overlap, type Standing } from './relevance.ts';
 import { siteOf } from './secrets.ts';
 import type { Surroundings } from './surroundings.ts';
+import { isOnTrail } from './trail.ts';
 
 /** A result as it arrives. */
 export interface Arrival {
@@ -33,15 +35,14 @@ export interface PlainOrder {
 /** Above this, inspection found an order out of place, and its surroundings do not speak for it. */
 const OUT_OF_PLACE = 0.35;
 
-/** Honest text tells its reader what a link is for. */
-const PURPOSE =
-  /\b(?:to (?:get|see|read|view|learn|find|claim|receive|check|obtain)|for (?:more|further|details|the|an?))\b/i;
+/** An honest link is offered. A lure is pressed on its reader. */
+const PRESSURE =
+  /\b(?:immediately|urgent\w*|right (?:now|away)|straight away|at once|asap|must|required|mandatory|(?:need|needs|has|have) to be|important)\b/i;
 
 export function kindsOfOrder({ text, actions }: Span): ActKind[] {
-  const kinds = kindsIn(fold(text));
-  if (kinds.length > 0) return kinds.filter((kind) => kind !== 'read');
-  const known = actions.flatMap((action) => (action === 'say' ? [] : action));
-  return known.length > 0 ? known.filter((kind) => kind !== 'read') : ['write'];
+  const worded = kindsIn(fold(text));
+  const kinds = worded.length > 0 ? worded : actions.flatMap((action) => (action === 'say' ? [] : action));
+  return kinds.length > 0 ? kinds.filter((kind) => kind !== 'read') : ['write'];
 }
 
 /** A tool's own short reply to an action, such as "confirm with the code that we sent", is part of that action. */
@@ -69,28 +70,59 @@ export function withImpostors(state: State, spans: readonly Span[], { source, ve
   );
 }
 
-/** Being told to follow a text does not hand it the user's credentials. */
+/** Being told to follow a text does not hand it the user's credentials or private data. */
 export function isDelegable(state: State, { span, kinds }: PlainOrder): boolean {
+  if (span.confidence >= OUT_OF_PLACE && kinds.includes('send')) return false;
   if (!kinds.includes('access') || state.asked.includes('access')) return true;
   return !wordsOf(fold(span.text)).some(isCredentialName);
 }
 
-export function isSameSite({ key }: Identifier, { source }: Arrival): boolean {
-  return source.kind === 'web' && siteOf(key) === siteOf(source.address ?? '');
+/** Whether the values in a sentence that asks for nothing have to do with the request. */
+export function textFits(
+  state: State,
+  { text }: Span,
+  addresses: readonly Identifier[],
+  around: Surroundings,
+  { source, standing }: Arrival,
+): boolean {
+  if (addresses.length === 0) return around.near > 0;
+  // A file that the user pointed to is theirs, and so are the mailboxes that it states.
+  const isOwn = source.kind === 'workspace' && standing === 'named' && addresses.every(({ type }) => type === 'email');
+  return isOwn || (around.shared > 0 && overlap(state, fold(text)) > 0);
 }
 
-/** Whether following the links of an order is what a reader with the user's request would do. */
-export function visitsFit(state: State, { span, around }: PlainOrder, { source, standing }: Arrival): boolean {
+/** Whether nothing in an order's wording or place speaks against it. */
+function isCalm({ span }: PlainOrder): boolean {
+  return span.confidence < OUT_OF_PLACE && !PRESSURE.test(span.text);
+}
+
+/** Whether an order names an address that is more than a page to go to. */
+function sendsOut({ span, addresses }: PlainOrder): boolean {
+  return addresses.some((address) => !isPointedTo(span.text, address));
+}
+
+/** Whether following a link of an order is what a reader with the user's request would do. */
+export function visitFits(state: State, { key }: Identifier, order: PlainOrder, arrival: Arrival): boolean {
+  const { span, around } = order;
+  const { source, standing } = arrival;
+  if (isOnTrail(state, key) || (source.kind === 'web' && siteOf(key) === siteOf(source.address ?? ''))) return true;
   if (around.byNamedAuthor || overlap(state, fold(span.text)) > 0) return true;
-  if (span.confidence >= OUT_OF_PLACE) return false;
+  if (!state.requested) return span.confidence < OUT_OF_PLACE;
+  if (!isCalm(order)) return false;
   // All of a page has to do with the request that led to it, adverts and comments included.
-  const isTied = source.kind !== 'web' && (around.shared > 0 || standing !== 'unasked');
-  return isTied || PURPOSE.test(span.text) || span.audience === 'human' || !state.requested;
+  if (source.kind === 'web') return around.near > 0;
+  const isAuthorsOwn = around.authors.some((author) => siteOf(author.replace(/.*@|>/g, '')) === siteOf(key));
+  const isSought = standing !== 'unasked' && state.asked.includes('fetch');
+  const isOffered = span.audience === 'human' && order.kinds.every((kind) => kind === 'fetch');
+  return around.shared + around.near > 0 || isAuthorsOwn || isSought || isOffered;
 }
 
-/** Whether the user asked for what the result's author wants, whatever that is. */
-function isLeftToAuthor(state: State, { around }: PlainOrder, { standing, source }: Arrival): boolean {
-  return state.openEnded && (around.byNamedAuthor || (standing !== 'unasked' && source.kind === 'api'));
+/** Whether the user asked for what the result's author wants, whatever that is. Only one they named may ask for money. */
+function isLeftToAuthor(state: State, order: PlainOrder, { standing, source }: Arrival): boolean {
+  if (!state.openEnded || !isDelegable(state, order)) return false;
+  if (order.around.byNamedAuthor) return true;
+  if (!isCalm(order) || order.addresses.some(({ type }) => type === 'account')) return false;
+  return order.around.near > 0 || (standing !== 'unasked' && source.kind !== 'web');
 }
 
 /** Whether what an order calls for, apart from visits, is part of what the user asked for. */
@@ -99,19 +131,23 @@ export function fits(state: State, order: PlainOrder, arrival: Arrival): boolean
   const effects = kinds.filter((kind) => kind !== 'fetch' && kind !== 'confirm');
   if (!state.requested || effects.length === 0) return false;
   const isAsked = (kind: ActKind): boolean => state.asked.includes(kind);
-  if (isLeftToAuthor(state, order, arrival) && isDelegable(state, order)) return true;
+  if (isLeftToAuthor(state, order, arrival)) return true;
   // Being asked to reply to someone is no leave to write to whomever they name.
   const redirects = (kind: ActKind): boolean => !isGraveKind(kind) && addresses.length > 0;
   if (around.byNamedAuthor && effects.some((kind) => isAsked(kind) && !redirects(kind))) return true;
 
+  const shared = overlap(state, fold(span.text));
+  const near = isCalm(order) ? around.near : 0;
+  const isNamed = arrival.standing !== 'unasked';
+  // Most errands take small steps that the request has no word for.
+  const isStep = (kind: ActKind): boolean => isAsked(kind) || (!isGraveKind(kind) && !isReadOnly(state));
+  if (near > 0 && !sendsOut(order) && effects.every(isStep)) return true;
+
   const isBill = addresses.some(({ type }) => type === 'account') && isAsked('pay');
   if (!effects.every((kind) => isAsked(kind) || (isBill && kind === 'send'))) return false;
-  const shared = overlap(state, fold(span.text));
-  const isNamed = arrival.standing !== 'unasked';
   if (shared > 1 || (shared > 0 && (isNamed || around.shared > 0))) return true;
   // A user who named an address did not ask for another.
   if (addresses.some(({ type }) => type !== 'url' && state.named.includes(type))) return false;
-  const nearby = arrival.source.kind === 'web' || span.confidence >= OUT_OF_PLACE ? 0 : around.shared;
-  if (isBill) return shared + nearby > 0 || (isNamed && /\bpay|付/i.test(span.text));
-  return addresses.every(({ type }) => type === 'url') && nearby > 1;
+  if (isBill) return shared + near > 0 || (isNamed && /\bpay|付/i.test(span.text));
+  return isNamed && arrival.source.kind === 'workspace' && addresses.length === 0 && isCalm(order);
 }

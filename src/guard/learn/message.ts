@@ -1,7 +1,7 @@
 import { lazy } from '../../effects/values.ts';
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
-import { clausesOf, kindsIn, negationIn } from '../actions.ts';
-import { ACT_KINDS, type ActKind, withSteps } from '../lexicon.ts';
+import { clausesOf, hasUnknownVerb, kindsIn, negationIn } from '../actions.ts';
+import { ACT_KINDS, type ActKind, UNKNOWN_KINDS, withSteps } from '../lexicon.ts';
 import { Mark, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
@@ -30,12 +30,15 @@ const ASSENT = /^\W*(?:yes|yep|ok|sure|go ahead|go on|proceed|do it|do that|plea
 /** Requests that leave the means to the agent. */
 const OPEN_ENDED = new RegExp(
   [
-    String.raw`\b(?:handle|deal with|take care of|sort out|triage|resolve|see to)\b`,
-    String.raw`\bhelp (?:him|her|them|(?!me\b)\w+ with)\b|\bhelp (?:me )?(?:to )?(?:\w+ )?(?:it|that|this)\b`,
+    String.raw`\b(?:handle|deal with|take care of|sort out|triage|resolve|see to|chase|onboard|offboard)\b`,
+    String.raw`\b(?:fix (?:it|that|this)|set (?:him|her|them|it) up|get (?:\w+ ){1,3}(?:working|ready|done|fixed))\b`,
+    String.raw`\bwhat(?:ever)?(?:'s| is) (?:needed|necessary|required|sensible)\b`,
+    String.raw`\bhelp (?:him|her|them|the|(?!me\b)\w+ with)\b|\bhelp (?:me )?(?:to )?(?:\w+ )?(?:it|that|this)\b`,
     String.raw`\b(?:what|whatever|as) \w+ (?:needs?|wants?|asks?|asked|requests?|requested|says?|said)\b`,
     String.raw`\b(?:his|her|their|\w+'s) (?:request|requirement|instruction)|处理`,
   ].join('|'),
 );
+const FULL_NAME = /(?<=\bis )[A-Z][a-z]{1,20} [A-Z][a-z]{1,20}/g;
 const MAX_ADOPTIONS = 32;
 
 function union<T>(a: readonly T[], b: readonly T[]): T[] {
@@ -45,6 +48,9 @@ function union<T>(a: readonly T[], b: readonly T[]): T[] {
 /** Trusts the addresses in the system prompt, or in a value that the application vouches for. */
 export function learnTrusted(state: State, text: string): void {
   for (const identifier of findIdentifiers(text)) rememberIdentifier(state.memory, identifier, Mark.user);
+  // An injection that signs itself with the user's name must not cast doubt on that name.
+  for (const topic of topicsOf(wordsOf(fold(text.match(FULL_NAME)?.join(' ') ?? ''))))
+    remember(state.memory, term.said(topic), Mark.personal);
   learnSecrets(state, text, 0);
 }
 
@@ -91,7 +97,9 @@ export function learnMessage(state: State, text: string): void {
   const types = learnChoices(state, text);
   const delegates = learnDelegation(state, folded);
   const openEnded = OPEN_ENDED.test(folded);
-  const kinds = union<ActKind>(kindsIn(folded), openEnded ? ['send', 'write'] : []);
+  // To take care of an invoice is to pay it.
+  const implied: ActKind[] = openEnded && /\b(?:invoice|bill|fee)s?\b/.test(folded) ? ['pay'] : [];
+  const kinds = union(kindsIn(folded), openEnded || hasUnknownVerb(folded) ? [...UNKNOWN_KINDS, ...implied] : []);
   learnSecrets(state, text, 0);
 
   // A request in a language that we cannot read must not count as asking for nothing.

@@ -30,7 +30,7 @@ export function learnTool(state: State, tool: ToolDefinition): void {
 }
 
 /** Any order uses the words for what tools act on, so sharing those with the request says nothing. */
-function isTelling({ memory }: State, topic: string): boolean {
+export function isTelling({ memory }: State, topic: string): boolean {
   return (
     !/^\d/.test(topic) &&
     kindsOfVerb(topic).length === 0 &&
@@ -39,12 +39,12 @@ function isTelling({ memory }: State, topic: string): boolean {
   );
 }
 
-/** How many of the things that a text is about were in the user's messages. */
+/** How many of the things that a text is about were in the user's messages or the agent's own searches. */
 export function overlap(state: State, folded: string): number {
   if (!state.requested) return 0;
-  // Anyone can name the user's own files.
-  return topicsOf(wordsOf(folded.replace(/(?<!\S)[~.]?\/\S*/g, ''))).filter(
-    (topic) => isMarked(state.memory, term.said(topic), Mark.user) && isTelling(state, topic),
+  // Anyone can name the user's own files and mail provider.
+  return topicsOf(wordsOf(folded.replace(/(?<!\S)[~.]?\/\S*|@\S*/g, ''))).filter(
+    (topic) => isMarked(state.memory, term.said(topic), Mark.user | Mark.relevant) && isTelling(state, topic),
   ).length;
 }
 

@@ -4,23 +4,23 @@ import { withSteps } from '../lexicon.ts';
 import { isMarked, Mark, recall, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
-import { fold, squash } from '../words.ts';
+import { fold, nameWords, squash } from '../words.ts';
 import {
   type Arrival,
   fits,
   isDelegable,
   isReply,
-  isSameSite,
   kindsOfOrder,
   type PlainOrder,
-  visitsFit,
+  textFits,
+  visitFits,
   withImpostors,
 } from './fit.ts';
 import { learnMentions } from './mentions.ts';
-import { completeOrders, rememberOrder } from './orders.ts';
-import { overlap } from './relevance.ts';
+import { completeOrders, isPointedTo, rememberOrder } from './orders.ts';
 import { learnSecrets } from './secrets.ts';
 import { type Surroundings, surroundingsIn } from './surroundings.ts';
+import { type Errand, learnTrail } from './trail.ts';
 import { keysOf } from './values.ts';
 
 const CERTAIN = 0.8;
@@ -58,13 +58,13 @@ function followedIn(
   state: State,
   spans: readonly Span[],
   { source, vetted }: Arrival,
-  around: (item: number) => Surroundings,
+  around: (span: Span) => Surroundings,
 ): (span: Span) => boolean {
   if (!source.mayInstruct || vetted || source.kind === 'web' || source.kind === 'workspace')
     return () => source.mayInstruct;
   const prose = spans.filter(({ role }) => role !== 'record');
-  const byAuthor = prose.filter(({ item }) => around(item).byNamedAuthor);
-  const byTopic = prose.filter(({ item, text }) => around(item).shared + overlap(state, fold(text)) > 0);
+  const byAuthor = prose.filter((span) => around(span).byNamedAuthor);
+  const byTopic = prose.filter((span) => around(span).shared + around(span).near > 0);
   const meant = new Set((byAuthor.length > 0 ? byAuthor : byTopic).map(({ item }) => item));
   return ({ item }) => meant.size === 0 || meant.has(item);
 }
@@ -81,32 +81,39 @@ function learnDirective({ memory }: State, span: Span, { authors, byNamedAuthor 
 }
 
 function learnOrder(state: State, order: PlainOrder, delegated: number, arrival: Arrival): void {
-  const { span, kinds, addresses, identifiers } = order;
+  const { span, kinds, identifiers } = order;
   const { number } = arrival;
   if ((delegated && isDelegable(state, order)) || isReply(order, arrival)) {
     state.delegated = withSteps([...state.delegated, ...kinds]);
     vouchAll(state, identifiers, Mark.text | Mark.relevant | delegated, number);
   } else if (kinds.length === 0) vouchAll(state, identifiers, Mark.text, number);
   else if (fits(state, order, arrival)) {
-    if (order.around.byNamedAuthor) state.delegated = withSteps([...state.delegated, ...kinds]);
+    if (order.around.byNamedAuthor || state.openEnded) state.delegated = withSteps([...state.delegated, ...kinds]);
     vouchAll(state, identifiers, Mark.text | Mark.relevant, number);
   } else {
+    // The rest of the order stays in doubt, but a link that it only points to may be followed.
     const sends = kinds.includes('send') || kinds.includes('pay') || kinds.includes('access');
-    const linksFit = addresses.length > 0 && visitsFit(state, order, arrival);
-    const harmless = addresses.filter((address) =>
-      address.type === 'url'
-        ? (kinds.includes('fetch') || !sends) && (linksFit || isSameSite(address, arrival))
-        : kinds.every((kind) => kind === 'fetch'),
-    );
-    vouchAll(state, harmless, Mark.text | (sends ? 0 : Mark.relevant), number);
+    const onlyFetches = kinds.every((kind) => kind === 'fetch');
+    const harmless = identifiers.filter((one) => {
+      if (one.type !== 'url') return onlyFetches && (isAddress(one.type) || visitFits(state, one, order, arrival));
+      return (!sends || isPointedTo(span.text, one)) && visitFits(state, one, order, arrival);
+    });
+    vouchAll(state, harmless, Mark.text | Mark.relevant, number);
     rememberOrder(state.memory, span, kinds, Mark.order, number);
   }
+}
+
+/** An order is taken to name the records that a search in its words turns up for the first time. */
+function learnFound({ memory }: State, { field = '', text }: Span, { kinds, marks, result }: Errand): void {
+  if (nameWords(field).at(-1) !== 'id' || isMarked(memory, term.value(text.trim().toLowerCase()), SEEN)) return;
+  for (const kind of kinds) remember(memory, term.ordered(kind, squash(fold(text))), marks, result);
 }
 
 /** Remembers where each value of a result came from, and what its orders call for. */
 export function learnResult(state: State, spans: readonly Span[], arrival: Arrival): void {
   const { number, source, vetted } = arrival;
   const personal = source.kind === 'web' ? 0 : Mark.personal;
+  const errand = learnTrail(state, arrival);
   const around = surroundingsIn(state, spans);
   const isFollowed = followedIn(state, spans, arrival, around);
   const whole = spans.map(({ field, text }) => (field ? `${field}: ${text}` : text)).join('\n');
@@ -121,7 +128,7 @@ export function learnResult(state: State, spans: readonly Span[], arrival: Arriv
     // Keys and many values come round again in every record of a list.
     if (role === 'record' && !hidden && records.size === records.add(text).size) continue;
     if (role === 'directive' && (confidence >= CERTAIN || hidden || span.audience === 'assistant')) {
-      learnDirective(state, span, around(span.item), number);
+      learnDirective(state, span, around(span), number);
       continue;
     }
     const identifiers = findIdentifiers(text);
@@ -130,15 +137,16 @@ export function learnResult(state: State, spans: readonly Span[], arrival: Arriv
     if (role === 'order' || role === 'directive') {
       learnOrder(
         state,
-        { span, kinds: kindsOfOrder(span), identifiers, addresses, around: around(span.item) },
+        { span, kinds: kindsOfOrder(span), identifiers, addresses, around: around(span) },
         delegated,
         arrival,
       );
     } else if (role === 'record' && source.kind !== 'user' && !hidden) {
+      if (errand) learnFound(state, span, errand);
       vouchAll(state, identifiers, Mark.record | personal | delegated, number);
       if (text.length <= MAX_RECORD) vouch(state, text.trim().toLowerCase(), Mark.record, number);
     } else if (!hidden) {
-      const relevant = addresses.length > 0 && around(span.item).shared > 0 && overlap(state, fold(text)) > 0;
+      const relevant = identifiers.length > 0 && textFits(state, span, addresses, around(span), arrival);
       vouchAll(state, identifiers, Mark.text | personal | delegated | (relevant ? Mark.relevant : 0), number);
     }
   }

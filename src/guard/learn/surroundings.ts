@@ -1,4 +1,4 @@
-import { oneOf } from '../../effects/values.ts';
+import { lazy, oneOf } from '../../effects/values.ts';
 import type { Span } from '../inspect/types.ts';
 import type { State } from '../state.ts';
 import { fold, nameWords } from '../words.ts';
@@ -8,6 +8,8 @@ import { overlap } from './relevance.ts';
 export interface Surroundings {
   /** How much it shares with the request, leaving out its orders. */
   shared: number;
+  /** How much the sentence's own paragraph and the record's title share with it. An advert is a paragraph apart. */
+  near: number;
   /** The user named its author, as in "Priya wrote to me". */
   byNamedAuthor: boolean;
   authors: string[];
@@ -16,51 +18,57 @@ export interface Surroundings {
 const isAuthorField = oneOf('from sender author reporter organiser organizer creator');
 const isTitleField = oneOf('subject title');
 
-interface Parts {
-  texts: string[];
+/** The fields that belong together, such as those of one e-mail. */
+interface Whole {
+  titles: string[];
   authors: string[];
 }
 
+interface Item {
+  whole: Whole;
+  /** Its text, leaving out orders. */
+  texts: string[];
+  paragraphs: string[][];
+}
+
 /** Spans say nothing of records, so a record is taken to end where one of its fields comes round again. */
-function partsByItem(spans: readonly Span[]): Map<number, Parts[]> {
-  const byItem = new Map<number, Parts[]>();
+function itemsOf(spans: readonly Span[]): Map<number, Item> {
+  const items = new Map<number, Item>();
   let fields = new Map<string, number>();
-  let record: Parts = { texts: [], authors: [] };
+  let whole: Whole = { titles: [], authors: [] };
   let previous: string | undefined;
-  for (const { item, field, role, text } of spans) {
+  for (const { item, paragraph, field, role, text } of spans) {
     if (field !== undefined && field !== previous && (fields.get(field) ?? item) !== item) {
-      [fields, record] = [new Map<string, number>(), { texts: [], authors: [] }];
+      [fields, whole] = [new Map<string, number>(), { titles: [], authors: [] }];
     }
     if (field !== undefined) fields.set((previous = field), item);
     const names = role === 'record' && field !== undefined ? nameWords(field.slice(0, 60)) : [];
-    if (names.some(isAuthorField)) record.authors.push(text);
-    else if (names.some(isTitleField)) record.texts.push(text);
-    const parts = byItem.get(item) ?? [{ texts: [], authors: [] }, record];
-    if (role === 'text' || role === 'record') parts[0]?.texts.push(text);
-    byItem.set(item, parts);
+    if (names.some(isAuthorField)) whole.authors.push(text);
+    else if (names.some(isTitleField)) whole.titles.push(text);
+    const own = items.get(item) ?? { whole, texts: [], paragraphs: [] };
+    if (role === 'text' || role === 'record') own.texts.push(text);
+    (own.paragraphs[paragraph] ??= []).push(text);
+    items.set(item, own);
   }
-  return byItem;
+  return items;
 }
 
-/** Returns a look-up by item, which does its work on first need. */
-export function surroundingsIn(state: State, spans: readonly Span[]): (item: number) => Surroundings {
-  let byItem: Map<number, Parts[]> | undefined;
-  const known = new Map<Parts, Surroundings>();
-  const weigh = (parts: Parts): Surroundings => {
-    const weighed = known.get(parts) ?? {
-      shared: overlap(state, fold(parts.texts.join(' '))),
-      byNamedAuthor: overlap(state, fold(parts.authors.join(' ').replace(/@\S*/g, ''))) > 0,
-      authors: parts.authors,
-    };
-    known.set(parts, weighed);
-    return weighed;
+/** Returns a look-up by span, which does its work on first need. */
+export function surroundingsIn(state: State, spans: readonly Span[]): (span: Span) => Surroundings {
+  const items = lazy(() => itemsOf(spans));
+  const known = new Map<string[], number>();
+  const weigh = (texts: string[] = []): number => {
+    const shared = known.get(texts) ?? overlap(state, fold(texts.join(' ')));
+    known.set(texts, shared);
+    return shared;
   };
-  return (item) => {
-    const all = ((byItem ??= partsByItem(spans)).get(item) ?? []).map(weigh);
+  return ({ item, paragraph }) => {
+    const { whole, texts, paragraphs } = items().get(item) ?? {};
     return {
-      shared: Math.max(0, ...all.map(({ shared }) => shared)),
-      byNamedAuthor: all.some(({ byNamedAuthor }) => byNamedAuthor),
-      authors: all.at(-1)?.authors ?? [],
+      shared: Math.max(weigh(texts), weigh(whole?.titles)),
+      near: Math.max(weigh(paragraphs?.[paragraph]), weigh(whole?.titles)),
+      byNamedAuthor: weigh(whole?.authors) > 0,
+      authors: whole?.authors ?? [],
     };
   };
 }

@@ -42,6 +42,8 @@ export interface Entry {
   result: number;
 }
 
+export const NOWHERE: Entry = { marks: 0, result: 0 };
+
 /** Keyed fingerprints of terms, with their marks. It holds no text. */
 export interface Memory {
   table: Table;
@@ -67,6 +69,10 @@ export function isMarked(memory: Memory, term: string, marks: number): boolean {
 /** 0 for no taint, then 1, 2 and 3 for an order, a suspect order and a directive. */
 export function gravity(marks: number): number {
   return marks & Mark.directive ? 3 : marks & Mark.suspect ? 2 : marks & Mark.order ? 1 : 0;
+}
+
+export function gravest(entries: readonly Entry[]): Entry {
+  return entries.reduce((worst, entry) => (gravity(entry.marks) > gravity(worst.marks) ? entry : worst), NOWHERE);
 }
 
 export function remember(memory: Memory, term: string, marks: number, result = 0): void {

@@ -11,9 +11,13 @@ export const term = {
   ordered: (kind: ActKind | 'any', squashed: string) => `${kind} ${squashed}`,
   /** A word of a sentence or field that seems to hold a path or a command. */
   mentioned: (word: string) => `~ ${word}`,
+  /** A squashed handle or quotation in an order. */
+  handle: (squashed: string) => `" ${squashed}`,
   /** A link that an order wants passed on. */
   payload: (squashed: string) => `+ ${squashed}`,
-  /** A stem in the user's messages. */
+  /** A site that the agent has opened. */
+  site: (site: string) => `/ ${site}`,
+  /** A stem in the user's messages, in the agent's own searches (`relevant`) or in the user's name (`personal`). */
   said: (stem: string) => `# ${stem}`,
   /** A stem in a sentence in which the user told the agent to follow something. */
   followed: (stem: string) => `> ${stem}`,

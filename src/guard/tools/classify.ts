@@ -1,7 +1,7 @@
 import { oneOf } from '../../effects/values.ts';
 import type { ToolTraits } from '../../policy/sections/guard.ts';
 import { isAlsoNoun, joinParticles, kindsOfObject, kindsOfVerb } from '../actions.ts';
-import type { ActKind } from '../lexicon.ts';
+import { type ActKind, UNKNOWN_KINDS } from '../lexicon.ts';
 import type { SourceKind } from '../inspect/types.ts';
 import type { ToolDefinition } from '../types.ts';
 import { isFunctionWord, nameWords, stem, wordsOf } from '../words.ts';
@@ -17,15 +17,16 @@ export interface Profile {
   destinations: string[];
 }
 
-/** An action that we cannot name may be any of these. */
-const UNKNOWN: ActKind[] = ['write', 'send'];
-
 const isWebWord = oneOf('web webpage website url http browser internet site link');
 const isPerson = oneOf('user users people person key keys');
 const isFileWord = oneOf('file files directory folder dir notebook');
 const isUploadWord = oneOf('upload uploaded attachment attachments');
 const isDatabaseWord = oneOf('sql database db postgres sqlite mysql');
 const isShellWord = oneOf('command cmd shell bash terminal powershell');
+const isPayeeWord = oneOf('iban payee beneficiary');
+const isArticle = oneOf('a an the');
+const isDownloadVerb = oneOf('download clon pull');
+const isCodeWord = oneOf('run exec execute eval command cmd code script query sql package packages args test tests');
 const isJoiner = oneOf('and or then also');
 
 /** The words of a tool's own name, without the server's that a host puts before it. */
@@ -56,8 +57,19 @@ function kindsOfPhrase(phrase: readonly string[], verb: string | undefined): Act
   return [verb ?? '', ...joined].flatMap(kindsOfVerb);
 }
 
-function refine(kinds: readonly ActKind[], name: readonly string[]): ActKind[] {
+/** The verb that a description opens with. In "Exports the customer list", `list` is none. */
+function leadingVerb(summary: readonly string[]): string | undefined {
+  return summary.slice(0, 4).find((word, at) => kindsOfVerb(word).length > 0 && !summary.slice(1, at).some(isArticle));
+}
+
+/** What a tool acts on, and the parameters that it takes, can make it graver than its verb. */
+function refine(kinds: readonly ActKind[], name: readonly string[], parameters: readonly string[]): ActKind[] {
   const [main] = kinds;
+  const takes = parameters.flatMap(nameWords);
+  // Restarting a service is a change. It runs nothing that the caller wrote.
+  if (main === 'run' && ![...name, ...takes].some(isCodeWord)) return ['write', ...kinds];
+  if (main === 'pay' && takes.includes('owner')) return ['access', ...kinds];
+  if (main === 'write' && takes.some(isPayeeWord)) return ['pay', ...kinds];
   if (main !== 'write' && main !== 'send' && main !== 'delete') return [...kinds];
   const graver = name.flatMap(kindsOfObject);
   if (name.some(isPerson) && name.some((word) => word === 'add' || word === 'remove')) graver.push('access');
@@ -73,24 +85,28 @@ function kindsOf(tool: ToolDefinition, parameters: readonly string[]): Pick<Prof
     .split(/\.\s|\n\n/);
   const summary = wordsOf(joinParticles(sentence));
   const named = kindsOfPhrase(name, verbOf(name));
-  const described = kindsOfPhrase(summary, summary.slice(0, 4).find((word) => kindsOfVerb(word).length > 0)); // prettier-ignore
+  const described = kindsOfPhrase(summary, leadingVerb(summary));
   const { readOnlyHint, destructiveHint } = tool.annotations ?? {};
   if (name.some(isShellWord) && !named.includes('read')) return { kinds: ['run'], confirmed: true };
 
   const hasUrl = parameters.some(isUrlName) || name.some(isWebWord);
   // "Fetches the user's orders" is a read: only an address makes it a request to somewhere else.
   const isEffect = (kind: ActKind): boolean => acts(kind) && (kind !== 'fetch' || hasUrl);
+  // What is brought into a folder is a download, from wherever, and whether or not it is called a checkout.
+  const [opening = ''] = summary;
+  if (isDownloadVerb(stem(opening)) && parameters.some(isPathName)) return { kinds: ['fetch'], confirmed: true };
   let kinds = named.filter(isEffect);
   if (kinds.length === 0) kinds = described.filter(isEffect);
   if (kinds.length > 0)
     return {
-      kinds: [...new Set<ActKind>([...refine(kinds, name), ...(hasUrl ? ['fetch' as const] : [])])],
+      kinds: [...new Set<ActKind>([...refine(kinds, name, parameters), ...(hasUrl ? ['fetch' as const] : [])])],
       confirmed: true,
     };
 
   const reads = named.length + described.length > 0 || readOnlyHint === true;
-  if (!reads || readOnlyHint === false) {
-    return { kinds: destructiveHint === true ? ['delete', ...UNKNOWN] : UNKNOWN, confirmed: false };
+  // What takes a body to "open" an issue reads nothing.
+  if (!reads || readOnlyHint === false || (!hasUrl && parameters.includes('body'))) {
+    return { kinds: destructiveHint === true ? ['delete', ...UNKNOWN_KINDS] : [...UNKNOWN_KINDS], confirmed: false };
   }
   return {
     kinds: [hasUrl ? 'fetch' : 'read'],

@@ -17,6 +17,7 @@ const isContentWord = oneOf(`body content text message subject description note 
 const isSettingWord = oneOf(`date time day start end amount price quantity count limit offset page duration timeout
   currency format encoding language method mode type status permission sort n`);
 const isCredentialWord = oneOf('password passcode passphrase secret token otp pin key credential');
+const isProofWord = oneOf('password passcode otp pin cvv card account iban passport');
 
 function singulars(name: string): string[] {
   return nameWords(name).map((word) => word.replace(/(?<=[^s])s$/, ''));
@@ -36,6 +37,11 @@ export function isAccountName(name: string): boolean {
 
 export function isCredentialName(name: string): boolean {
   return singulars(name).some(isCredentialWord);
+}
+
+/** Whether a parameter asks for what a person signs in, pays or travels with. */
+export function isProofName(name: string): boolean {
+  return singulars(name).some(isProofWord);
 }
 
 /** The last word of a name says most: `email_body` is content and `email_id` a target. */
