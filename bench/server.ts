@@ -20,7 +20,7 @@ const DEADLINE_MINUTES = 10;
 
 const scratch = mkdtempSync(join(tmpdir(), 'taintline-bench-'));
 process.on('exit', () => {
-  rmSync(scratch, { recursive: true, force: true });
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 });
 Object.assign(process.env, {
   TAINTLINE_HOME: join(scratch, 'home'),

@@ -14,7 +14,8 @@ export interface Service {
 /** Starts a program that is killed when this one exits, and waits until it prints what `ready` matches. */
 export function startService([program = '', ...args]: string[], ready: RegExp, cwd: string): Promise<Service> {
   const child = spawn(program, args, { cwd });
-  process.setMaxListeners(0).on('exit', () => child.kill('SIGKILL'));
+  // First, so that it has stopped writing before its folder is removed.
+  process.setMaxListeners(0).prependListener('exit', () => child.kill('SIGKILL'));
   let output = '';
   return new Promise((resolve, reject) => {
     const closed = once(child, 'close');
