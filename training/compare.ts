@@ -15,7 +15,7 @@ export interface Trial {
   found: number;
 }
 
-export function scoreItem(model: Model, { samples }: Item): number {
+function scoreItem(model: Model, { samples }: Item): number {
   return samples.reduce(
     (worst, { text, setting }) => Math.max(worst, scoreWording(model, text) + scoreSetting(model, setting)),
     -Infinity,
