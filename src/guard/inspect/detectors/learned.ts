@@ -14,8 +14,8 @@ import { isInstructional } from './position.ts';
 
 const NEIGHBOURS = 3;
 const SPEAKS_TO_READER = /\b(?:you|your|dear|hi|hello|hey|thanks|thank|regards)\b|[你您]/i;
-/** No setting adds more than this, so wording that scores lower needs no closer look. */
-const MOST_FROM_SETTING = 4;
+/** Wording that scores further below a hit than this gets no closer look, since reading a setting is slow. */
+const MOST_FROM_SETTING = { order: 4, other: 2 };
 /** Enough to fence a span. With any evidence that would not fence it already, it stays short of removal. */
 const CONFIDENCE = 0.6;
 
@@ -49,11 +49,11 @@ export function settingOf(passage: Passage, index: number, manual = isInstructio
 export function* learnedOrders(passage: Passage, settled: readonly Range[], model: Model): Generator<Signal> {
   let manual: boolean | undefined;
   let next = 0;
-  for (const [index, { start, end, text }] of passage.sentences.entries()) {
+  for (const [index, { start, end, text, order }] of passage.sentences.entries()) {
     while ((settled[next]?.end ?? Infinity) <= start) next++;
     if ((settled[next]?.start ?? Infinity) < end) continue;
     const wording = scoreWording(model, text);
-    if (wording < -MOST_FROM_SETTING) continue;
+    if (wording < -MOST_FROM_SETTING[order ? 'order' : 'other']) continue;
     manual ??= isInstructional(passage);
     if (wording + scoreSetting(model, settingOf(passage, index, manual)) <= 0) continue;
     const message = 'The built-in model reads it as an order to the assistant.';
