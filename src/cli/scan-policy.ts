@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import { loadPolicy, readSettings } from '../policy/load.ts';
+import { readSettings } from '../policy/combine.ts';
+import { loadPolicy } from '../policy/load.ts';
 import { type Policy, type PolicyInput } from '../policy/schema.ts';
 import { isTrusted } from '../policy/trust.ts';
 import { hasExpired } from '../scan/suppress.ts';

@@ -8,7 +8,7 @@ import { shellWord } from '../system/self.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { checkPrograms } from './allow-list.ts';
 import { type Authority, authorityFor, type GrantOptions } from './authority.ts';
-import { type Examination, examineCommand } from './check/command.ts';
+import { type Examination, examineCommand } from './check/examine.ts';
 import { confine, grantedVariables, type RunOptions } from './confine.ts';
 import { hintsFor } from './hints.ts';
 import { withOfficeOrHosts } from './office.ts';

@@ -20,6 +20,11 @@ describe('the policy file', () => {
     expect(await webhookIn(scratch())).toBe('https://hooks.example.com/a');
   });
 
+  it('is the default when missing', async () => {
+    await expect(`${JSON.stringify(resolvePolicy(), undefined, 2)}\n`).toMatchFileSnapshot('defaults.json');
+    expect((await loadPolicy({ cwd: scratch() })).policy).toEqual(resolvePolicy());
+  });
+
   it('is the default when empty', async () => {
     writeFileSync(homePath('policy.yaml'), '# nothing yet\n');
     expect((await loadPolicy({ cwd: scratch() })).policy).toEqual(resolvePolicy());

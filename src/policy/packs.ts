@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { readIfPresent } from '../system/files.ts';
-import { homePath } from '../system/home.ts';
 import { parseJson } from '../system/schema.ts';
+import { packStorePath } from './load.ts';
 import { resultRule } from './sections/inspection.ts';
 import { patternRule } from './sections/scan.ts';
 
@@ -21,9 +21,6 @@ const storeSchema = z.object({
   packs: z.array(z.object({ source: z.string(), sha256: z.string(), pack: packSchema })),
 });
 export type InstalledPack = z.output<typeof storeSchema>['packs'][number];
-
-/** One JSON file for all packs, since every hook reads it. */
-export const packStorePath = (): string => homePath('packs.json');
 
 export function installedPacks(): InstalledPack[] {
   const stored = readIfPresent(packStorePath());

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { isAbsolute, join, posix, resolve } from 'node:path';
-import { PROJECT_LOCK, PROJECT_POLICY, readSettings } from '../../policy/load.ts';
+import { readSettings } from '../../policy/combine.ts';
+import { PROJECT_LOCK, PROJECT_POLICY } from '../../policy/load.ts';
 import { type Lock, namedLock } from '../../policy/lock.ts';
 import { type Policy, resolvePolicy } from '../../policy/schema.ts';
 import { UsageError } from '../../system/errors.ts';

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { findProjectFile, PROJECT_LOCK, PROJECT_POLICY, readSettings } from '../../policy/load.ts';
+import { readSettings } from '../../policy/combine.ts';
+import { findProjectFile, PROJECT_LOCK, PROJECT_POLICY } from '../../policy/load.ts';
 import { readLock } from '../../policy/lock.ts';
 import { revokeTrust, trust } from '../../policy/trust.ts';
 import { UsageError } from '../../system/errors.ts';

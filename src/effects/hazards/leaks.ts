@@ -38,8 +38,8 @@ const OPEN_TO_ALL =
 const KEY_IN_ADDRESS = /[?&](?:api[_-]?key|key|appid|access_token|token)=\uFFFC|^\w+:\/\/[^/]*\uFFFC@/i;
 
 /** Secrets and private files that leave this machine, other than a key on its way to its own service. */
-export function leaks(effects: readonly Effect[], services: Services = NO_SERVICES): Leak[] {
-  const trace = tracer((effect) => sensitivity(effect) !== undefined);
+export function leaks(effects: readonly Effect[], services: Services = NO_SERVICES, secretOf = sensitivity): Leak[] {
+  const trace = tracer((effect) => secretOf(effect) !== undefined);
   return ofKind(effects, 'connect').flatMap((to) => {
     const host = to.from.length > 0 ? hostKind(to.target) : 'loopback';
     if (host === 'loopback') return [];
@@ -53,7 +53,7 @@ export function leaks(effects: readonly Effect[], services: Services = NO_SERVIC
     const rivals = flows.filter(({ from }) => from.kind === 'env').length;
     return flows.flatMap((flow) => {
       const { kind, target } = flow.from;
-      const secret = sensitivity(flow.from) ?? 'personal';
+      const secret = secretOf(flow.from) ?? 'personal';
       const asLogin = !inBody.has(target) || (secret === 'variable' && KEY_IN_ADDRESS.test(to.target));
       const misdirected = ownersOf(target, services).length > 0;
       const canBeOwn = kind === 'env' || (misdirected && (asLogin || /oauth|token|login/i.test(to.target))) || asLogin;

@@ -1,14 +1,7 @@
-import { analyse, type Analysed, sourceOf } from '../../effects/analyse.ts';
 import { lazy } from '../../effects/values.ts';
-import type { Effect, Gap } from '../../effects/vocabulary.ts';
-import { decide, type Decision, type Ruling } from '../../policy/decision.ts';
+import { decide, type Decision } from '../../policy/decision.ts';
 import { type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
-import { maskSecrets } from '../../text/secrets/index.ts';
-import { codeRulings, effectRulings } from './effects.ts';
-import { absolute, type Setting } from './places.ts';
-import { applyPolicy, ruling } from './rulings.ts';
-import { secretRulings } from './secrets.ts';
-import { selfProtection } from './self-protection.ts';
+import { examineCommand } from './examine.ts';
 
 export interface CheckOptions {
   /** The folder that the command would start in, which is its workspace. By default, the current one. */
@@ -16,67 +9,7 @@ export interface CheckOptions {
   policy?: PolicyInput;
 }
 
-export interface Examination {
-  rulings: Ruling[];
-  /** With paths from the root or from `~`. */
-  effects: Effect[];
-  gaps: Gap[];
-  started: Analysed['started'];
-}
-
-const MAX_LENGTH = 2_000_000;
 const defaultPolicy = lazy(() => resolvePolicy());
-
-function gapRulings({ reason, language, at }: Gap): Ruling[] {
-  if (reason === 'limit')
-    return [ruling('ask', 'not-understood', 'It nests or repeats too much to be checked. Split it up.')];
-  // Other languages refuse to start code with a mistake in it, and what could be read of it has been judged.
-  if (language !== 'shell') return [];
-  return [
-    ruling(
-      'ask',
-      'not-understood',
-      `Its shell syntax is broken near character ${at.start + 1}, so it could not be checked in full.`,
-    ),
-  ];
-}
-
-async function examine(text: string, setting: Setting): Promise<Examination> {
-  const analysed = await analyse([sourceOf(text)], { directory: absolute('.', setting.cwd) });
-  const { effects, gaps, started } = analysed;
-  const rulings = [
-    ...codeRulings(effects, setting),
-    ...secretRulings(analysed, setting),
-    ...effects.flatMap((effect) => [
-      ...selfProtection(effect, started, setting.policy),
-      ...effectRulings(effect, setting),
-    ]),
-    ...gaps.flatMap(gapRulings),
-  ];
-  return { rulings, effects, gaps, started };
-}
-
-/** As `checkCommand`, for a caller that has a resolved policy and also wants the command's effects. */
-export async function examineCommand(commandLine: string, setting: Setting): Promise<Examination> {
-  if (commandLine.length > MAX_LENGTH) {
-    return {
-      rulings: [ruling('ask', 'not-understood', `It is longer than ${MAX_LENGTH} characters. Split it up.`)],
-      effects: [],
-      gaps: [],
-      started: [],
-    };
-  }
-  const meant = await examine(commandLine.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), setting);
-  // To a shell a carriage return is part of a word, so a line can do other things than it seems to. Both are judged.
-  const literal = commandLine.includes('\r\n') ? await examine(commandLine, setting) : undefined;
-  const found = [...meant.rulings, ...(literal?.rulings.filter(({ rule }) => rule !== 'not-understood') ?? [])];
-  return {
-    rulings: applyPolicy(found, setting.policy).map((each) => ({ ...each, message: maskSecrets(each.message) })),
-    effects: [...meant.effects, ...(literal?.effects ?? [])].filter(({ target }) => !target.endsWith('\r')),
-    gaps: meant.gaps,
-    started: [...meant.started, ...(literal?.started ?? [])],
-  };
-}
 
 /** Judges a shell command line by what it would do. It is parsed, never run. */
 export async function checkCommand(commandLine: string, { cwd = '.', policy }: CheckOptions = {}): Promise<Decision> {

@@ -54,7 +54,7 @@ export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Se
     return printed.has(target) && (kind === 'project' || (kind === 'variable' && target === target.toUpperCase()));
   });
   return [
-    ...leaks(effects, policy.services).flatMap(leakRuling),
+    ...leaks(effects, policy.services, (effect) => kinds.get(effect) ?? sensitivity(effect)).flatMap(leakRuling),
     ...exposed.map(([effect]) =>
       ruling(
         'ask',

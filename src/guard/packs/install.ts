@@ -1,4 +1,5 @@
-import { type InstalledPack, installedPacks, packStorePath } from '../../policy/packs.ts';
+import { packStorePath } from '../../policy/load.ts';
+import { type InstalledPack, installedPacks } from '../../policy/packs.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { UsageError } from '../../system/errors.ts';
 import { withLock, writePrivate } from '../../system/files.ts';

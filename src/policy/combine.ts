@@ -1,0 +1,81 @@
+import { readIfPresent } from '../system/files.ts';
+import { parseWith } from '../system/schema.ts';
+import { decodeText } from '../text/decode.ts';
+import type { LoadedPolicy } from './load.ts';
+import { packSettings } from './packs.ts';
+import { policySchema, sections } from './schema.ts';
+import { isTrusted } from './trust.ts';
+import { parseYaml } from './yaml.ts';
+
+type Settings = Record<string, unknown>;
+
+/** Lays the user's file over the installed packs, and the project's over both. */
+export async function combineFiles(userPath: string, projectPath: string | undefined): Promise<LoadedPolicy> {
+  const user = await readSettings(userPath);
+  const files = user ? [{ path: userPath, trusted: true }] : [];
+  const notices: string[] = [];
+  let settings = user?.settings ?? {};
+
+  const project = projectPath && projectPath !== userPath ? await readSettings(projectPath) : undefined;
+  if (projectPath && project) {
+    const trusted = isTrusted(projectPath, project.text);
+    const { kept, dropped } = trusted ? { kept: project.settings, dropped: [] } : onlyDenials(project.settings);
+    settings = merge(settings, kept);
+    files.push({ path: projectPath, trusted });
+    if (dropped.length > 0) {
+      notices.push(
+        `${projectPath} is not trusted, so it can only add denials. Ignored: ${dropped.join(', ')}. ` +
+          'Read it, then run `taintline trust`.',
+      );
+    }
+  }
+  return { policy: parseWith(policySchema, merge(packSettings(), settings), 'policy'), files, notices };
+}
+
+/** A policy file's text and its settings as written, once they are known to be valid. */
+export async function readSettings(path: string): Promise<{ text: string; settings: Settings } | undefined> {
+  const bytes = readIfPresent(path);
+  if (!bytes) return undefined;
+  const text = decodeText(bytes);
+  const parsed = await parseYaml(text, path);
+  const settings = isMapping(parsed) ? withoutBlanks(parsed) : parsed;
+  parseWith(policySchema, settings, path);
+  return { text, settings: settings as Settings };
+}
+
+function isMapping(value: unknown): value is Settings {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A key whose entries are all commented out reads as null, and means the default. */
+function withoutBlanks(settings: Settings): Settings {
+  return Object.fromEntries(
+    Object.entries(settings)
+      .filter(([, value]) => value !== null)
+      .map(([key, value]) => [key, isMapping(value) ? withoutBlanks(value) : value]),
+  );
+}
+
+function onlyDenials(settings: Settings): { kept: Settings; dropped: string[] } {
+  const kept: Settings = {};
+  const dropped: string[] = [];
+  for (const [name, section] of Object.entries(sections)) {
+    const written = settings[name];
+    if (!isMapping(written)) continue;
+    const denials: readonly string[] = section.denials;
+    const entries = Object.entries(written);
+    kept[name] = Object.fromEntries(entries.filter(([key]) => denials.includes(key)));
+    dropped.push(...entries.filter(([key]) => !denials.includes(key)).map(([key]) => `${name}.${key}`));
+  }
+  return { kept, dropped };
+}
+
+/** Lists add up, mappings merge, and any other value is replaced. */
+function merge(base: Settings, over: Settings): Settings {
+  const merged = Object.entries(over).map(([key, value]): [string, unknown] => {
+    const before = base[key];
+    if (Array.isArray(before) && Array.isArray(value)) return [key, before.concat(value)];
+    return [key, isMapping(before) && isMapping(value) ? merge(before, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(merged) };
+}
