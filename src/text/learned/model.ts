@@ -83,7 +83,8 @@ export function scoreSetting({ weights, scale }: Model, setting: readonly string
 
 /** A version, the scale and the bias, and then a byte for each weight. */
 export function encodeModel({ weights, scale, bias }: Model): Buffer {
-  const largest = weights.reduce((most: number, weight: number) => Math.max(most, Math.abs(weight)), 1e-9);
+  let largest = 1e-9;
+  for (const weight of weights) largest = Math.max(largest, Math.abs(weight));
   const header = Buffer.alloc(HEADER);
   header.writeUInt32LE(VERSION, 0);
   header.writeFloatLE((scale * largest) / 127, 4);
