@@ -27,7 +27,7 @@ export interface Verdict {
   used: number[];
 }
 
-const loadCommandCheck = lazy(() => import('../../exec/check/command.ts'));
+const loadCommandCheck = lazy(() => import('../../exec/check/examine.ts'));
 
 function fromRulings(rulings: readonly Ruling[]): Objection[] {
   return rulings.map((ruling) => ({
