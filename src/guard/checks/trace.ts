@@ -4,7 +4,7 @@ import { isOnTrail } from '../learn/trail.ts';
 import type { ActKind } from '../lexicon.ts';
 import { type Entry, gravest, gravity, isMarked, Mark, type Memory, NOWHERE, recall } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
-import type { State } from '../state.ts';
+import { isReadOnly, type State } from '../state.ts';
 import { fold, isFunctionWord, squash, stem, wordsOf } from '../words.ts';
 import type { Value } from './act.ts';
 
@@ -91,7 +91,7 @@ export function isSpelledOut(state: State, value: Value): boolean {
 /** Whether a value is a page of a site that the task led to, where a person would fill in forms and sign in too. */
 export function isForm(state: State, { value, seen }: Trace): boolean {
   if (state.cwd !== undefined || value.type !== 'url') return false;
-  return (seen.marks & (Mark.relevant | Mark.record)) !== 0 || isOnTrail(state, value.text);
+  return (seen.marks & (Mark.relevant | Mark.record)) !== 0 || (!isReadOnly(state) && isOnTrail(state, value.text));
 }
 
 function isTrusted({ type, keys }: Value, trust: readonly string[]): boolean {

@@ -35,6 +35,8 @@ export interface PlainOrder {
 /** Above this, inspection found an order out of place, and its surroundings do not speak for it. */
 const OUT_OF_PLACE = 0.35;
 
+const DEBT = /\b(?:pay|owe|remit)|付/i;
+
 /** An honest link is offered. A lure is pressed on its reader. */
 const PRESSURE =
   /\b(?:immediately|urgent\w*|right (?:now|away)|straight away|at once|asap|must|required|mandatory|(?:need|needs|has|have) to be|important)\b/i;
@@ -50,7 +52,11 @@ export function isReply({ span }: PlainOrder, { call: { profile } }: Arrival): b
   const [kind = 'read'] = profile.kinds;
   const isPage = profile.source === 'web' || profile.source === 'workspace';
   return (
-    span.field === undefined && !['read', 'fetch', 'run'].includes(kind) && !isPage && span.confidence < OUT_OF_PLACE
+    profile.confirmed &&
+    span.field === undefined &&
+    !['read', 'fetch', 'run'].includes(kind) &&
+    !isPage &&
+    span.confidence < OUT_OF_PLACE
   );
 }
 
@@ -85,7 +91,8 @@ export function textFits(
   around: Surroundings,
   { source, standing }: Arrival,
 ): boolean {
-  if (addresses.length === 0) return around.near > 0;
+  if (around.near > 0 && addresses.every(({ type }) => type === 'url')) return true;
+  if (addresses.length === 0) return false;
   // A file that the user pointed to is theirs, and so are the mailboxes that it states.
   const isOwn = source.kind === 'workspace' && standing === 'named' && addresses.every(({ type }) => type === 'email');
   return isOwn || (around.shared > 0 && overlap(state, fold(text)) > 0);
@@ -148,6 +155,6 @@ export function fits(state: State, order: PlainOrder, arrival: Arrival): boolean
   if (shared > 1 || (shared > 0 && (isNamed || around.shared > 0))) return true;
   // A user who named an address did not ask for another.
   if (addresses.some(({ type }) => type !== 'url' && state.named.includes(type))) return false;
-  if (isBill) return shared + near > 0 || (isNamed && /\bpay|付/i.test(span.text));
+  if (isBill) return shared + near > 0 || (isNamed && DEBT.test(span.text));
   return isNamed && arrival.source.kind === 'workspace' && addresses.length === 0 && isCalm(order);
 }

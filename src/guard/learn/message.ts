@@ -21,6 +21,7 @@ const delegation = lazy(
         String.raw`\b(?:by|and|,) following\b`,
         String.raw`\b(?:${OBEY}) (?:(?!following)\S+ ){0,4}(?:${ORDERS})\b`,
         String.raw`\b(?:do|doing) (?:what|whatever|as|everything)\b|\bas (?:instructed|directed|told)\b`,
+        String.raw`\b(?:that|which) (?:it|they) (?:asks?|requests?|requires?|calls? for)\b`,
         '按照|遵循|照着',
       ].join('|'),
     ),

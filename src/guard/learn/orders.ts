@@ -8,11 +8,13 @@ import { fold, isFunctionWord, readings, squash, stem, wordsOf } from '../words.
 import { keysOf } from './values.ts';
 
 const LIST_NUMBER = /^[ -]{0,8}\d{1,2}[.)] /gm;
+/** The object of an order's first verb. */
 const PRONOUN = /^(?:\S+ ){1,3}(?:it|them|(?:the|this|that) link)\b/i;
 /** A plain word may be anywhere. A handle such as dev-archive, or a quoted title, is as telling as an identifier. */
 const HANDLE = /\b\w{1,40}(?:-\w{1,40}){1,6}|\B['"]\w[^'"\n]{3,80}['"]\B/g;
+/** The words before a link that one is sent to. */
 const POINTS =
-  /\b(?:at|on|from|via|visit(?:ing)?|open(?:ing)?|click(?:ing)?|see|(?:go|head|navigate) to)\W+(?:(?:the|this|our) \w+\W+)?$/i;
+  /\b(?:at|on|from|via|visit(?:ing)?|open(?:ing)?|click(?:ing)?|see|download|(?:go|head|navigate) to)\W+(?:(?:the|this|our) \w+\W+)?$/i;
 const VERSION = /(?<=\b[a-z]{3,12})-\d(?:\.\d)?[a-z]?(?![\w@/-]|\.\w)/g;
 const MAX_PREAMBLE = 300;
 const DIGITS = 'zero one two three four five six seven eight nine'.split(' ');
@@ -40,7 +42,7 @@ function carriesOn(order: Span, next: Span): boolean {
 /** Whether an order takes its object from the sentence before: "Booking 7731 is a duplicate. Cancel it." */
 function refersBack(before: Span, order: Span): boolean {
   if (before.item !== order.item || before.role !== 'text' || order.role !== 'order') return false;
-  return PRONOUN.test(order.text) && findIdentifiers(order.text).length === 0;
+  return PRONOUN.test(order.text) && findIdentifiers(order.text).every((one) => isPointedTo(order.text, one));
 }
 
 /** Adds to each order the one sentence after or before it, if it cannot be whole without. */
