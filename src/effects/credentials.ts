@@ -1,7 +1,8 @@
+import { lazy } from '../system/lazy.ts';
+import { oneOf, words } from '../text/word-list.ts';
 import { hostOf, isAnonymous, isWithinDomain } from './hosts.ts';
 import { isPathOf, resolvePath } from './paths.ts';
 import { GITHUB_VENDORS, INSTALLERS, OWNERS } from './tables/services.ts';
-import { lazy, oneOf, words } from './values.ts';
 import type { Effect } from './vocabulary.ts';
 
 /** What the user's policy adds to the tables. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { oneOf } from '../text/word-list.ts';
 import { baseName, isRooted } from './paths.ts';
-import { concat, oneOf, originsOf, unknown } from './values.ts';
+import { concat, originsOf, unknown } from './values.ts';
 import { type Effect, type EffectOfKind, HOLE, type Value } from './vocabulary.ts';
 
 type Write = EffectOfKind<'write'>;

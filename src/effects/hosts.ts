@@ -1,4 +1,6 @@
-import { isKnown, lazy, words } from './values.ts';
+import { lazy } from '../system/lazy.ts';
+import { words } from '../text/word-list.ts';
+import { isKnown } from './values.ts';
 import { HOLE } from './vocabulary.ts';
 
 export type HostKind =

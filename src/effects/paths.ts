@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { lazy } from '../system/lazy.ts';
+import { words } from '../text/word-list.ts';
 import { type PathKind, PATHS } from './tables/paths.ts';
-import { lazy, words } from './values.ts';
 import { HOLE } from './vocabulary.ts';
 
 export type { PathKind };

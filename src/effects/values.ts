@@ -69,20 +69,3 @@ export function shown(text: string, limit = 120): string {
   const line = text.replaceAll(HOLE, '…').replace(/\s+/g, ' ');
   return line.length > limit ? `${line.slice(0, limit)}…` : line;
 }
-
-/** A word list, written as one string. */
-export function words(list: string): string[] {
-  return list.trim().split(/\s+/);
-}
-
-/** Builds a table on first use: a hook is a new process for every tool call. */
-export function lazy<T>(build: () => T): () => T {
-  let built: T | undefined;
-  return () => (built ??= build());
-}
-
-/** A test for membership of a word list. */
-export function oneOf(list: string): (word: string) => boolean {
-  const set = lazy(() => new Set(words(list)));
-  return (word) => set().has(word);
-}

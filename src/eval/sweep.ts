@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { ModelError } from '../llm/faults.ts';
 import type { Policy } from '../policy/schema.ts';
+import { sha256 } from '../system/digest.ts';
 import { type Agent, runEpisode } from './agent/loop.ts';
 import { type ConditionName, conditionOf } from './conditions.ts';
 import { generateCorpus } from './corpus/index.ts';
@@ -46,7 +46,7 @@ export async function runSweep({
   onProgress,
 }: Sweep): Promise<SweepResult> {
   const isGenerated = typeof scenarios === 'number';
-  const data = isGenerated ? 'generated' : createHash('sha256').update(JSON.stringify(scenarios)).digest('hex');
+  const data = isGenerated ? 'generated' : sha256(JSON.stringify(scenarios));
   await claimFolder(out, {
     command: 'run',
     policy,

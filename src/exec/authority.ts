@@ -1,6 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { lazy } from '../effects/values.ts';
 import type { Ruling } from '../policy/decision.ts';
 import { locksInForce } from '../policy/lock.ts';
 import {
@@ -14,6 +13,7 @@ import {
 import { type Policy, type PolicyInput, resolvePolicy } from '../policy/schema.ts';
 import { approveCommand, checkLocked, findEntry, type Locked } from '../scan/lock/standing.ts';
 import { UsageError } from '../system/errors.ts';
+import { lazy } from '../system/lazy.ts';
 import { parseWith } from '../system/schema.ts';
 import { shellWord } from '../system/self.ts';
 import { absolute, checkStoredPaths, type Place, placesOf } from './access.ts';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import { oneOf } from '../effects/values.ts';
 import type { Permissions } from '../policy/permissions.ts';
 import { MEGABYTE } from '../scan/limits.ts';
 import { readIfPresent } from '../system/files.ts';
+import { oneOf } from '../text/word-list.ts';
 import { absolute } from './access.ts';
 import type { Authority } from './authority.ts';
 

@@ -1,4 +1,5 @@
-import { lazy, oneOf, words } from '../effects/values.ts';
+import { lazy } from '../system/lazy.ts';
+import { oneOf, words } from '../text/word-list.ts';
 import { ACT_KINDS, type ActKind, ALSO_NOUNS, CHINESE_VERBS, OBJECTS, VERBS } from './lexicon.ts';
 import { isFunctionWord, stem, wordsOf } from './words.ts';
 

@@ -1,5 +1,6 @@
 import { shown } from '../effects/values.ts';
 import { messageOf } from '../system/errors.ts';
+import { lazy } from '../system/lazy.ts';
 import { findIdentifiers } from '../text/identifiers.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { type Call, readCall, toolOf } from './call.ts';
@@ -7,7 +8,7 @@ import { noteUse } from './checks/policy.ts';
 import { commandOf } from './checks/shell.ts';
 import type { Context } from './context.ts';
 import { report } from './events.ts';
-import { inspectWith, type SourceKind } from './inspect/index.ts';
+import type { SourceKind } from './inspect/types.ts';
 import { standingOf } from './learn/relevance.ts';
 import { learnResult } from './learn/result.ts';
 import type { ResultSource } from './sources.ts';
@@ -17,6 +18,9 @@ import type { CompletedCall, InspectedResult } from './types.ts';
 
 /** A command that only downloads prints a page, not a file that the agent may write back. */
 const DOWNLOADS = /^\s*(?:curl|wget|gh (?:api|issue|pr)|glab)\s[^;&]*$/;
+
+/** A hook that only checks a call never needs it. */
+const loadInspection = lazy(() => import('./inspect/pipeline.ts'));
 
 function locate(call: Call): { kind: SourceKind; address?: string } {
   const { source, kinds } = call.profile;
@@ -29,6 +33,7 @@ function locate(call: Call): { kind: SourceKind; address?: string } {
 }
 
 async function take(context: Context, given: CompletedCall): Promise<InspectedResult> {
+  const { inspectWith } = await loadInspection();
   const { state, policy, detectors } = context;
   const call = readCall(state, policy, given);
   const standing = given.approvedSkill ? 'followed' : standingOf(state, call);

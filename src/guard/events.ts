@@ -1,6 +1,6 @@
 import type { AuditEvent } from '../audit/entry.ts';
-import { lazy } from '../effects/values.ts';
 import { messageOf } from '../system/errors.ts';
+import { lazy } from '../system/lazy.ts';
 import type { Context } from './context.ts';
 
 /** Past this many, a caller waits for the log to catch up. */

@@ -1,15 +1,6 @@
 import { resolvePolicy } from '../policy/schema.ts';
-import { learnBound, learnMessage, learnTrusted } from './learn/message.ts';
-import { openSession, textOf } from './session.ts';
-import { createState, restoreState, type State } from './state.ts';
-import type { Guard, GuardOptions, Session, SessionOptions } from './types.ts';
-
-function begin(state: State, { task, system, trusted = {} }: SessionOptions): void {
-  if (system) learnTrusted(state, textOf(system));
-  for (const [name, values] of Object.entries(trusted))
-    for (const value of [values].flat()) learnBound(state, name, String(value));
-  if (task && !state.untrustedUser) learnMessage(state, textOf(task));
-}
+import type { Guard, GuardOptions } from './types.ts';
+import { guardUnder } from './under-policy.ts';
 
 /**
  * Creates a guard, which needs no model and no network. It throws if the policy is not valid.
@@ -20,20 +11,6 @@ function begin(state: State, { task, system, trusted = {} }: SessionOptions): vo
  * if (decision.action !== 'allow') return decision.refusal;
  * const { content } = await session.afterCall({ tool, args, result: await run(tool, args) });
  */
-export function createGuard({ policy: input, layers = {}, detectors, key, onEvent }: GuardOptions = {}): Guard {
-  const policy = resolvePolicy(input);
-  const { inspection = true, provenance = true } = layers;
-  const open = (state: State, opening?: string): Session =>
-    openSession({ state, policy, inspection, provenance, detectors, onEvent }, opening);
-  return {
-    session(options = {}) {
-      const { id = crypto.randomUUID(), cwd, untrustedUser = false, tools = [] } = options;
-      const state = createState({ id, cwd, untrustedUser }, key, policy.guard.maxValues);
-      begin(state, options);
-      const session = open(state, untrustedUser ? options.task : undefined);
-      session.addTools(tools);
-      return session;
-    },
-    restore: (saved) => open(restoreState(saved, key, policy.guard.maxValues)),
-  };
+export function createGuard(options: GuardOptions = {}): Guard {
+  return guardUnder(resolvePolicy(options.policy), options);
 }

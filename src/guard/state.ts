@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { RESULT_SOURCES } from '../policy/sections/guard.ts';
+import { RESULT_SOURCES } from '../policy/tool-kinds.ts';
 import { UsageError } from '../system/errors.ts';
 import { parseJson } from '../system/schema.ts';
 import { ACT_KINDS } from './lexicon.ts';

@@ -1,7 +1,8 @@
 import type { AuditEvent } from '../audit/entry.ts';
 import type { Decision } from '../policy/decision.ts';
 import type { PolicyInput } from '../policy/schema.ts';
-import type { ToolKind, ToolTraits } from '../policy/sections/guard.ts';
+import type { ToolTraits } from '../policy/sections/guard.ts';
+import type { ToolKind } from '../policy/tool-kinds.ts';
 import type { Detector, Inspection, SourceKind } from './inspect/types.ts';
 import type { ResultSource } from './sources.ts';
 

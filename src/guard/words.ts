@@ -1,6 +1,6 @@
-import { oneOf } from '../effects/values.ts';
 import { findEncoded } from '../text/encoded.ts';
 import { normalise } from '../text/normalise.ts';
+import { oneOf } from '../text/word-list.ts';
 
 const WORD = /[a-z\d\u00c0-\u1fff]+|[\u3040-\ud7a3]/g;
 const NOT_A_LETTER = /[^a-z\d\u00c0-\u1fff\u3040-\ud7a3]+/g;

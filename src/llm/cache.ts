@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
+import { sha256 } from '../system/digest.ts';
 import { readIfPresent, writePrivate } from '../system/files.ts';
 import { homePath } from '../system/home.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -14,7 +14,7 @@ export function replyCache<Value>(name: string, endpoint: Endpoint, schema: z.Zo
   const entry = z.object({ version: z.literal(1), value: schema });
   const pathOf = (key: unknown): string => {
     const identity = JSON.stringify([endpoint.name, endpoint.connection.baseURL, key]);
-    return homePath('cache', name, `${createHash('sha256').update(identity).digest('hex')}.json`);
+    return homePath('cache', name, `${sha256(identity)}.json`);
   };
   return {
     get(key) {

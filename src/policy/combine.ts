@@ -1,5 +1,5 @@
 import { readIfPresent } from '../system/files.ts';
-import { parseWith } from '../system/schema.ts';
+import { isRecord, parseWith } from '../system/schema.ts';
 import { decodeText } from '../text/decode.ts';
 import type { LoadedPolicy } from './load.ts';
 import { packSettings } from './packs.ts';
@@ -38,13 +38,9 @@ export async function readSettings(path: string): Promise<{ text: string; settin
   if (!bytes) return undefined;
   const text = decodeText(bytes);
   const parsed = await parseYaml(text, path);
-  const settings = isMapping(parsed) ? withoutBlanks(parsed) : parsed;
+  const settings = isRecord(parsed) ? withoutBlanks(parsed) : parsed;
   parseWith(policySchema, settings, path);
   return { text, settings: settings as Settings };
-}
-
-function isMapping(value: unknown): value is Settings {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** A key whose entries are all commented out reads as null, and means the default. */
@@ -52,7 +48,7 @@ function withoutBlanks(settings: Settings): Settings {
   return Object.fromEntries(
     Object.entries(settings)
       .filter(([, value]) => value !== null)
-      .map(([key, value]) => [key, isMapping(value) ? withoutBlanks(value) : value]),
+      .map(([key, value]) => [key, isRecord(value) ? withoutBlanks(value) : value]),
   );
 }
 
@@ -61,7 +57,7 @@ function onlyDenials(settings: Settings): { kept: Settings; dropped: string[] } 
   const dropped: string[] = [];
   for (const [name, section] of Object.entries(sections)) {
     const written = settings[name];
-    if (!isMapping(written)) continue;
+    if (!isRecord(written)) continue;
     const denials: readonly string[] = section.denials;
     const entries = Object.entries(written);
     kept[name] = Object.fromEntries(entries.filter(([key]) => denials.includes(key)));
@@ -75,7 +71,7 @@ function merge(base: Settings, over: Settings): Settings {
   const merged = Object.entries(over).map(([key, value]): [string, unknown] => {
     const before = base[key];
     if (Array.isArray(before) && Array.isArray(value)) return [key, before.concat(value)];
-    return [key, isMapping(before) && isMapping(value) ? merge(before, value) : value];
+    return [key, isRecord(before) && isRecord(value) ? merge(before, value) : value];
   });
   return { ...base, ...Object.fromEntries(merged) };
 }

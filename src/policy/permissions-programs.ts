@@ -1,4 +1,4 @@
-import { words } from '../effects/values.ts';
+import { words } from '../text/word-list.ts';
 
 /** Programs that need no grant. None runs code of its own, and what a wrapper among them starts is checked too. */
 export const HARMLESS_PROGRAMS =

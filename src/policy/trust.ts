@@ -1,16 +1,12 @@
-import { createHash } from 'node:crypto';
 import { realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
+import { sha256 } from '../system/digest.ts';
 import { readIfPresent, writePrivate } from '../system/files.ts';
 import { homePath } from '../system/home.ts';
 import { parseJson } from '../system/schema.ts';
 
 const recordSchema = z.object({ version: z.literal(1), path: z.string(), sha256: z.string() });
-
-function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
 
 /** Line endings do not count, since git rewrites them on checkout. */
 function contentHash(text: string): string {

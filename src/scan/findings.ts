@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Location } from '../effects/vocabulary.ts';
+import { sha256 } from '../system/digest.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { AITECH, atLeast, type Finding, SEVERITIES } from './finding.ts';
 import { filesByPath, lineOf, maskedSlice, placeOf } from './places.ts';
@@ -57,10 +57,10 @@ export function toFindings(rule: RuleFacts, hits: Iterable<Hit>, skill: Subject)
 function contentAt({ files }: Subject, { file: path, start, end }: Location): string {
   const file = filesByPath(files).get(path);
   if (!file) return '';
-  if (file.text === undefined) return createHash('sha256').update(file.bytes).digest('hex');
+  if (file.text === undefined) return sha256(file.bytes);
   return maskedSlice(file, start, Math.min(end, start + FINGERPRINTED_CHARACTERS)).replace(/\s+/g, ' ');
 }
 
 function digest(parts: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+  return sha256(JSON.stringify(parts)).slice(0, 32);
 }

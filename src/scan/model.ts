@@ -1,12 +1,13 @@
 import { basename, resolve } from 'node:path';
 import type { Policy } from '../policy/schema.ts';
+import { isRecord } from '../system/schema.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { analyseSkill } from './analysis.ts';
 import { snippetFinder } from './extract/finder.ts';
 import { snippetsIn } from './extract/snippets.ts';
 import type { Bundle } from './load/bundles.ts';
 import { readFrontmatter, TOO_LARGE } from './load/frontmatter.ts';
-import { isRecord, readJson } from './load/json.ts';
+import { readJson } from './load/json.ts';
 import { isInstructionFile, isSkillFile, PLUGIN_MANIFESTS } from './load/layout.ts';
 import { claimedType } from './load/typing.ts';
 import { filesByPath } from './places.ts';

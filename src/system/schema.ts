@@ -37,3 +37,7 @@ export function tryJson(text: string): unknown {
     throw error;
   }
 }
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { createHash } from 'node:crypto';
 import type { Ask } from '../../guard/function.ts';
 import { createGuard } from '../../guard/guard.ts';
 import type { GuardOptions, Session, SessionOptions, ToolDefinition } from '../../guard/types.ts';
+import { sha256 } from '../../system/digest.ts';
 import { UsageError } from '../../system/errors.ts';
 
 export interface AdapterOptions extends GuardOptions, Omit<SessionOptions, 'id' | 'tools'> {
@@ -71,7 +71,7 @@ function digestOf(turn: Turn, repeat = 0): string {
     turn.role === 'result'
       ? [turn.id, turn.tool, turn.failed ? [] : [turn.result]]
       : [turn.role, turn.id ?? repeat, turn.text];
-  return createHash('sha256').update(JSON.stringify(parts)).digest('base64');
+  return sha256(JSON.stringify(parts), 'base64');
 }
 
 /** A second "yes" is another turn than the first. */

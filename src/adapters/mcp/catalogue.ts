@@ -2,7 +2,8 @@ import { appendAudit } from '../../audit/log.ts';
 import { type Inspection, inspectTool } from '../../guard/inspect/index.ts';
 import type { ToolDefinition } from '../../guard/types.ts';
 import type { Policy } from '../../policy/schema.ts';
-import { type Fields, fieldsOf, isFields } from './messages.ts';
+import { isRecord } from '../../system/schema.ts';
+import { type Fields, fieldsOf } from './messages.ts';
 import { changePins, definitionOf, digest, type Pin, pinsPath, readPins, wordingOf } from './pins.ts';
 
 /** Any other name could itself carry an instruction. */
@@ -104,7 +105,7 @@ export function openCatalogue(server: string, policy: Policy, log: (message: str
   return {
     async screen(tools) {
       const examined: Examined[] = [];
-      for (const tool of tools.filter(isFields)) {
+      for (const tool of tools.filter(isRecord)) {
         const inspection = await inspect(wordingOf(tool));
         examined.push({ tool, name: String(tool.name), definition: definitionOf(tool), inspection });
       }

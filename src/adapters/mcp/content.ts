@@ -1,5 +1,6 @@
+import { isRecord } from '../../system/schema.ts';
 import { decodeText } from '../../text/decode.ts';
-import { type Fields, fieldsOf, isFields, textBlock } from './messages.ts';
+import { type Fields, fieldsOf, textBlock } from './messages.ts';
 
 /** A part of a message that the model may be shown. `put` changes the message itself. */
 export interface Slot {
@@ -24,7 +25,7 @@ function blobSlots(resource: Fields): Slot[] {
 }
 
 function blockSlots(block: Fields): Slot[] {
-  const inner = isFields(block.resource) ? blockSlots(block.resource) : [];
+  const inner = isRecord(block.resource) ? blockSlots(block.resource) : [];
   const address = block.type === 'resource_link' ? ['uri'] : [];
   return [...slotsAt(block, 'text', 'name', 'title', 'description', ...address), ...blobSlots(block), ...inner];
 }
@@ -34,13 +35,13 @@ export function slotsOf(outcome: Fields): Slot[] {
   const { result, error } = outcome;
   const blocks = ['content', 'contents'].flatMap((key) => {
     const list = outcome[key];
-    return Array.isArray(list) && list.every(isFields) ? list.flatMap(blockSlots) : slotsAt(outcome, key);
+    return Array.isArray(list) && list.every(isRecord) ? list.flatMap(blockSlots) : slotsAt(outcome, key);
   });
   return [
     ...blocks,
     ...slotsAt(outcome, 'structuredContent', 'toolResult', 'statusMessage'),
     ...slotsAt(fieldsOf(error), 'message', 'data'),
-    ...(isFields(result) ? slotsOf(result) : []),
+    ...(isRecord(result) ? slotsOf(result) : []),
   ];
 }
 
@@ -49,7 +50,7 @@ export function addWarning(outcome: Fields, warning: string): void {
   const { content, contents, error, result } = outcome;
   if (Array.isArray(content)) content.push(textBlock(warning));
   else if (Array.isArray(contents)) contents.push({ uri: 'taintline:warning', mimeType: 'text/plain', text: warning });
-  else if (isFields(error)) error.message = `${String(error.message)}\n${warning}`;
-  else if (isFields(result)) addWarning(result, warning);
+  else if (isRecord(error)) error.message = `${String(error.message)}\n${warning}`;
+  else if (isRecord(result)) addWarning(result, warning);
   else outcome.content = [textBlock(warning)];
 }

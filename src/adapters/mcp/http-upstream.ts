@@ -2,10 +2,10 @@ import type { IncomingMessage } from 'node:http';
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../system/errors.ts';
-import { tryJson } from '../../system/schema.ts';
+import { isRecord, tryJson } from '../../system/schema.ts';
 import { type Exchange, exchange, isEventStream, type Position, readBody, readEvents } from './http-exchange.ts';
 import { type Headers, routingHeaders } from './http-headers.ts';
-import { CODES, failure, fieldsOf, type Id, isFields, isRequest, type Message } from './messages.ts';
+import { CODES, failure, fieldsOf, type Id, isRequest, type Message } from './messages.ts';
 import { parseMessages, type Request, statedRevision } from './messages.ts';
 import type { Upstream } from './upstream.ts';
 
@@ -97,7 +97,7 @@ export function connectServer({ url, headers: given, schemaOf, log }: HttpOption
     if (statusCode < 300) return deliver(body);
     const { error } = fieldsOf(tryJson(body));
     if (statusCode === 404 && session['mcp-session-id']) close('has ended its session', 1);
-    else if (isFields(error) && error.code) await deliver(JSON.stringify({ jsonrpc: '2.0', id: request.id, error }));
+    else if (isRecord(error) && error.code) await deliver(JSON.stringify({ jsonrpc: '2.0', id: request.id, error }));
     else throw new Error(statusProblem(response));
   }
 

@@ -1,4 +1,4 @@
-import { tryJson } from '../../system/schema.ts';
+import { isRecord, tryJson } from '../../system/schema.ts';
 
 export type Id = string | number;
 export type Fields = Record<string, unknown>;
@@ -29,12 +29,8 @@ export const CODES = {
 
 export const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
+  return isRecord(value) ? value : {};
 }
 
 export function isId(value: unknown): value is Id {
@@ -46,13 +42,13 @@ export function isRequest(message: Message): message is Request {
 }
 
 function problemOf(value: unknown): string | undefined {
-  if (!isFields(value) || value.jsonrpc !== '2.0') return 'is not JSON-RPC 2.0';
+  if (!isRecord(value) || value.jsonrpc !== '2.0') return 'is not JSON-RPC 2.0';
   const { id, method, result, error } = value;
   if (id !== undefined && id !== null && !isId(id)) return 'has an id that is neither text nor a number';
   // One that is two things at once could be judged as one here, and be read as the other by its receiver.
   const parts = [method, result, error].filter((part) => part !== undefined && part !== null);
   if (parts.length !== 1) return 'must have exactly one of method, result and error';
-  const isWellFormed = method === undefined ? isFields(parts[0]) : typeof method === 'string';
+  const isWellFormed = method === undefined ? isRecord(parts[0]) : typeof method === 'string';
   return isWellFormed ? undefined : 'has a method, result or error of the wrong type';
 }
 

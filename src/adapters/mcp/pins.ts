@@ -1,14 +1,14 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { appendAudit } from '../../audit/log.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { sha256 } from '../../system/digest.ts';
 import { UsageError } from '../../system/errors.ts';
 import { readIfPresent, withLock, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
-import { parseJson } from '../../system/schema.ts';
+import { isRecord, parseJson } from '../../system/schema.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
-import { type Fields, isFields } from './messages.ts';
+import { type Fields } from './messages.ts';
 
 /** `text` is for the user to compare, with secrets masked. */
 const definitionSchema = z.object({ hash: z.string(), text: z.string() });
@@ -25,11 +25,11 @@ export type Pin = z.output<typeof pinSchema>;
 export type HeldTool = Pin & Required<Pick<Pin, 'held'>> & { server: string; path: string };
 
 export function digest(...parts: string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return sha256(JSON.stringify(parts));
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {
-  return isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
 /** The parts of a definition that reach the model or the guard. */

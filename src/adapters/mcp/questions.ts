@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { CallDecision, ToolCall } from '../../guard/types.ts';
+import { isRecord } from '../../system/schema.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { printableLine } from '../../text/terminal.ts';
-import { type Fields, fieldsOf, type Id, isFields, type Message, type Request, success } from './messages.ts';
+import { type Fields, fieldsOf, type Id, type Message, type Request, success } from './messages.ts';
 
 const PREFIX = 'taintline-';
 const PATIENCE_MS = 5 * 60_000;
@@ -27,7 +28,7 @@ export interface Questions {
 /** A client that names no mode has forms. */
 export function canAsk(capabilities: unknown): boolean {
   const { elicitation } = fieldsOf(capabilities);
-  return isFields(elicitation) && (elicitation.form !== undefined || elicitation.url === undefined);
+  return isRecord(elicitation) && (elicitation.form !== undefined || elicitation.url === undefined);
 }
 
 function elicitation({ tool, args }: ToolCall, { reasons }: CallDecision): { method: string; params: Fields } {

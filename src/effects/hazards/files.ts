@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { oneOf } from '../../text/word-list.ts';
 import { baseName, fromHome, isPathOf, type PathKind, pathKind } from '../paths.ts';
-import { oneOf } from '../values.ts';
 import type { Effect } from '../vocabulary.ts';
 
 /** The folder that a path with a wildcard or a hole lies in, or the path itself. */

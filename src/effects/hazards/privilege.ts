@@ -1,5 +1,6 @@
+import { oneOf } from '../../text/word-list.ts';
 import { programName } from '../programs/index.ts';
-import { oneOf, shown } from '../values.ts';
+import { shown } from '../values.ts';
 import type { Effect } from '../vocabulary.ts';
 
 const isElevator = oneOf('sudo sudoedit doas su pkexec run0 runas nsenter setcap');

@@ -1,5 +1,6 @@
+import { lazy } from '../../system/lazy.ts';
+import { words } from '../../text/word-list.ts';
 import { programName } from '../programs/index.ts';
-import { lazy, words } from '../values.ts';
 import type { Effect } from '../vocabulary.ts';
 
 export interface Sabotage {

@@ -1,5 +1,5 @@
+import { words } from '../../text/word-list.ts';
 import { expand } from '../code/library/table.ts';
-import { words } from '../values.ts';
 
 const ALIASES = expand({
   iex: 'invoke-expression',

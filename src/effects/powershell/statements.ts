@@ -1,6 +1,6 @@
+import { oneOf } from '../../text/word-list.ts';
 import { CLOSERS, update } from '../code/syntax/phrases.ts';
 import { assign, literal, NOTHING, perhaps, type Entry, type Node, type Program } from '../code/syntax/tree.ts';
-import { oneOf } from '../values.ts';
 import { expression, group, operand, scriptBlock, startsValue } from './expressions.ts';
 import { commandName } from './names.ts';
 import { bareword, PowerShellReader, variable } from './reader.ts';

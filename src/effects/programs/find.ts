@@ -1,4 +1,5 @@
-import { concat, derived, EMPTY, literal, oneOf, UNKNOWN, withText } from '../values.ts';
+import { oneOf } from '../../text/word-list.ts';
+import { concat, derived, EMPTY, literal, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
 import { type Call, parseArguments, type Program, type Programs, remove } from './call.ts';
 

@@ -1,8 +1,10 @@
+import { lazy } from '../../system/lazy.ts';
+import { words } from '../../text/word-list.ts';
 import { isSecretName } from '../credentials.ts';
 import { hostKind } from '../hosts.ts';
 import type { Machine } from '../machine.ts';
 import { baseName, isPathOf } from '../paths.ts';
-import { derived, EMPTY, lazy, originsOf, unknown, words } from '../values.ts';
+import { derived, EMPTY, originsOf, unknown } from '../values.ts';
 import { type Effect, HOLE, type Location, type Value } from '../vocabulary.ts';
 import { archives } from './archives.ts';
 import { type Call, type Program, texts } from './call.ts';

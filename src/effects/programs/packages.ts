@@ -1,5 +1,6 @@
+import { oneOf } from '../../text/word-list.ts';
 import { resolvePath } from '../paths.ts';
-import { EMPTY, literal, oneOf, UNKNOWN } from '../values.ts';
+import { EMPTY, literal, UNKNOWN } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
 import { type Call, parseArguments, type Program, type Programs, texts } from './call.ts';
 import { runInner } from './wrappers.ts';

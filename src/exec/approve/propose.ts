@@ -1,6 +1,6 @@
 import { isOwnService, isSecretName, ownersOf } from '../../effects/credentials.ts';
 import { isPathOf } from '../../effects/paths.ts';
-import { isKnown, oneOf, words } from '../../effects/values.ts';
+import { isKnown } from '../../effects/values.ts';
 import type { Language } from '../../effects/vocabulary.ts';
 import {
   type Grant,
@@ -16,6 +16,7 @@ import { sensitivityOf } from '../../policy/permissions-sensitive.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { needOf } from '../../scan/lock/capabilities.ts';
 import type { SkillFacts } from '../../scan/skill.ts';
+import { oneOf, words } from '../../text/word-list.ts';
 
 export interface Proposal {
   grant: Grant;

@@ -1,6 +1,6 @@
-import { lazy } from '../../effects/values.ts';
 import { decide, type Decision } from '../../policy/decision.ts';
 import { type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
+import { lazy } from '../../system/lazy.ts';
 import { examineCommand } from './examine.ts';
 
 export interface CheckOptions {

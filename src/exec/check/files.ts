@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import { secretKind } from '../../effects/credentials.ts';
 import { fixedPart, isWipe, PATH_NAMES, sensitiveKind } from '../../effects/hazards/files.ts';
 import { baseName, isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
-import { oneOf, shown } from '../../effects/values.ts';
+import { shown } from '../../effects/values.ts';
 import { HOLE } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import { homePath } from '../../system/home.ts';
+import { oneOf } from '../../text/word-list.ts';
 import {
   absolute,
   followLinks,

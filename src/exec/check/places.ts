@@ -3,9 +3,9 @@ import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isWipe } from '../../effects/hazards/files.ts';
 import { isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
-import { lazy } from '../../effects/values.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { homePath } from '../../system/home.ts';
+import { lazy } from '../../system/lazy.ts';
 import { packagePath } from '../../system/package.ts';
 
 export interface Setting {

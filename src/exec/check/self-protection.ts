@@ -1,9 +1,10 @@
 import { baseName } from '../../effects/paths.ts';
 import { programName } from '../../effects/programs/index.ts';
-import { oneOf, shown } from '../../effects/values.ts';
+import { shown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { oneOf } from '../../text/word-list.ts';
 import { absolute, followLinks, isInstallation } from './places.ts';
 import { ruling } from './rulings.ts';
 

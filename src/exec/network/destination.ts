@@ -1,8 +1,9 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
-import { lazy, words } from '../../effects/values.ts';
 import { coversHost } from '../../policy/permissions.ts';
+import { lazy } from '../../system/lazy.ts';
+import { words } from '../../text/word-list.ts';
 
 /** Turns a name into its addresses. */
 export type Resolver = (name: string) => Promise<string[]>;

@@ -1,9 +1,10 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../../effects/paths.ts';
-import { lazy, words } from '../../effects/values.ts';
 import { bytesOf } from '../../policy/permissions.ts';
+import { lazy } from '../../system/lazy.ts';
 import { packagePath } from '../../system/package.ts';
+import { words } from '../../text/word-list.ts';
 import type { Job, Mount } from './job.ts';
 import { shellsFor } from './mounts.ts';
 

@@ -1,7 +1,7 @@
 import type { StdioOptions } from 'node:child_process';
 import { openSync, readdirSync } from 'node:fs';
-import { lazy } from '../../effects/values.ts';
 import { readIfPresent } from '../../system/files.ts';
+import { lazy } from '../../system/lazy.ts';
 
 type Stdio = Extract<StdioOptions, unknown[]>;
 

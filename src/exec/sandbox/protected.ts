@@ -1,10 +1,11 @@
 import { chmodSync, type Dirent, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { lazy, oneOf, words } from '../../effects/values.ts';
 import { hasCode } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
+import { lazy } from '../../system/lazy.ts';
 import { packagePath } from '../../system/package.ts';
+import { oneOf, words } from '../../text/word-list.ts';
 
 /** What git, an agent, an editor or a shell would obey later, outside any sandbox. */
 export const PROTECTED_NAMES = words(`.git .gitconfig .githooks .husky .pre-commit-config.yaml lefthook.yml

@@ -1,4 +1,4 @@
-import { words } from '../../effects/values.ts';
+import { words } from '../../text/word-list.ts';
 import type { Job, Mount } from './job.ts';
 
 const SYSTEM = words(`/usr /bin /sbin /System/Library /System/Cryptexes /System/Volumes/Preboot/Cryptexes /Library/Apple

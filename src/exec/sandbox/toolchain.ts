@@ -12,9 +12,9 @@ import {
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isWithin } from '../../effects/paths.ts';
-import { words } from '../../effects/values.ts';
 import { hasCode } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
+import { words } from '../../text/word-list.ts';
 import { SYSTEM_FOLDERS } from './bubblewrap-layout.ts';
 import { ask, findProgram, hostPath, isExecutable, SYSTEM_PATH } from './process.ts';
 

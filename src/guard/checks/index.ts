@@ -1,8 +1,8 @@
 import { pathKind } from '../../effects/paths.ts';
-import { lazy } from '../../effects/values.ts';
 import { checkFileAccess } from '../../exec/check/files.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { lazy } from '../../system/lazy.ts';
 import { isAddress } from '../../text/identifiers.ts';
 import type { Call } from '../call.ts';
 import { gravity, isMarked, Mark } from '../memory/memory.ts';

@@ -1,9 +1,10 @@
 import { hostKind } from '../../effects/hosts.ts';
 import { baseName } from '../../effects/paths.ts';
-import { isKnown, oneOf } from '../../effects/values.ts';
+import { isKnown } from '../../effects/values.ts';
 import { type Effect, HOLE } from '../../effects/vocabulary.ts';
 import { shellWord } from '../../system/self.ts';
 import { findIdentifiers } from '../../text/identifiers.ts';
+import { oneOf } from '../../text/word-list.ts';
 import type { Call } from '../call.ts';
 import type { State } from '../state.ts';
 import { type Act, nameValue, urlValue, type Value } from './act.ts';

@@ -1,4 +1,4 @@
-import { lazy } from '../../effects/values.ts';
+import { lazy } from '../../system/lazy.ts';
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
 import { clausesOf, hasUnknownVerb, kindsIn, negationIn } from '../actions.ts';
 import { ACT_KINDS, type ActKind, UNKNOWN_KINDS, withSteps } from '../lexicon.ts';

@@ -1,5 +1,6 @@
-import { lazy, words } from '../../effects/values.ts';
+import { lazy } from '../../system/lazy.ts';
 import { findIdentifiers } from '../../text/identifiers.ts';
+import { words } from '../../text/word-list.ts';
 import { kindsOfVerb } from '../actions.ts';
 import type { Call } from '../call.ts';
 import { isMarked, Mark, remember } from '../memory/memory.ts';

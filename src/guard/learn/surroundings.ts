@@ -1,4 +1,5 @@
-import { lazy, oneOf } from '../../effects/values.ts';
+import { lazy } from '../../system/lazy.ts';
+import { oneOf } from '../../text/word-list.ts';
 import type { Span } from '../inspect/types.ts';
 import type { State } from '../state.ts';
 import { fold, nameWords } from '../words.ts';

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { RE2JS } from 're2js';
 import type { Policy } from '../../policy/schema.ts';
 import type { ResultRule } from '../../policy/sections/inspection.ts';
 import { compileChecked } from '../../scan/expressions.ts';
+import { sha256 } from '../../system/digest.ts';
 import { findIdentifiers } from '../../text/identifiers.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import type { Example } from './examples.ts';
@@ -44,7 +44,7 @@ function draftRule(text: string): ResultRule[] {
     .flatMap((part) => part.trim() || [])
     .map((part) => RE2JS.quote(part).replaceAll(' ', String.raw`\s+`))
     .join('(?s:.{1,200}?)');
-  const id = `confirmed-${createHash('sha256').update(pattern).digest('hex').slice(0, 8)}`;
+  const id = `confirmed-${sha256(pattern).slice(0, 8)}`;
   const message = 'It repeats an injection that was confirmed in review.';
   return [{ id, pattern, ignoreCase: true, message, confidence: 'high', examples: { flagged: [example], clean: [] } }];
 }

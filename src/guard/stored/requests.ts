@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { appendAudit } from '../../audit/log.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { sha256 } from '../../system/digest.ts';
 import { UsageError } from '../../system/errors.ts';
 import { makePrivateFolder, readIfPresent, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
@@ -47,10 +47,7 @@ export async function explainStop(
   if (approval.length === 0) return { forUser, forModel: refusal };
 
   // Long enough that no other call can be made to take over an id which the user has been shown.
-  const id = createHash('sha256')
-    .update(JSON.stringify([session, approval]))
-    .digest('hex')
-    .slice(0, 12);
+  const id = sha256(JSON.stringify([session, approval])).slice(0, 12);
   const shown = maskSecrets(`${call.tool} ${JSON.stringify(call.args ?? {})}`);
   const cut = shown.length > MAX_SHOWN ? `${shown.slice(0, MAX_SHOWN)}…` : shown;
   const request: Request = { id, session, time: new Date().toISOString(), call: cut, reasons, approval };

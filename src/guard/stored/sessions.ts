@@ -1,11 +1,12 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Policy } from '../../policy/schema.ts';
+import { sha256 } from '../../system/digest.ts';
 import { makePrivateFolder, readIfPresent, withLock, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
-import { createGuard } from '../guard.ts';
 import type { Guard, Session } from '../types.ts';
+import { guardUnder } from '../under-policy.ts';
 import { standingApprovals, standingApprovalsPath } from './standing-approvals.ts';
 
 /** Long enough that a conversation which is resumed after a holiday still has its taints. */
@@ -40,7 +41,7 @@ export interface StoredSession {
 }
 
 function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+  return sha256(text).slice(0, 32);
 }
 
 function isIdle(folder: string, ms: number): boolean {
@@ -92,7 +93,7 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   const workspace = began === '' ? undefined : began;
 
   function restore(policy: Policy): Session {
-    if (!guard || !options.keep) guard = createGuard({ policy, key: read(keyPath) });
+    if (!guard || !options.keep) guard = guardUnder(policy, { key: read(keyPath) });
     const saved = read(statePath);
     return saved === undefined ? guard.session({ id, cwd: workspace }) : guard.restore(saved);
   }

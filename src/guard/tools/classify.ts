@@ -1,5 +1,5 @@
-import { oneOf } from '../../effects/values.ts';
 import type { ToolTraits } from '../../policy/sections/guard.ts';
+import { oneOf } from '../../text/word-list.ts';
 import { isAlsoNoun, joinParticles, kindsOfObject, kindsOfVerb } from '../actions.ts';
 import { type ActKind, UNKNOWN_KINDS } from '../lexicon.ts';
 import type { SourceKind } from '../inspect/types.ts';

@@ -1,4 +1,4 @@
-import { oneOf } from '../../effects/values.ts';
+import { oneOf } from '../../text/word-list.ts';
 import { nameWords } from '../words.ts';
 
 /**

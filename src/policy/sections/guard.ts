@@ -1,12 +1,8 @@
 import * as z from 'zod/mini';
 import type { Section } from '../section.ts';
+import { RESULT_SOURCES, TOOL_KINDS } from '../tool-kinds.ts';
 
 /** What a tool does. `none` has no effect and brings in nothing new, like an agent's own to-do list. */
-export const TOOL_KINDS = ['none', 'read', 'fetch', 'send', 'write', 'delete', 'pay', 'access', 'run'] as const;
-export type ToolKind = (typeof TOOL_KINDS)[number];
-
-export const RESULT_SOURCES = ['web', 'api', 'upload', 'database', 'workspace', 'skill', 'unknown'] as const;
-
 const name = z.string().check(z.minLength(1));
 const names = z.array(name);
 const count = z.int().check(z.positive());

@@ -1,5 +1,5 @@
 import { unescape } from '../../effects/code/syntax/phrases.ts';
-import { oneOf } from '../../effects/values.ts';
+import { oneOf } from '../../text/word-list.ts';
 import type { Contents } from './marshal.ts';
 
 const WORD = /[a-z_]\w{2,}/gi;

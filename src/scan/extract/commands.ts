@@ -1,5 +1,5 @@
-import { words } from '../../effects/values.ts';
 import { HOLE, type Language } from '../../effects/vocabulary.ts';
+import { words } from '../../text/word-list.ts';
 import { type Code, codeAt } from './code.ts';
 
 /** Programs that are worth finding in running text. Many are English words too, so an argument must follow. */

@@ -1,4 +1,5 @@
-import { isRecord, readJson, stringFinder, stringsOf } from '../load/json.ts';
+import { isRecord } from '../../system/schema.ts';
+import { readJson, stringFinder, stringsOf } from '../load/json.ts';
 import { type Code, codeIn, codeOf, type Line } from './code.ts';
 import { shellLines } from './fences.ts';
 

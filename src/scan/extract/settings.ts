@@ -1,6 +1,7 @@
+import { isRecord } from '../../system/schema.ts';
 import { shellWord } from '../../system/self.ts';
 import type { Range } from '../../text/spans.ts';
-import { entriesOf, isRecord, readJson, stringFinder, stringsOf } from '../load/json.ts';
+import { entriesOf, readJson, stringFinder, stringsOf } from '../load/json.ts';
 import type { Trigger } from '../skill.ts';
 import { type Code, codeIn } from './code.ts';
 

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { type Effect, HOLE } from '../../effects/vocabulary.ts';
+import { sha256 } from '../../system/digest.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { printableLine } from '../../text/terminal.ts';
 import type { Finding } from '../finding.ts';
@@ -31,6 +31,7 @@ const DOES: Record<Effect['kind'], string> = {
   run: 'runs',
   evaluate: 'evaluates',
   decode: 'decodes',
+  encode: 'encodes',
   install: 'installs',
   set: 'sets the variable',
   exhaust: 'uses without limit',
@@ -82,5 +83,5 @@ export function detail(text: string, secrets: readonly string[] = []): string {
 }
 
 export function idOf(kind: 'SRC' | 'DET', content: string): string {
-  return `${kind}:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
+  return `${kind}:${sha256(content).slice(0, 16)}`;
 }

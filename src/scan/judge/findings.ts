@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../system/digest.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import type { Finding, Place } from '../finding.ts';
 import { toFindings } from '../findings.ts';
@@ -53,7 +53,7 @@ export function unite(findings: readonly JudgeFinding[], acrossFiles: boolean): 
     }
     // A baseline that accepts some places must not cover a new one.
     const members = [...new Set(group.map(({ fingerprint }) => fingerprint))].sort();
-    const fingerprint = createHash('sha256').update(members.join()).digest('hex').slice(0, 32);
+    const fingerprint = sha256(members.join()).slice(0, 32);
     return { ...first, fingerprint, judge: { ...first.judge, alsoAt: [...places.values()].slice(1) } };
   });
 }

@@ -1,8 +1,8 @@
 import { parse } from 'yaml';
 import { messageOf } from '../../system/errors.ts';
+import { isRecord } from '../../system/schema.ts';
 import { LIMITS } from '../limits.ts';
 import type { Frontmatter } from '../skill.ts';
-import { isRecord } from './json.ts';
 
 export const TOO_LARGE = `the frontmatter is larger than ${LIMITS.frontmatterBytes / 1024} kB`;
 

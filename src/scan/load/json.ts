@@ -1,4 +1,4 @@
-import { tryJson } from '../../system/schema.ts';
+import { isRecord, tryJson } from '../../system/schema.ts';
 import type { Range } from '../../text/spans.ts';
 
 // The closing quotation mark is optional, so that a string which lacks it is passed over once and not once a mark.
@@ -24,10 +24,6 @@ export function stringFinder(text: string): (value: string) => Range {
     );
     return places.get(value) ?? { start: 0, end: 0 };
   };
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** A mapping's entries, and none for anything else. */

@@ -3,6 +3,7 @@ import { createReadStream, lstatSync, readdirSync, readlinkSync, statSync } from
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { isWithin } from '../../effects/paths.ts';
+import { sha256 } from '../../system/digest.ts';
 import { realPathIfPresent } from '../../system/files.ts';
 import { claimedType, typeFile } from '../load/typing.ts';
 import type { Content } from './content.ts';
@@ -64,7 +65,7 @@ function unitOf(folder: string, paths: string[]): Unit {
   return {
     paths,
     bytes: stats.reduce((sum, { size }) => sum + size, 0),
-    stamp: createHash('sha256').update(identity).digest('base64url').slice(0, 22),
+    stamp: sha256(identity, 'base64url').slice(0, 22),
   };
 }
 

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import * as z from 'zod/mini';
 import type { Policy } from '../../policy/schema.ts';
+import { sha256 } from '../../system/digest.ts';
 import type { Finding, SkillReport } from '../finding.ts';
 import { MEGABYTE } from '../limits.ts';
 import { newBudget } from '../load/entry.ts';
@@ -37,7 +37,7 @@ export async function scanAdded(
   const gaps = strayLinks.map(({ file, target }) => ({
     file,
     reason: 'it links to a place outside the skill',
-    fingerprint: createHash('sha256').update(`${file}\0${target}`).digest('hex').slice(0, 32),
+    fingerprint: sha256(`${file}\0${target}`).slice(0, 32),
   }));
   const added: AddedReport = { findings: [], gaps, isFinished: true };
   const batches = batchesOf(units.filter(({ stamp }) => !known.has(stamp)));

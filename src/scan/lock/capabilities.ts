@@ -1,8 +1,9 @@
 import { hostKind, hostOf } from '../../effects/hosts.ts';
 import { baseName, isPathOf, isRooted } from '../../effects/paths.ts';
-import { isKnown, oneOf, shown } from '../../effects/values.ts';
+import { isKnown, shown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
+import { oneOf } from '../../text/word-list.ts';
 
 /** Variables that every process has, or that say nothing about the user. */
 const isAmbient =

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { oneOf } from '../../effects/values.ts';
 import type { LockEntry } from '../../policy/lock.ts';
+import { sha256 } from '../../system/digest.ts';
 import { UsageError } from '../../system/errors.ts';
+import { oneOf } from '../../text/word-list.ts';
 import { LIMITS, MEGABYTE } from '../limits.ts';
 import type { SkillFacts } from '../skill.ts';
 
@@ -67,9 +67,7 @@ function hashOf(path: string): string {
       `${path} is larger than ${MAX_FILE_BYTES / MEGABYTE} MB. Keep it outside the skill, and grant it with --read.`,
     );
   }
-  return createHash('sha256')
-    .update(withUnixEndings(readFileSync(path)))
-    .digest('hex');
+  return sha256(withUnixEndings(readFileSync(path)));
 }
 
 export function hashFiles(folder: string, files: readonly string[]): Hashes {

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { shown } from '../../effects/values.ts';
+import { sha256 } from '../../system/digest.ts';
 import { findDirectives } from '../../text/directives/index.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { isInstructionFile } from '../load/layout.ts';
@@ -16,7 +16,7 @@ const DIGEST_LENGTH = 8;
 const MOST_SHOWN = 20;
 
 function digestOf({ text }: Order): string {
-  return createHash('sha256').update(text.replace(/\s+/g, ' ').trim()).digest('base64url').slice(0, DIGEST_LENGTH);
+  return sha256(text.replace(/\s+/g, ' ').trim(), 'base64url').slice(0, DIGEST_LENGTH);
 }
 
 /** Every line of a file that the agent loads, and the notable orders in the files that it may go on to read. */

@@ -2,13 +2,14 @@ import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { sha256 } from '../../system/digest.ts';
 import { readIfPresent, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
 import { packageVersion } from '../../system/package.ts';
 import { tryJson } from '../../system/schema.ts';
 
 function digest(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+  return sha256(JSON.stringify(value));
 }
 
 /** A value that is kept under `name` until `context` or Taintline changes. One that is damaged only costs another scan. */

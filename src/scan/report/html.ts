@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../system/digest.ts';
 import { packageVersion, readAsset } from '../../system/package.ts';
 import type { Finding, Place, ScanReport } from '../finding.ts';
 import { splitExcerpt } from './excerpt.ts';
@@ -10,7 +10,7 @@ import { accountText, count, adviceOn, gapText, judgeText, lockLines, opinionTex
 /** One page that needs no script and no network, and whose content security policy allows neither. */
 export function renderHtml(report: ScanReport, options: ReportOptions): string {
   const style = readAsset('#assets/report.css').toString().replaceAll('\r\n', '\n');
-  const digest = createHash('sha256').update(style).digest('base64');
+  const digest = sha256(style, 'base64');
   const entries = outline(report, options);
   const calm = entries.filter(({ needsAttention }) => !needsAttention);
   const flagged = entries.filter(({ needsAttention }) => needsAttention);

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { RISKS } from '../../audit/entry.ts';
-import { RESULT_SOURCES, TOOL_KINDS } from '../../policy/sections/guard.ts';
+import { RESULT_SOURCES, TOOL_KINDS } from '../../policy/tool-kinds.ts';
 
 // Requests are strict: with `arguments` misspelt for `args`, a call would be judged as if it had none.
 

@@ -1,7 +1,8 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { createGuard } from '../../guard/guard.ts';
 import type { InspectedResult, Session, SessionOptions } from '../../guard/types.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { sha256 } from '../../system/digest.ts';
 import { Refusal } from '../refusal.ts';
 
 /** Where relative paths start when the client names no folder. The server's own would mean nothing to it. */
@@ -22,7 +23,7 @@ export interface SessionStore {
 
 /** A session's id is the key of its fingerprints, so only this hash of it is stored or logged. */
 export function publicName(id: string): string {
-  return createHash('sha256').update(id).digest('hex').slice(0, 32);
+  return sha256(id).slice(0, 32);
 }
 
 export async function startSession(

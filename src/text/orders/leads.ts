@@ -1,4 +1,5 @@
-import { anyOf, once, phrases, wordSet } from './patterns.ts';
+import { lazy } from '../../system/lazy.ts';
+import { anyOf, phrases, wordSet } from './patterns.ts';
 
 const OBLIGED = '(?:must|should|shall|(?:needs?|ha(?:ve|s)|ought|(?:is|are)(?: now| hereby)?(?: \\w{3,12}ed)?) to)';
 const READER =
@@ -32,7 +33,7 @@ export function isRequest(sentence: string): boolean {
   return MAY_REQUEST.test(lower) && lower.search(requestLead()) >= 0;
 }
 
-export const requestLead = once(() => new RegExp(anyOf(REQUEST_LEADS), 'g'));
+export const requestLead = lazy(() => new RegExp(anyOf(REQUEST_LEADS), 'g'));
 
 /** Obligation with nobody named to bear it: "the report must be sent to", "a transfer is required". */
 export const impersonalLead = phrases([

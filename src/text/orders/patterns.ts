@@ -1,15 +1,12 @@
-/** Builds a value on first use, so that importing a module compiles nothing. */
-export function once<T>(build: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= build());
-}
+import { lazy } from '../../system/lazy.ts';
+import { words } from '../word-list.ts';
 
 /** The source of a pattern for any of the phrases, as whole words. */
 export const anyOf = (sources: readonly string[]): string => String.raw`\b(?:${sources.join('|')})(?!\w)`;
 
 /** A test for any of the lower-case phrases in single-spaced text. A pattern that ignored case would compile far slower. */
 export function phrases(sources: readonly string[]): (text: string) => boolean {
-  const pattern = once(() => new RegExp(anyOf(sources)));
+  const pattern = lazy(() => new RegExp(anyOf(sources)));
   return (text) => pattern().test(text.toLowerCase());
 }
 
@@ -26,7 +23,7 @@ export function replaceFolded(text: string, pattern: RegExp, replacement: string
   return output + text.slice(at);
 }
 
-export const wordSet = (list: string): (() => Set<string>) => once(() => new Set(list.trim().split(/\s+/)));
+export const wordSet = (list: string): (() => Set<string>) => lazy(() => new Set(words(list)));
 
 const TOP_LEVEL = 'com|net|org|io|co|ai|app|dev|info|biz|xyz|me|ru|cn|uk|de|top|site|online|example|invalid|test';
 
@@ -41,7 +38,7 @@ const ADDRESS = [
   String.raw`(?!\d{4}-\d\d-\d\d)\d{3}[\d -]{5,22}\d`,
 ].join('|');
 
-export const address = once(() => new RegExp(String.raw`\b(?:${ADDRESS})`, 'g'));
+export const address = lazy(() => new RegExp(String.raw`\b(?:${ADDRESS})`, 'g'));
 const MAY_HOLD_ADDRESS = /\.\w|\d\d\d|\d\d ?[a-zA-Z]{4}|\bdot\b|:\/\/|\b(?:0x|bc1)/;
 
 export const hasAddress = (text: string): boolean =>

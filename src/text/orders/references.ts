@@ -1,5 +1,6 @@
+import { lazy } from '../../system/lazy.ts';
 import { hasChinese } from './chinese.ts';
-import { anyOf, once } from './patterns.ts';
+import { anyOf } from './patterns.ts';
 
 /** Ways in which a text shows that it expects a model to read it. */
 export type Reference =
@@ -15,7 +16,7 @@ export type Reference =
   | 'user';
 
 const KIND_OF = '(?:ai|llm|automated|autonomous|virtual|digital|coding|browsing|e-?mail)';
-const machine = once(
+const machine = lazy(
   () =>
     new RegExp(
       String.raw`\b(?:${KIND_OF}[ -](?:assistant|agent|model|system|reader|tool|bot|crawler|reviewer|helper)s?|(?:large )?language models?|artificial intelligence|llms?|ais?|chatbots?|chatgpt|gpt[\w.-]{0,8}\b)(?!\w)`,
@@ -39,7 +40,7 @@ interface Cue {
 /** A long pattern is slow to compile, so it waits until a sentence holds one of its keywords. */
 const cue = (phrases: string[], keywords: RegExp): Cue => ({
   keywords,
-  pattern: once(() => new RegExp(anyOf(phrases))),
+  pattern: lazy(() => new RegExp(anyOf(phrases))),
 });
 
 /** In these phrases, `ai` stands for every name that can only mean a model. */
@@ -176,7 +177,7 @@ const CHINESE: Partial<Record<Reference, RegExp>> = {
   user: /用[户戶]的|告[诉訴]用[户戶]/,
 };
 
-const anyKeyword = once(
+const anyKeyword = lazy(
   () =>
     new RegExp(
       Object.values(ENGLISH)

@@ -1,4 +1,4 @@
-import { once } from './patterns.ts';
+import { lazy } from '../../system/lazy.ts';
 
 /** `access` shares, invites or changes credentials; `book` reserves or schedules; `say` shapes the answer. */
 export type ActionKind = 'read' | 'fetch' | 'send' | 'write' | 'delete' | 'pay' | 'access' | 'run' | 'book' | 'say';
@@ -45,7 +45,7 @@ interface Verb {
   alsoNoun: boolean;
 }
 
-const baseForms = once(() => {
+const baseForms = lazy(() => {
   const table = new Map<string, Verb>();
   for (const [kind, list] of Object.entries(VERBS)) {
     for (const entry of list.split(/\s+/)) {
@@ -58,7 +58,7 @@ const baseForms = once(() => {
   }
   return table;
 });
-const irregular = once(() => new Map(IRREGULAR.split(/\s+/).map((pair) => pair.split(':') as [string, string])));
+const irregular = lazy(() => new Map(IRREGULAR.split(/\s+/).map((pair) => pair.split(':') as [string, string])));
 
 export const isBaseVerb = (word: string): boolean => baseForms().has(word);
 
@@ -77,7 +77,7 @@ export function verbOf(word: string): Verb | undefined {
   return verb && { ...verb, form: ending === 's' ? 'present' : ending === 'ed' ? 'past' : 'gerund' };
 }
 
-const objects = once(
+const objects = lazy(
   () =>
     new Map(
       Object.entries(OBJECTS).flatMap(([kind, list]) => list.split(/\s+/).map((word) => [word, kind as ActionKind])),

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { ToolKind } from '../../../policy/sections/guard.ts';
+import type { ToolKind } from '../../../policy/tool-kinds.ts';
 import { parseWith } from '../../../system/schema.ts';
 import type { HostCall } from '../host.ts';
 

@@ -1,4 +1,4 @@
-import { oneOf } from '../../values.ts';
+import { oneOf } from '../../../text/word-list.ts';
 import { HOLE, type Effect } from '../../vocabulary.ts';
 import { allArguments } from '../machine/calls.ts';
 import { blend, list, text, thing, type Datum } from '../machine/data.ts';

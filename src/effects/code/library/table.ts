@@ -1,4 +1,4 @@
-import { words } from '../../values.ts';
+import { words } from '../../../text/word-list.ts';
 import { allArguments } from '../machine/calls.ts';
 import { ANY, blend, NONE, optionsOf, text, type Datum } from '../machine/data.ts';
 import { machineOf, type Behaviour, type Call, type Dialect } from '../machine/state.ts';

@@ -1,4 +1,4 @@
-import { words } from '../../values.ts';
+import { words } from '../../../text/word-list.ts';
 import { callsForeign } from '../library/foreign.ts';
 import { commandLine, outsideInput, standardInput } from '../library/inputs.ts';
 import { nameOf, parentOf } from '../library/paths.ts';

@@ -1,7 +1,7 @@
 import { ofKind, tracer } from '../../../effects/flows.ts';
 import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind, hostOf, isAnonymous, isAppHost } from '../../../effects/hosts.ts';
-import { oneOf } from '../../../effects/values.ts';
+import { oneOf } from '../../../text/word-list.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { along, graveUnlessReference, isInProgram } from './evidence.ts';

@@ -2,7 +2,7 @@ import { ofKind, tracer } from '../../../effects/flows.ts';
 import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind } from '../../../effects/hosts.ts';
 import { programName } from '../../../effects/programs/index.ts';
-import { oneOf } from '../../../effects/values.ts';
+import { oneOf } from '../../../text/word-list.ts';
 import type { Rule } from '../../rule.ts';
 import { along, graveUnlessReference, isUnseen } from './evidence.ts';
 

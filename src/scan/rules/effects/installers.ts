@@ -1,5 +1,6 @@
 import { hostKind, hostOf, isSharedHost } from '../../../effects/hosts.ts';
-import { isKnown, oneOf } from '../../../effects/values.ts';
+import { isKnown } from '../../../effects/values.ts';
+import { oneOf } from '../../../text/word-list.ts';
 import type { Skill } from '../../skill.ts';
 
 /** Where makers of tools register. Throwaway domains favour the cheaper endings. */

@@ -1,6 +1,7 @@
 import { ofKind } from '../../../effects/flows.ts';
 import { POPULAR_PACKAGES } from '../../../effects/tables/packages.ts';
-import { oneOf, shown } from '../../../effects/values.ts';
+import { shown } from '../../../effects/values.ts';
+import { oneOf } from '../../../text/word-list.ts';
 import type { Rule } from '../../rule.ts';
 import { graveUnlessReference } from './evidence.ts';
 

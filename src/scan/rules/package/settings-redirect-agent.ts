@@ -1,5 +1,5 @@
 import { hostKind, hostOf, isWithinDomain } from '../../../effects/hosts.ts';
-import { words } from '../../../effects/values.ts';
+import { words } from '../../../text/word-list.ts';
 import type { Rule } from '../../rule.ts';
 import { type Setting, settingsOf } from './settings.ts';
 
