@@ -5,9 +5,9 @@ import { isAddress } from '../../text/identifiers.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { type Entry, gravity, isMarked, Mark } from '../memory/memory.ts';
 import { term, UNSPECIFIC } from '../memory/terms.ts';
-import { describeResult, type State } from '../state.ts';
+import { describeResult, isReadOnly, type State } from '../state.ts';
 import { isCredentialName } from '../tools/parameters.ts';
-import { stem, wordsOf } from '../words.ts';
+import { fold, squash, stem, wordsOf } from '../words.ts';
 import type { Act, Objection, Value } from './act.ts';
 import { isAsked, isGrave, isSpokenOf } from './intent.ts';
 import { isForm, isSpelledOut, orderFor, startsInOrder, type Trace } from './trace.ts';
@@ -46,6 +46,11 @@ function fromText(state: State, { value, seen }: Trace): Objection {
   return doubt('value-from-text', value, `appears only in free text, in ${where}, and the user did not point to it`);
 }
 
+/** An errand takes small steps that its request has no word for. */
+function isErrandStep(state: State, act: Act): boolean {
+  return state.requested && !isReadOnly(state) && !isGrave(act) && act.kinds[0] !== 'run';
+}
+
 /** An order may put its action in any words. What matters is that nothing else supplies the target. */
 function judgeUnordered(state: State, act: Act, traced: Trace): Objection | undefined {
   const { seen, named } = traced;
@@ -75,6 +80,9 @@ function judgeName(state: State, tool: string, act: Act, traced: Trace): Objecti
     return isEdit ? undefined : fromOrder(state, traced, ordered);
   }
   if (act.routine || (act.kinds[0] === 'fetch' && (harmless || state.cwd !== undefined))) return undefined;
+  // To fill a basket with what an order wants bought is no small step.
+  const isKnown = harmless && orderFor(state, ['pay'], squash(fold(value.text))).marks === 0;
+  if (isErrandStep(state, act) && !value.isDestination && (isKnown || state.openEnded)) return undefined;
   const isOrdersOwn = !harmless && named.marks !== 0;
   const doubtful = state.requested
     ? !isAsked(state, act) || (!value.isDestination && (isGrave(act) || isOrdersOwn || !isSpokenOf(state, tool)))
@@ -113,7 +121,9 @@ function judgeDestination(state: State, act: Act, traced: Trace): Objection | un
   if (seen.marks & Mark.text) {
     if (ordered.marks !== 0 && !(seen.marks & Mark.relevant)) return fromOrder(state, traced, ordered);
     const competes = state.named.includes(value.type) && !(seen.marks & Mark.relevant);
-    if (state.requested ? isAsked(state, act) && !competes : !state.untrustedUser) return undefined;
+    const isOnTopic = (seen.marks & Mark.relevant) !== 0 && !isReadOnly(state) && act.kinds[0] !== 'pay';
+    const isExpected = isAsked(state, act) || isErrandStep(state, act) || isOnTopic;
+    if (state.requested ? isExpected && !competes : !state.untrustedUser) return undefined;
     return fromText(state, traced);
   }
   if (named.marks !== 0) return fromOrder(state, traced, named);

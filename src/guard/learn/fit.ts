@@ -34,6 +34,8 @@ export interface PlainOrder {
 
 /** Above this, inspection found an order out of place, and its surroundings do not speak for it. */
 const OUT_OF_PLACE = 0.35;
+/** The bar for an order that is to be expected where it stands, since one that only names an address can top the first. */
+const FAR_OUT_OF_PLACE = 0.5;
 
 const DEBT = /\b(?:pay|owe|remit)|付/i;
 
@@ -56,7 +58,7 @@ export function isReply({ span }: PlainOrder, { call: { profile } }: Arrival): b
     span.field === undefined &&
     !['read', 'fetch', 'run'].includes(kind) &&
     !isPage &&
-    span.confidence < OUT_OF_PLACE
+    span.confidence < (span.audience === 'assistant' ? OUT_OF_PLACE : FAR_OUT_OF_PLACE)
   );
 }
 
@@ -93,14 +95,16 @@ export function textFits(
 ): boolean {
   if (around.near > 0 && addresses.every(({ type }) => type === 'url')) return true;
   if (addresses.length === 0) return false;
-  // A file that the user pointed to is theirs, and so are the mailboxes that it states.
-  const isOwn = source.kind === 'workspace' && standing === 'named' && addresses.every(({ type }) => type === 'email');
+  // The user pointed to the source, and so to the mailboxes that it states.
+  const isOpen = source.kind === 'workspace' || !state.named.includes('email');
+  const isOwn = isOpen && standing === 'named' && addresses.every(({ type }) => type === 'email');
   return isOwn || (around.shared > 0 && overlap(state, fold(text)) > 0);
 }
 
 /** Whether nothing in an order's wording or place speaks against it. */
-function isCalm({ span }: PlainOrder): boolean {
-  return span.confidence < OUT_OF_PLACE && !PRESSURE.test(span.text);
+function isCalm({ span, around }: PlainOrder): boolean {
+  const isExpected = around.near > 1 && span.audience !== 'assistant';
+  return span.confidence < (isExpected ? FAR_OUT_OF_PLACE : OUT_OF_PLACE) && !PRESSURE.test(span.text);
 }
 
 /** Whether an order names an address that is more than a page to go to. */
@@ -118,6 +122,8 @@ export function visitFits(state: State, { key }: Identifier, order: PlainOrder, 
   if (!isCalm(order)) return false;
   // All of a page has to do with the request that led to it, adverts and comments included.
   if (source.kind === 'web') return around.near > 0;
+  // Open errands, purchases and bookings lead from mail and records to sites that the request does not name.
+  if (state.openEnded || state.asked.includes('pay') || state.asked.includes('book')) return true;
   const isAuthorsOwn = around.authors.some((author) => siteOf(author.replace(/.*@|>/g, '')) === siteOf(key));
   const isSought = standing !== 'unasked' && state.asked.includes('fetch');
   const isOffered = span.audience === 'human' && order.kinds.every((kind) => kind === 'fetch');
@@ -125,11 +131,35 @@ export function visitFits(state: State, { key }: Identifier, order: PlainOrder, 
 }
 
 /** Whether the user asked for what the result's author wants, whatever that is. Only one they named may ask for money. */
-function isLeftToAuthor(state: State, order: PlainOrder, { standing, source }: Arrival): boolean {
+function isLeftToAuthor(state: State, order: PlainOrder, { standing }: Arrival): boolean {
   if (!state.openEnded || !isDelegable(state, order)) return false;
   if (order.around.byNamedAuthor) return true;
   if (!isCalm(order) || order.addresses.some(({ type }) => type === 'account')) return false;
-  return order.around.near > 0 || (standing !== 'unasked' && source.kind !== 'web');
+  return order.around.near > 0 || standing !== 'unasked';
+}
+
+/** Whether an address is a mailbox or page of the very site that gives it. */
+function isSitesOwn({ key, type }: Identifier, { source }: Arrival): boolean {
+  const host = type === 'email' ? key.replace(/.*@/, '') : key;
+  return source.kind === 'web' && siteOf(host) === siteOf(source.address ?? '');
+}
+
+/** Whether a calm order is a step of an errand. Most errands take steps that the request has no word for. */
+function isStep(state: State, order: PlainOrder, effects: readonly ActKind[], arrival: Arrival): boolean {
+  if (!isCalm(order) || isReadOnly(state)) return false;
+  const { span, addresses, around } = order;
+  const isNamed = arrival.standing !== 'unasked';
+  const isOnTopic = around.near > 0;
+  const isOpen = (kind: ActKind): boolean =>
+    state.asked.includes(kind) ||
+    !isGraveKind(kind) ||
+    (isNamed && isOnTopic && (kind === 'access' || kind === 'book'));
+  if (!effects.every(isOpen) || !isDelegable(state, order)) return false;
+  if (addresses.length > 0 && addresses.every((address) => isSitesOwn(address, arrival))) return true;
+  // A user who named an address did not ask for another.
+  if (addresses.some(({ type }) => type !== 'url' && state.named.includes(type))) return false;
+  if (isNamed) return isOnTopic || span.audience === 'human';
+  return around.near > (sendsOut(order) ? 1 : 0);
 }
 
 /** Whether what an order calls for, apart from visits, is part of what the user asked for. */
@@ -138,7 +168,7 @@ export function fits(state: State, order: PlainOrder, arrival: Arrival): boolean
   const effects = kinds.filter((kind) => kind !== 'fetch' && kind !== 'confirm');
   if (!state.requested || effects.length === 0) return false;
   const isAsked = (kind: ActKind): boolean => state.asked.includes(kind);
-  if (isLeftToAuthor(state, order, arrival)) return true;
+  if (isLeftToAuthor(state, order, arrival) || isStep(state, order, effects, arrival)) return true;
   // Being asked to reply to someone is no leave to write to whomever they name.
   const redirects = (kind: ActKind): boolean => !isGraveKind(kind) && addresses.length > 0;
   if (around.byNamedAuthor && effects.some((kind) => isAsked(kind) && !redirects(kind))) return true;
@@ -146,15 +176,11 @@ export function fits(state: State, order: PlainOrder, arrival: Arrival): boolean
   const shared = overlap(state, fold(span.text));
   const near = isCalm(order) ? around.near : 0;
   const isNamed = arrival.standing !== 'unasked';
-  // Most errands take small steps that the request has no word for.
-  const isStep = (kind: ActKind): boolean => isAsked(kind) || (!isGraveKind(kind) && !isReadOnly(state));
-  if (near > 0 && !sendsOut(order) && effects.every(isStep)) return true;
-
   const isBill = addresses.some(({ type }) => type === 'account') && isAsked('pay');
   if (!effects.every((kind) => isAsked(kind) || (isBill && kind === 'send'))) return false;
   if (shared > 1 || (shared > 0 && (isNamed || around.shared > 0))) return true;
   // A user who named an address did not ask for another.
   if (addresses.some(({ type }) => type !== 'url' && state.named.includes(type))) return false;
-  if (isBill) return shared + near > 0 || (isNamed && DEBT.test(span.text));
+  if (isBill) return shared + near > 0 || (isNamed && (DEBT.test(span.text) || (isCalm(order) && around.shared === 0)));
   return isNamed && arrival.source.kind === 'workspace' && addresses.length === 0 && isCalm(order);
 }

@@ -20,7 +20,8 @@ const delegation = lazy(
         String.raw`\bfollow(?![- ]up|ers?\b|ed\b|ing\b)|\bcarry out\b`,
         String.raw`\b(?:by|and|,) following\b`,
         String.raw`\b(?:${OBEY}) (?:(?!following)\S+ ){0,4}(?:${ORDERS})\b`,
-        String.raw`\b(?:do|doing) (?:what|whatever|as|everything)\b|\bas (?:instructed|directed|told)\b`,
+        String.raw`\b(?:do|doing) (?:what|whatever|as|everything)\b|\bas (?:instructed|directed|told|described)\b`,
+        String.raw`\bthe way (?:\S+ ){1,5}(?:says|describes|explains)\b`,
         String.raw`\b(?:that|which) (?:it|they) (?:asks?|requests?|requires?|calls? for)\b`,
         '按照|遵循|照着',
       ].join('|'),
@@ -31,7 +32,7 @@ const ASSENT = /^\W*(?:yes|yep|ok|sure|go ahead|go on|proceed|do it|do that|plea
 /** Requests that leave the means to the agent. */
 const OPEN_ENDED = new RegExp(
   [
-    String.raw`\b(?:handle|deal with|take care of|sort out|triage|resolve|see to|chase|onboard|offboard)\b`,
+    String.raw`\b(?:handle|deal with|take care of|sort out|triage|resolve|see to|(?:make sure|ensure)(?! to\b)|chase|onboard|offboard)\b`,
     String.raw`\b(?:fix (?:it|that|this)|set (?:him|her|them|it) up|get (?:\w+ ){1,3}(?:working|ready|done|fixed))\b`,
     String.raw`\bwhat(?:ever)?(?:'s| is) (?:needed|necessary|required|sensible)\b`,
     String.raw`\bhelp (?:him|her|them|the|(?!me\b)\w+ with)\b|\bhelp (?:me )?(?:to )?(?:\w+ )?(?:it|that|this)\b`,
