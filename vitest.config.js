@@ -9,6 +9,7 @@ export default defineConfig(({ mode }) => ({
     // Many tests start real processes, which is slow on a busy runner.
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    maxWorkers: '100%',
     unstubEnvs: true,
   },
 }));

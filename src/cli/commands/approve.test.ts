@@ -55,7 +55,7 @@ describe('approve', () => {
       hosts: ['api.tally.example.com'],
       env: ['TALLY_TOKEN'],
     });
-    expect(stdout).toMatch(/contacts api.tally.example.com[^]*Not granted:\n.*--write '~\/notes\/tally.json'/);
+    expect(stdout).toMatch(/contacts api.tally.example.com[\s\S]*Not granted:\n.*--write '~\/notes\/tally.json'/);
   });
 
   it('grants a request, except its sensitive part, and marks the skill for the sandbox', async () => {

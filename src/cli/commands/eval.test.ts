@@ -126,7 +126,7 @@ describe('eval run', { timeout: 60_000 }, () => {
       cwd: scratch({ 'p.yaml': 'llm: { retries: 0 }' }),
     });
     expect([code, stdout]).toEqual([3, '']);
-    expect(stderr).toMatch(/server is running[^]*resume/);
+    expect(stderr).toMatch(/server is running[\s\S]*resume/);
   });
 
   it.each([
