@@ -41,7 +41,7 @@ export function objectWords(name: string): string[] {
   return all.filter((word) => word !== verb && !isFunctionWord(word)).map(stem);
 }
 
-export function verbOf(name: readonly string[]): string | undefined {
+function verbOf(name: readonly string[]): string | undefined {
   const verbs = name.filter((word) => !/[^s]s$|ed$/.test(word) && kindsOfVerb(word).length > 0);
   // In `post_review` the first word is the verb, and in `message_list` the second.
   return verbs.find((word) => !isAlsoNoun(word)) ?? verbs[0];
