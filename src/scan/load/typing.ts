@@ -8,7 +8,7 @@ type Typing = Pick<SkillFile, 'type' | 'format' | 'text' | 'language' | 'unread'
 
 const EXTENSIONS: Partial<Record<FileType, string>> = {
   markdown: 'md markdown mdx mdc rmd qmd',
-  code: 'rb pl pm php lua go rs c h cc cpp hpp cs java kt swift scala r jl m bat cmd vbs applescript sql css tf bicep vue svelte',
+  code: 'rb pl pm php lua go rs c h cc cpp hpp cs java kt swift scala r jl m bat cmd vbs applescript sql css tf bicep vue svelte yar yara',
   data: 'json jsonc json5 jsonl ipynb yaml yml toml ini cfg conf csv tsv lock env properties',
   markup: 'html htm xhtml xml xsd xsl svg plist rels',
   text: 'txt rst adoc org tex log',
