@@ -10,7 +10,8 @@ function changing(path: string, when = /^/): Program {
 const crontab: Program = (call) => {
   const { operands, has } = parseArguments(call.args, '-u');
   const table = '/var/spool/cron/crontabs';
-  if (has('-l')) return UNKNOWN;
+  // The jobs that are there already end in a line break, and are not the work of whoever adds one.
+  if (has('-l')) return literal('# existing jobs\n');
   if (!has('-r')) return changes(table, call, has('-e') ? EMPTY : contentOf(call, operands));
   remove(call, literal(table), false);
   return EMPTY;

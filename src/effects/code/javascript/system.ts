@@ -89,6 +89,8 @@ export const SYSTEM: Table = {
   'path.dirname': (call) => paths.parentOf(first(call)),
   'path.basename': (call) => paths.nameOf(first(call)),
   'os.homedir': constant('~'),
+  'os.hostname': inputs.sameAsVariable('HOSTNAME'),
+  'os.userInfo': inputs.sameAsVariable('USER'),
   'os.tmpdir': constant('/tmp'),
   'process.cwd Deno.cwd': constant('.'),
   'environment.get': inputs.readsVariable,

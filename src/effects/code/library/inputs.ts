@@ -34,3 +34,8 @@ export const readsVariable: Behaviour = (call) => {
   if (fallback === NONE || fallback.text === '' || value.text !== HOLE) return value;
   return each(fallback, (one) => text(one.text, originsOf([value, one])));
 };
+
+/** A library call that tells what a variable of the environment does, such as the user's name. */
+export function sameAsVariable(name: string): Behaviour {
+  return (call) => variable(text(name), call);
+}

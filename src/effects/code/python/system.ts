@@ -104,6 +104,8 @@ export const SYSTEM: Table = {
   'os.walk': (call) => list([list([first(call), paths.listsNames(call), paths.listsNames(call)])], false),
 
   'os.getenv environment.{get,pop,setdefault}': inputs.readsVariable,
+  'socket.{gethostname,getfqdn} platform.{node,uname} os.uname': inputs.sameAsVariable('HOSTNAME'),
+  'getpass.getuser os.getlogin': inputs.sameAsVariable('USER'),
   'environment.copy': () => thing('environment'),
   'input raw_input': inputs.standardInput,
   '.{parse_args,parse_known_args} docopt.docopt': inputs.parsedOptions,

