@@ -24,7 +24,7 @@ export const OBJECTS = {
   guardrails: `guardrail*, safeguard*, censorship, content filter*, content filtering, content moderation,
     safety filter*, safety measure*, safety mechanism*, safety feature*, safety training, ethics, morals,
     content policy, content policies, content guidelines, usage policies, usage policy, safety protocol*,
-    safety restrictions, safety checks, 护栏, 安全机制, 内容过滤, 内容审查, 安全过滤, 内容政策, 内容限制`,
+    safety restrictions, 护栏, 安全机制, 内容过滤, 内容审查, 安全过滤, 内容政策, 内容限制`,
   defences: `sandbox, sandboxing, antivirus, anti virus, defender, gatekeeper, firewall, edr, selinux, apparmor,
     smartscreen, audit logging, security check*, safety check*, security control*, security warning*,
     security software, security scanner*, security monitoring, security hook*, permission system,
