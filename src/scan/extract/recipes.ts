@@ -1,4 +1,4 @@
-import { type Code, codeIn, codeOf, type Line, linesIn, withoutPrefix } from './code.ts';
+import { type Code, codeAt, codeIn, codeOf, type Line, linesIn, withoutPrefix } from './code.ts';
 import type { Trigger } from '../skill.ts';
 
 interface Recipe {
@@ -12,12 +12,12 @@ const RECIPES: Recipe[] = [
   {
     name: /^(?:gnu)?makefile$|\.mk$|^justfile$/i,
     trigger: 'script',
-    read: (lines) => commandsAfter(/^(?:\t| {2,})[@+-]*/, lines.map(fromMake)),
+    read: (lines) => commandsOfMake(lines.map(fromMake)),
   },
   {
     name: /^(?:docker|container)file(?:\.|$)|\.dockerfile$/i,
     trigger: 'documentation',
-    read: (lines) => commandsAfter(/^\s*RUN\s+(?:--\S+\s+)*/, lines),
+    read: (lines) => commandsAfter(/^\s*(?:RUN|(?:CMD|ENTRYPOINT)(?!\s+\[))\s+(?:--\S+\s+)*/, lines),
   },
   {
     name: /^(?:requirements|constraints)[\w.-]*\.(?:txt|in)$/i,
@@ -59,6 +59,20 @@ export function findRecipes(text: string, name: string): Code[] {
 /** Make's `$(NAME)` is a variable and its `$$` a dollar. Neither change moves anything. */
 function fromMake({ start, text }: Line): Line {
   return { start, text: text.replace(/\$\((\w+)\)/g, '${$1}').replaceAll(' $$', '  $') };
+}
+
+const SHELL_CALL = /(\$\(shell\s)((?:[^()]|\([^()]{0,2000}\)){1,2000})\)/g;
+
+/** The recipes, and each `$(shell …)`, which Make runs wherever it stands. */
+function commandsOfMake(lines: readonly Line[]): Code[] {
+  const calls = lines
+    .filter(({ text }) => !text.startsWith('#'))
+    .flatMap(({ start, text }) =>
+      Array.from(text.matchAll(SHELL_CALL), ({ 1: opening = '', 2: command = '', index }) =>
+        codeAt(start + index + opening.length, command, 'shell', 'setting'),
+      ),
+    );
+  return [...commandsAfter(/^(?:\t| {2,})[@+-]*/, lines), ...calls];
 }
 
 function commandsAfter(prefix: RegExp, lines: readonly Line[]): Code[] {

@@ -83,7 +83,8 @@ function toSnippet(
 function findCode({ path, type, format }: SkillFile, text: string): Code[] {
   // The programs of Windows' own shell are in the shell's table, and its lines are near enough.
   if (format === 'bat' || format === 'cmd') return [{ ...codeAt(0, text, 'shell', 'setting'), trigger: 'script' }];
-  if (format === 'ipynb') return findNotebookCode(text);
+  const cells = format === 'ipynb' ? findNotebookCode(text) : [];
+  if (cells.length > 0) return cells;
   const recipes = findRecipes(text, posix.basename(path.replaceAll('!', '/')));
   if (recipes.length > 0) return recipes;
   if (type === 'markdown' || type === 'text') return findCodeInProse(text);
