@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
+import { unescape } from 'node:querystring';
 import { promisify } from 'node:util';
 import { hasCode, messageOf, UsageError } from '../../system/errors.ts';
 import { MEGABYTE } from '../limits.ts';
@@ -9,7 +10,7 @@ import { findTargets, type Target } from './targets.ts';
 const CLONE_TIMEOUT_MS = 300_000;
 
 /** A page of a forge that shows one folder or file of a repository. The ref is taken to have no slash. */
-const FORGE_PAGE = /^(https:\/\/.+?)\/(?:-\/)?(?:tree|blob)\/([^/]+)(?:\/(.*))?$/;
+const FORGE_PAGE = /^(https:\/\/.+?)\/(?:-\/)?(?:tree|blob)\/([^/?#]+)(?:\/([^?#]*))?(?:[?#].*)?$/;
 
 /** Fetches one commit into `scratch` and finds its skills. No hook, filter or submodule of it is run or fetched. */
 export async function fetchTargets(address: string, scratch: string): Promise<Target[]> {
@@ -65,7 +66,7 @@ export async function fetchTargets(address: string, scratch: string): Promise<Ta
     .filter((line) => line.startsWith('160000'))
     .map((line) => line.slice(line.indexOf('\t') + 1));
 
-  const wanted = page.replace(/\/?(?:skill\.md)?$/i, '');
+  const wanted = unescape(page).replace(/\/?(?:skill\.md)?$/i, '');
   return findTargets(tree, { followLinks: false }).flatMap((target) => {
     const path = relative(tree, target.path).replaceAll(sep, '/');
     if (!isUnder(path, wanted) && !(target.kind === 'skill' && isUnder(wanted, path))) return [];

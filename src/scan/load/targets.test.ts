@@ -172,6 +172,18 @@ describe('a git URL', () => {
     expect(await skillsAt(root)).toMatchObject([{ verdict: 'safe', findings: [] }]);
   });
 
+  test.each(['tree/main/my%20skill', 'tree/main/my%20skill#readme', 'blob/main/my%20skill/SKILL.md?plain=1'])(
+    'of the page %s gives that skill',
+    async (page) => {
+      const { root, commit } = repository({ 'my skill/SKILL.md': HARMLESS, 'other/SKILL.md': HARMLESS });
+      commit();
+      const url = 'https://forge.invalid/team/skills';
+      const config = `[url "file://${root}"]\ninsteadOf = ${url}\n`;
+      vi.stubEnv('GIT_CONFIG_GLOBAL', join(scratch({ config }), 'config'));
+      expect(await skillsAt(`${url}/${page}`)).toMatchObject([{ path: `${url}!my skill` }]);
+    },
+  );
+
   test('that cannot be fetched is a usage error', async () => {
     await expect(skillsAt(`file://${scratch()}/none`)).rejects.toThrow(/Could not fetch/);
   });
