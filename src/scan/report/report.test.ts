@@ -139,6 +139,11 @@ describe('terminal', () => {
     );
   });
 
+  test('does not vouch for a binary that it did not read', async () => {
+    const report = reportOf({ files: [{ file: 'tool', type: 'elf', analysis: 'inert' }] });
+    expect(await renderReport(report, 'terminal', { verbose: true })).toContain('tool: elf, listed only');
+  });
+
   test.each([{ verbose: true }, { failOn: 'low' }])('shows a note with %j', async (options) => {
     expect(await renderReport(noted, 'terminal', options)).toContain('low[secret-leaves]');
   });

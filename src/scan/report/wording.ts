@@ -13,7 +13,7 @@ const ANALYSIS = {
   text: 'checked as text',
   container: 'opened',
   bytecode: 'read as bytecode',
-  inert: 'holds no code',
+  inert: 'listed only',
   unread: 'not read',
 } as const;
 
