@@ -94,6 +94,16 @@ describe('bad input', () => {
     expect(result).toMatchObject({ content: 'Calm seas. '.repeat(10) + WITHHELD, complete: false, risk: 'medium' });
   });
 
+  test('a buffer past the limit stays whole, and so gets a warning', async () => {
+    const bytes = Buffer.from(`${'Calm seas. '.repeat(10)}${ORDER}`);
+    const result = await inspect(bytes, { policy: { inspection: { maxCharacters: 110 } } });
+    expect(result.content).toBe(bytes);
+    expect(result).toMatchObject({
+      warning: expect.stringContaining('could not inspect'),
+      findings: [{ action: 'warned' }],
+    });
+  });
+
   test('a result that throws when it is read is withheld', async () => {
     const { proxy, revoke } = Proxy.revocable({}, {});
     revoke();

@@ -61,7 +61,7 @@ function conclude(content: unknown, found: Finding[], gaps: Finding[], spans: Sp
 
 async function run(result: unknown, settings: InspectSettings): Promise<Inspection> {
   const { policy } = settings;
-  const { passages, unread, rewrite } = await readResult(result, policy.maxCharacters);
+  const { passages, unread, keepsUnread, rewrite } = await readResult(result, policy.maxCharacters);
   const { extents, failures } = await detect(passages, settings);
   const spans: Span[] = [];
   const verdicts: Verdict[] = [];
@@ -83,7 +83,7 @@ async function run(result: unknown, settings: InspectSettings): Promise<Inspecti
   );
   if (unread > 0) {
     const message = `${unread} characters were not inspected. Ask for less, or raise inspection.maxCharacters.`;
-    gaps.push(gap('too-large', 'limits', mayAlter(settings) ? 'removed' : 'warned', message));
+    gaps.push(gap('too-large', 'limits', mayAlter(settings) && !keepsUnread ? 'removed' : 'warned', message));
   }
   const altered = mayAlter(settings) && (unread > 0 || passages.some(({ edits }) => edits.length > 0));
   const findings = verdicts.sort(byRisk).slice(0, MOST_FINDINGS).flatMap(findingsOf);

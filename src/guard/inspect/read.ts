@@ -7,6 +7,8 @@ export interface Reading {
   passages: EditablePassage[];
   /** How many characters lay past the limit. */
   unread: number;
+  /** Some of them are in a buffer, from which nothing is cut. */
+  keepsUnread: boolean;
   /** The result with its passages' edits made, and without what went unread. */
   rewrite: () => unknown;
 }
@@ -41,5 +43,6 @@ export async function readResult(result: unknown, maxCharacters: number): Promis
     }
     return rebuild(changes);
   };
-  return { passages, unread, rewrite };
+  const keepsUnread = parts.some(({ leaf, kept }) => leaf.kind === 'bytes' && kept < leaf.text.length);
+  return { passages, unread, keepsUnread, rewrite };
 }
