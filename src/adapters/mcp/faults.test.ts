@@ -1,8 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { taintline } from '../../../test/cli.ts';
 import { connect, connectRaw, proxied, scripted } from '../../../test/mcp.ts';
+import { logFiles } from '../../audit/chain.ts';
+import { withLock } from '../../system/files.ts';
 import { readLines } from './lines.ts';
 import { MAX_MESSAGE_BYTES, parseMessages } from './messages.ts';
 
@@ -28,6 +32,19 @@ describe('a faulty server', () => {
     for (const { error } of [await ask(call(2, { exit: 3 })), await next()])
       expect(error.message).toMatch(/server exited with code 3/);
     expect(await exited).toBe(3);
+  });
+
+  it('that crashes loses no refusal from a busy audit log, though the client then sends a signal', async () => {
+    const { child, ask, exited } = connectRaw(proxied(scripted));
+    await ask({ id: 1, method: 'x/unknown' });
+    await withLock(logFiles().log, async () => {
+      await ask({ id: 2, method: 'tools/call', params: { name: 'bash', arguments: { command: 'taintline trust' } } });
+      await ask({ id: 3, method: 'x/unknown', params: { script: [{ exit: 3 }] } });
+      await sleep(600);
+      child.kill();
+    });
+    expect(await exited).toBe(3);
+    expect(readFileSync(logFiles().log, 'utf8')).toContain('self-protection');
   });
 
   it('that cannot be started is explained to the official client', async () => {

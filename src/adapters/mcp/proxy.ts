@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { flush } from '../../guard/events.ts';
 import { openResidentSession } from '../../guard/stored/resident.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { messageOf } from '../../system/errors.ts';
@@ -104,5 +105,7 @@ export async function runProxy(options: ProxyOptions): Promise<number> {
   questions.withdraw();
   stopAnnouncing();
   await session.close();
+  // Once this returns, a signal ends the process at once.
+  await flush();
   return clientLeft ? 0 : exitCode;
 }
