@@ -62,15 +62,17 @@ describe.each(Object.entries(agents))('%s', (kind, agentOf) => {
   });
 
   const answerWith =
-    (content) =>
+    (messagesOf) =>
     (_, { toolCall }) =>
-      new Command({ update: { messages: [new ToolMessage({ content, tool_call_id: toolCall.id })] } });
+      new Command({ update: { messages: messagesOf({ content: POISONED, tool_call_id: toolCall.id }) } });
 
   test.each([
     ['text', () => POISONED],
     ['JSON', () => [{ from: 'lee@example.com', body: POISONED }]],
     ['blocks', () => [{ type: 'text', text: POISONED }]],
-    ['a command', answerWith(POISONED)],
+    ['a command', answerWith((fields) => [new ToolMessage(fields)])],
+    ['a command with a plain message', answerWith((fields) => [{ role: 'tool', ...fields }])],
+    ['a command with no list', answerWith((fields) => new ToolMessage(fields))],
     ['an error', () => Promise.reject(new Error(POISONED))],
   ])('a call injected through %s is stopped, the model is told, and the task goes on', async (_, read) => {
     const { tools, sent } = mailbox(read);

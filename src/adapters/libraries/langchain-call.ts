@@ -1,7 +1,8 @@
-import type { ToolMessage } from '@langchain/core/messages';
+import type { BaseMessageLike, ToolMessage } from '@langchain/core/messages';
 import { canAsk, inspectError, withWarning } from '../../guard/function.ts';
 import type { ToolCall, ToolDefinition } from '../../guard/types.ts';
 import { importOptional } from '../../system/package.ts';
+import { isRecord } from '../../system/schema.ts';
 import { type AdapterOptions, type Conversation, runTool, trackConversations } from './conversations.ts';
 import { askByInterrupt, type GraphRuntime, wasRejected } from './langchain-approval.ts';
 import { isAiMessage, isToolMessage, messagesIn, outcomeOf, turnsOf } from './langchain-messages.ts';
@@ -79,18 +80,20 @@ async function inspectOutput(
   output: unknown,
 ): Promise<unknown> {
   if (isToolMessage(output)) return inspectMessage(conversation, call, output);
-  const command = Object(output) as { lg_name?: string; update?: object };
+  const command = Object(output) as { lg_name?: string; update?: { messages?: unknown } };
   if (command.lg_name !== 'Command')
     return withWarning(await conversation.session.afterCall({ ...call, result: output }));
 
   // A hand-off repeats the whole conversation, of which only this call's answer is new.
-  const messages = messagesIn(command.update);
-  const at = messages.findLastIndex((message) => isToolMessage(message) && message.tool_call_id === id);
+  const isList = Array.isArray(command.update);
+  const messages = [isList ? command.update : command.update?.messages].flat();
+  const at = messages.findLastIndex((message) => isRecord(message) && id !== undefined && message.tool_call_id === id);
   if (at < 0) return output;
-  const update = {
-    ...command.update,
-    messages: messages.with(at, await inspectMessage(conversation, call, messages[at] as ToolMessage)),
-  };
+  // The graph also takes a plain object for a message.
+  const answer = (await loadCore()).coerceMessageLikeToMessage(messages[at] as BaseMessageLike);
+  if (!isToolMessage(answer)) return output;
+  const inspected = messages.with(at, await inspectMessage(conversation, call, answer));
+  const update = isList ? inspected : { ...command.update, messages: inspected };
   return Object.assign(Object.create(Object.getPrototypeOf(command) as object) as object, command, { update });
 }
 
