@@ -35,7 +35,8 @@ function isBinary(text: string, holder: object): boolean {
   const head = BASE64.exec(text)?.[1];
   if (head === undefined) return false;
   if (['type', 'mimeType', 'mediaType', 'media_type'].some((key) => isMedia(Reflect.get(holder, key)))) return true;
-  return text.length > 10_000 && readableText(Buffer.from(head, 'base64')) === undefined;
+  // Words that are joined by underscores or hyphens have the shape of URL-safe base64.
+  return text.length > 10_000 && !/[_-]/.test(text) && readableText(Buffer.from(head, 'base64')) === undefined;
 }
 
 const isMedia = (type: unknown): boolean => typeof type === 'string' && MEDIA.test(type);

@@ -50,8 +50,9 @@ async function* readArchive({ path, shown, named }: Target, entry: Entry): Async
     : await openArchive(archive, budget);
   const rest = unread ? [unreadEntry(archive.path, unread)] : [];
   const units = findUnits(listerOf(members.map((member) => member.path))).filter(({ kind }) => kind !== 'archive');
-  const mayHideSkill = unread !== undefined || members.some((member) => member.unread);
-  if (units.length === 0 && isMeant && mayHideSkill) units.push({ kind: 'skill', path: '.', without: [] });
+  // An archive whose names could not all be read may hold a skill. One that is only locked shows that it has none.
+  const mayHideSkill = unread !== undefined || (isMeant && members.some((member) => member.unread));
+  if (units.length === 0 && mayHideSkill) units.push({ kind: 'skill', path: '.', without: [] });
 
   const owners = new Map(units.map((unit) => [unit.path, { unit, entries: [...rest] }]));
   const [first] = owners.values();

@@ -12,6 +12,8 @@ const CLONE_TIMEOUT_MS = 300_000;
 /** A page of a forge that shows one folder or file of a repository. The ref is taken to have no slash. */
 const FORGE_PAGE = /^(https:\/\/.+?)\/(?:-\/)?(?:tree|blob)\/([^/?#]+)(?:\/([^?#]*))?(?:[?#].*)?$/;
 
+const HOLDS_SKILLS = /(?:^|\/)(?:skills|plugins)(?:\/|$)/i;
+
 /** Fetches one commit into `scratch` and finds its skills. No hook, filter or submodule of it is run or fetched. */
 export async function fetchTargets(address: string, scratch: string): Promise<Target[]> {
   const [, url = address.replace(/#.*/, ''), ref = /#(.+)/.exec(address)?.[1], page = ''] =
@@ -67,12 +69,18 @@ export async function fetchTargets(address: string, scratch: string): Promise<Ta
     .map((line) => line.slice(line.indexOf('\t') + 1));
 
   const wanted = unescape(page).replace(/\/?(?:skill\.md)?$/i, '');
-  return findTargets(tree, { followLinks: false }).flatMap((target) => {
-    const path = relative(tree, target.path).replaceAll(sep, '/');
+  const pathOf = (target: Target): string => relative(tree, target.path).replaceAll(sep, '/');
+  const found = findTargets(tree, { followLinks: false });
+  // A submodule that stands where skills do is taken to be one, so that it is reported as unread.
+  const unfetched = submodules
+    .filter((folder) => HOLDS_SKILLS.test(folder) && !found.some((target) => isUnder(folder, pathOf(target))))
+    .map((folder): Target => ({ kind: 'skill', path: join(tree, folder), shown, without: [] }));
+  return [...found, ...unfetched].flatMap((target) => {
+    const path = pathOf(target);
     if (!isUnder(path, wanted) && !(target.kind === 'skill' && isUnder(wanted, path))) return [];
     const inside = submodules
       .filter((folder) => isUnder(folder, path))
-      .map((folder) => folder.slice(path ? path.length + 1 : 0));
+      .map((folder) => folder.slice(path ? path.length + 1 : 0) || '.');
     return [{ ...target, shown: path ? `${shown}!${path}` : shown, submodules: inside }];
   });
 }

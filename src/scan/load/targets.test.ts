@@ -165,6 +165,16 @@ describe('a git URL', () => {
     expect(await skillsAt(`file://${root}`)).toMatchObject([{ verdict: 'unknown', gaps: [{ file: 'vendor' }] }]);
   });
 
+  test('reports a submodule that stands among the skills', async () => {
+    const { root, git, commit } = repository({ 'skills/a/SKILL.md': HARMLESS });
+    for (const folder of ['skills/b', 'vendor/lib']) {
+      mkdirSync(join(root, folder), { recursive: true });
+      git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},${folder}`);
+    }
+    commit();
+    expect((await skillsAt(`file://${root}`)).map(({ verdict }) => verdict)).toEqual(['safe', 'unknown']);
+  });
+
   test('gives a clone that is as clean as the skill in it', async () => {
     const { root, git, commit } = repository({ 'SKILL.md': HARMLESS });
     commit();
@@ -187,4 +197,12 @@ describe('a git URL', () => {
   test('that cannot be fetched is a usage error', async () => {
     await expect(skillsAt(`file://${scratch()}/none`)).rejects.toThrow(/Could not fetch/);
   });
+});
+
+test('a damaged archive in a tree may hide a skill, and is reported', async () => {
+  const root = scratch({
+    'a/SKILL.md': HARMLESS,
+    'b.zip': Buffer.concat([Buffer.from('PK\x03\x04'), Buffer.alloc(200)]),
+  });
+  expect((await skillsAt(root)).map(({ verdict }) => verdict)).toEqual(['safe', 'unknown']);
 });
