@@ -1,10 +1,13 @@
+import { isatty } from 'node:tty';
 import { type Command, Option } from 'commander';
-import colours from 'picocolors';
+import picocolors from 'picocolors';
 import { diagnose } from '../../adapters/install/doctor.ts';
 import { printableLine } from '../../text/terminal.ts';
 import { EXIT } from '../exit.ts';
 import { configOption } from '../options.ts';
 
+// The library alone would also colour a pipe whenever CI is set.
+const colours = picocolors.createColors(picocolors.isColorSupported && isatty(1));
 const PAINT = { ok: colours.green, unguarded: colours.yellow, failed: colours.red };
 
 export function register(program: Command): void {
