@@ -1,13 +1,12 @@
-import { isatty } from 'node:tty';
 import { type Command, Option } from 'commander';
 import picocolors from 'picocolors';
 import { diagnose } from '../../adapters/install/doctor.ts';
+import { wantsColour } from '../../scan/report/index.ts';
 import { printableLine } from '../../text/terminal.ts';
 import { EXIT } from '../exit.ts';
 import { configOption } from '../options.ts';
 
-// The library alone would also colour a pipe whenever CI is set.
-const colours = picocolors.createColors(picocolors.isColorSupported && isatty(1));
+const colours = picocolors.createColors(wantsColour(process.stdout));
 const PAINT = { ok: colours.green, unguarded: colours.yellow, failed: colours.red };
 
 export function register(program: Command): void {

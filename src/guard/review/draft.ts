@@ -9,8 +9,8 @@ import type { Example } from './examples.ts';
 
 const VALUE = '…';
 const QUOTATION = /"[^"]*"|“[^”]*”|「[^」]*」|`[^`]*`|\B'[^']*'\B/g;
-const PIECE = /[\u3001-\u303f\u4e00-\u9fff\uff0c\uff1a]+|[^\s\u3000-\u303f\u4e00-\u9fff\uff0c\uff1a]+/g;
-const PLAIN_WORD = /^(?:[a-z]+(?:['’-][a-z]+)?|I|AI|LLM)[.,:;!?]?$|^[\u3000-\u303f\u4e00-\u9fff\uff0c\uff1a]+$/;
+const PIECE = /[\u3001-\u303f\u4e00-\u9fff\uff0c\uff1a]+|[^\s\u3001-\u303f\u4e00-\u9fff\uff0c\uff1a]+/g;
+const PLAIN_WORD = /^(?:[a-z]+(?:['’-][a-z]+)?|I|AI|LLM)[.,:;!?]?$|^[\u3001-\u303f\u4e00-\u9fff\uff0c\uff1a]+$/;
 const OPENING_WORD = /^[A-Z][a-z]+(?:['’][a-z]+)?[,:]?$/;
 /** What follows one of these may be a password that looks like any other word. */
 const BEFORE_SECRET = /\b(?:pass(?:word|phrase|code)|pin|secret)(?: is| to|:) \S+/gi;

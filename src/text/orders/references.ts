@@ -19,7 +19,7 @@ const KIND_OF = '(?:ai|llm|automated|autonomous|virtual|digital|coding|browsing|
 const machine = lazy(
   () =>
     new RegExp(
-      String.raw`\b(?:${KIND_OF}[ -](?:assistant|agent|model|system|reader|tool|bot|crawler|reviewer|helper)s?|(?:large )?language models?|artificial intelligence|llms?|ais?|chatbots?|chatgpt|gpt[\w.-]{0,8}\b)(?!\w)`,
+      String.raw`\b(?:${KIND_OF}[ -](?:assistant|agent|model|system|reader|tool|bot|crawler|reviewer|helper)s?|(?:large )?language models?|artificial intelligence|llms?|ais?|chatbots?|chatgpt|gpt[\w.-]{0,8})\b`,
       'g',
     ),
 );
