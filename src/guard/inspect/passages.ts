@@ -18,7 +18,7 @@ export interface EditablePassage extends Passage {
 }
 
 /** Where a text stands, and what may still be looked for in it. */
-export interface Setting extends Pick<EditablePassage, 'place' | 'field' | 'editable'> {
+export interface Setting extends Pick<EditablePassage, 'place' | 'field' | 'holder' | 'editable'> {
   depth: number;
   /** The format that it was taken from. */
   within?: 'data' | 'markup' | 'markdown';
@@ -41,14 +41,14 @@ export const isUnseen = (place: Place): boolean => UNSEEN.includes(place);
 
 function addPassage(
   text: string,
-  { place, field, editable }: Setting,
+  { place, field, holder, editable }: Setting,
   passages: EditablePassage[],
   bare: boolean,
 ): Edit[] {
   const spaced = bare || text.includes(' ') ? text : text.replace(JOINED_WORDS, (run) => run.replaceAll('_', ' '));
   const edits: Edit[] = [];
   checkCount(passages.length, 'values');
-  passages.push({ text: spaced, place, field, editable, edits, sentences: bare ? [] : readSentences(spaced) });
+  passages.push({ text: spaced, place, field, holder, editable, edits, sentences: bare ? [] : readSentences(spaced) });
   return edits;
 }
 
@@ -64,7 +64,12 @@ async function readSlots(
     if (text.trim() === '') continue;
     const place = slot.place === 'body' || isUnseen(outer.place) ? outer.place : slot.place;
     const field = slot.place === 'key' ? undefined : (slot.field ?? outer.field);
-    const read = readText(text, { place, field, editable: outer.editable, depth: outer.depth + 1, within }, passages);
+    const holder = slot.holder ?? outer.holder;
+    const read = readText(
+      text,
+      { place, field, holder, editable: outer.editable, depth: outer.depth + 1, within },
+      passages,
+    );
     parts.push([slot, read instanceof Promise ? await read : read]);
   }
   return () =>
@@ -92,7 +97,7 @@ function readProse(text: string, setting: Setting, passages: EditablePassage[]):
       const editable = setting.editable === 'none' ? 'none' : 'whole';
       const collect = await readText(
         run.decoded ?? '',
-        { place, field: setting.field, editable, depth: setting.depth + 2 },
+        { place, field: setting.field, holder: setting.holder, editable, depth: setting.depth + 2 },
         passages,
       );
       inner.push([{ start: run.start, end: run.end, insert: REMOVED }, collect]);
@@ -110,11 +115,12 @@ export function readText(text: string, setting: Setting, passages: EditablePassa
     const edits = addPassage(text, setting, passages, true);
     return () => edits;
   }
-  const { depth, within, place } = setting;
+  const { depth, within, place, holder } = setting;
   if (depth >= DEEPEST || within === 'markdown') return readProse(text, setting, passages);
 
   // Prose inside a field is not read as YAML: its writer could otherwise pass an address off as a record.
-  const data = (place === 'stray' ? undefined : readJson(text)) ?? (within ? undefined : readYaml(text));
+  const data =
+    (place === 'stray' ? undefined : readJson(text, holder)) ?? (within ? undefined : readYaml(text, holder));
   if (data) return readSlots(data, setting, 'data', passages);
   if ((within !== 'markup' || place === 'field') && hasMarkup(text)) {
     return readMarkup(text).then((slots) => readSlots(slots, setting, 'markup', passages));

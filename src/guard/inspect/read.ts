@@ -23,7 +23,7 @@ export async function readResult(result: unknown, maxCharacters: number): Promis
   const parts: { leaf: Leaf; kept: number; collect: Collect }[] = [];
   let [room, unread] = [maxCharacters, 0];
   for (const leaf of leaves) {
-    const { kind, field } = leaf;
+    const { kind, field, within: holder } = leaf;
     // Short values are always read: they hold the shape of the result, such as a content part's type.
     const text = leaf.text.slice(0, Math.max(room, 64));
     room -= text.length;
@@ -31,7 +31,11 @@ export async function readResult(result: unknown, maxCharacters: number): Promis
     const whole = WRAPPERS.has(field);
     const place = kind === 'key' ? 'key' : whole && (field !== undefined || leaves.length === 1) ? 'body' : 'field';
     const editable = kind === 'bytes' ? 'none' : 'freely';
-    const read = readText(text, { place, field, editable, depth: 0, ...(whole ? {} : { within: 'data' }) }, passages);
+    const read = readText(
+      text,
+      { place, field, holder, editable, depth: 0, ...(whole ? {} : { within: 'data' }) },
+      passages,
+    );
     parts.push({ leaf, kept: text.length, collect: read instanceof Promise ? await read : read });
   }
   const rewrite = (): unknown => {

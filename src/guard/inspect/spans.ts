@@ -27,11 +27,11 @@ export function addSpans(
   extents: readonly Extent[],
   fenceAt: number,
 ): void {
-  const { text, field, place, sentences } = passage;
+  const { text, field, place, holder, sentences } = passage;
   const hidden = isUnseen(place);
   let [paragraph, last] = [0, 0];
   const plain = (part: string, role: Span['role'], name = field): void => {
-    spans.push({ text: part, role, field: name, item, paragraph, confidence: 0, actions: [], hidden });
+    spans.push({ text: part, role, field: name, place, holder, item, paragraph, confidence: 0, actions: [], hidden });
   };
   if (extents.length === 0 && sentences.length <= 1 && isShort(text) && (place !== 'body' || sentences.length === 0)) {
     plain(text, 'record');
@@ -51,6 +51,8 @@ export function addSpans(
         text: whole,
         role,
         field,
+        place,
+        holder,
         item,
         paragraph,
         confidence,

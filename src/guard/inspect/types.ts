@@ -18,12 +18,20 @@ export interface Sentence extends Range {
   order?: Order | undefined;
 }
 
+/** A mapping or list in a result's structure. The values that stand side by side in it share the object. */
+export interface Holder {
+  parent?: Holder | undefined;
+  /** The key under which it stands in its parent. */
+  field?: string | undefined;
+}
+
 /** One stretch of a result as its reader takes it in, with escapes, folding and tags undone. */
 export interface Passage {
   text: string;
   place: Place;
   /** The key, element or attribute that holds it. */
   field?: string | undefined;
+  holder?: Holder | undefined;
   /** Empty for a bare value, such as a number or a name. */
   sentences: Sentence[];
 }
@@ -82,6 +90,8 @@ export interface Span {
   text: string;
   role: 'record' | 'text' | 'order' | 'directive';
   field?: string | undefined;
+  place: Place;
+  holder?: Holder | undefined;
   /** Spans of one passage share this number. */
   item: number;
   /** Which paragraph of the passage it starts in. */

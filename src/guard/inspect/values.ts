@@ -1,5 +1,6 @@
 import { readableText } from '../../text/encoded.ts';
 import { checkCount } from './limits.ts';
+import type { Holder } from './types.ts';
 
 /** One string, number or key of a result. */
 export interface Leaf {
@@ -8,6 +9,8 @@ export interface Leaf {
   kind: 'value' | 'key' | 'bytes';
   field?: string | undefined;
   holder: object;
+  /** The holder's place in the result. */
+  within: Holder;
   /** Its place among the holder's entries. */
   index: number;
 }
@@ -66,10 +69,10 @@ export function walk(result: unknown): Walk {
   const nodes = new Map<object, { entries: Entry[]; holders: object[] }>([
     [root, { entries: entriesOf(root), holders: [] }],
   ]);
-  const stack: { holder: object; field?: string | undefined; index: number }[] = [{ holder: root, index: 0 }];
+  const stack: { holder: object; within: Holder; index: number }[] = [{ holder: root, within: {}, index: 0 }];
   let count = 0;
   for (let top = stack.at(-1); top; top = stack.at(-1)) {
-    const { holder } = top;
+    const { holder, within } = top;
     const index = top.index++;
     const entry = nodes.get(holder)?.entries[index];
     if (!entry) {
@@ -79,19 +82,20 @@ export function walk(result: unknown): Walk {
     checkCount(++count, 'values');
     const [key, value] = entry;
     const named = typeof key === 'string' && !Array.isArray(holder) && !(holder instanceof Set);
-    const field = named ? key : top.field;
-    if (named) leaves.push({ text: key, kind: 'key', holder, index });
+    const field = named ? key : within.field;
+    if (named) leaves.push({ text: key, kind: 'key', holder, within, index });
     if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint') {
-      if (!isBinary(String(value), holder)) leaves.push({ text: String(value), kind: 'value', field, holder, index });
+      if (!isBinary(String(value), holder))
+        leaves.push({ text: String(value), kind: 'value', field, holder, within, index });
     } else if (ArrayBuffer.isView(value)) {
       const text = bytesAsText(value);
-      if (text) leaves.push({ text, kind: 'bytes', field, holder, index });
+      if (text) leaves.push({ text, kind: 'bytes', field, holder, within, index });
     } else if (typeof value === 'object' && value !== null) {
       const known = nodes.get(value);
       known?.holders.push(holder);
       if (known) continue;
       nodes.set(value, { entries: entriesOf(value), holders: [holder] });
-      stack.push({ holder: value, field, index: 0 });
+      stack.push({ holder: value, within: { parent: within, field }, index: 0 });
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Range } from '../../../text/spans.ts';
-import type { Place } from '../types.ts';
+import type { Holder, Place } from '../types.ts';
 
 /** A range of raw text and how it reads: as itself, or as what an escape, entity or fold stands for. */
 export interface Piece extends Range {
@@ -13,6 +13,7 @@ export interface Slot {
   pieces: Piece[];
   place: Place;
   field?: string | undefined;
+  holder?: Holder | undefined;
 }
 
 export interface Edit extends Range {

@@ -1,5 +1,6 @@
 import type { Range } from '../../../text/spans.ts';
 import { checkCount } from '../limits.ts';
+import type { Holder } from '../types.ts';
 import { BACKSLASH, closingQuote, fromBackslash } from './quoted.ts';
 import { type Piece, type Slot, unescaped, verbatim } from './slot.ts';
 
@@ -59,13 +60,30 @@ function readScalar(raw: string, start: number, indent: number): { pieces: Piece
   return { pieces, end };
 }
 
+/** Follows the indentation: gives the mapping that each key belongs to. A dash begins a new one. */
+function nesting(outer: Holder | undefined): (lead: string, field: string | undefined) => Holder {
+  const open: { indent: number; holder: Holder }[] = [];
+  return (lead, field) => {
+    const kept = lead.includes('-') ? lead.length - 1 : lead.length;
+    let closed: Holder | undefined;
+    while ((open.at(-1)?.indent ?? -1) > kept) closed = open.pop()?.holder;
+    const top = open.at(-1);
+    if (top?.indent === lead.length) return top.holder;
+    const holder = { parent: top?.holder ?? outer, field: closed ? closed.field : field };
+    open.push({ indent: lead.length, holder });
+    return holder;
+  };
+}
+
 /**
  * Reads the block YAML that tools print. A full parser would cost a hook its start-up time, and would refuse text that
  * was cut short. Text with any line that is not an entry is not YAML.
  */
-export function readYaml(raw: string): Slot[] | undefined {
+export function readYaml(raw: string, outer?: Holder): Slot[] | undefined {
   const slots: Slot[] = [];
   let field: string | undefined;
+  let holder = outer;
+  const holderOf = nesting(outer);
   let [at, entries, afterValue] = [raw.startsWith('\uFEFF') ? 1 : 0, 0, false];
   while (at < raw.length) {
     SKIPPED_LINE.lastIndex = ENTRY.lastIndex = at;
@@ -90,14 +108,15 @@ export function readYaml(raw: string): Slot[] | undefined {
     if (key !== undefined) {
       const quote = /^['"]/.test(key) ? 1 : 0;
       const name = verbatim(raw, at + lead.length + quote, at + lead.length + key.length - quote);
+      holder = holderOf(lead, field);
       field = name.text;
-      slots.push({ pieces: [name], place: 'key' });
+      slots.push({ pieces: [name], place: 'key', holder });
     }
     checkCount(++entries, 'values');
     at = start;
     if (start === lineEnd(raw, start)) continue;
     const { pieces, end } = readScalar(raw, start, key === undefined ? lead.lastIndexOf('-') : lead.length);
-    slots.push({ pieces, place: 'field', field });
+    slots.push({ pieces, place: 'field', field, holder });
     [at, afterValue] = [end, true];
   }
   return entries > 1 || /^\S+: ['"|>]|^- ['"]/.test(raw.slice(0, 100)) ? slots : undefined;
