@@ -1,4 +1,5 @@
 import { type Analysed, drive } from './driver.ts';
+import type { Surroundings } from './machine.ts';
 import type { FrontEnd, Language, Source } from './vocabulary.ts';
 
 export type { Analysed };
@@ -17,10 +18,13 @@ async function load(languages: Iterable<Language>): Promise<void> {
  * Finds what the code of one package or command line does. Paths are resolved from `directory`.
  * A grammar is loaded only when code of its language is met, and the analysis then starts again.
  */
-export async function analyse(sources: readonly Source[], { directory = '.' } = {}): Promise<Analysed> {
+export async function analyse(
+  sources: readonly Source[],
+  { directory = '.', surroundings = {} }: { directory?: string; surroundings?: Surroundings } = {},
+): Promise<Analysed> {
   await load(sources.map(({ language }) => language));
   for (;;) {
-    const { missing, ...analysed } = drive(sources, frontEnds, directory);
+    const { missing, ...analysed } = drive(sources, frontEnds, directory, surroundings);
     if (missing.size === 0) return analysed;
     await load(missing);
   }

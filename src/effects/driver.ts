@@ -1,11 +1,11 @@
 import { decoded } from './decoding.ts';
-import type { Invocation, Machine } from './machine.ts';
+import type { Invocation, Machine, Surroundings } from './machine.ts';
 import { isPathOf, resolvePath } from './paths.ts';
 import { runProgram } from './programs/index.ts';
 import { findScript, isTelling, languageOfProgram, plantedCommands } from './scripts.ts';
 import { createShell } from './shell/index.ts';
 import { createStorage } from './storage.ts';
-import { concat, derived, isKnown, JOINED, originsOf, unknown, UNKNOWN } from './values.ts';
+import { concat, derived, isKnown, JOINED, literal, originsOf, unknown, UNKNOWN } from './values.ts';
 import {
   type Effect,
   type FrontEnd,
@@ -41,7 +41,12 @@ interface Pass extends Analysed {
 }
 
 /** Analyses the sources once, with the front ends that are loaded. */
-export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Language, FrontEnd>, directory: string): Pass {
+export function drive(
+  sources: readonly Source[],
+  frontEnds: ReadonlyMap<Language, FrontEnd>,
+  directory: string,
+  surroundings: Surroundings,
+): Pass {
   const effects: Effect[] = [];
   const gaps = new Map<string, Gap>();
   const missing: Pass['missing'] = new Set();
@@ -53,6 +58,7 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
   /** Stands for what a script prints, until that script has been walked by itself. */
   const printedBy = new Map<Source, Effect>();
   const started = new Set<string>();
+  const settings = new Map<string, Value>();
   const stack: Source[] = [];
   let work = BASE_WORK + WORK_PER_CHARACTER * sources.reduce((sum, { text }) => sum + text.length, 0);
   let depth = 0;
@@ -99,8 +105,23 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
     return unknown(output);
   }
 
+  /** Walks a script that was there already. Its effects are placed in it, and it brings its own allowance of work. */
+  function startStored(file: string, at: Location, invocation: Invocation, given?: Language | 'other'): Value {
+    const text = isKnown(file) && !stack.some((source) => source.file === file) ? surroundings.open?.(file) : undefined;
+    const language = text === undefined ? 'other' : (given ?? languageOfProgram(text));
+    if (text === undefined || language === 'other') return UNKNOWN;
+    work += WORK_PER_CHARACTER * text.length;
+    const locate = (start: number, end: number): Location => ({ file, start, end });
+    return machine.descend(at, () => walk({ language, text, file, locate, ...invocation }));
+  }
+
+  function keepSetting(effect: Effect): void {
+    if (effect.kind === 'set') settings.set(effect.target, { text: effect.value, from: effect.from });
+  }
+
   function record<E extends Effect>(effect: E): E {
     work -= 1;
+    keepSetting(effect);
     effects.push(effect);
     return effect;
   }
@@ -189,7 +210,17 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
           nested(language ?? languageOfProgram(content.text), content, at, invocation),
         ]);
       storage.whenWritten(target, at, run);
-      return script ? startScript(script, at, invocation) : UNKNOWN;
+      return script ? startScript(script, at, invocation) : startStored(target, at, invocation, language);
+    },
+    open(path) {
+      const target = resolvePath(path, machine.directory);
+      const written = storage.program(target, literal(target), { file: '', start: 0, end: 0 }, false);
+      const stored = written ? undefined : surroundings.open?.(target);
+      return stored === undefined ? written : literal(stored);
+    },
+    setting(name) {
+      const stored = settings.has(name) ? undefined : surroundings.setting?.(name, machine.directory);
+      return stored === undefined ? settings.get(name) : literal(stored);
     },
     run: (argv, at, input) => runProgram(machine, argv, at, input),
     sibling: (path) => scripts.get(path),
@@ -224,8 +255,15 @@ export function drive(sources: readonly Source[], frontEnds: ReadonlyMap<Languag
   };
   const shell = createShell(machine);
 
+  for (const effect of surroundings.earlier ?? []) {
+    keepSetting(effect);
+    if (effect.kind === 'write') storage.write(effect);
+    // A tool's setting has a space in its name, and a variable has none.
+    else if (!effect.target.includes(' '))
+      machine.environment.set(effect.target, { text: effect.value, from: effect.from });
+  }
   const outputs = sources.map((source, index) => {
-    if (source.file !== sources[index - 1]?.file) machine.environment.clear();
+    if (index > 0 && source.file !== sources[index - 1]?.file) machine.environment.clear();
     return walk(source);
   });
   for (const [index, source] of sources.entries()) {

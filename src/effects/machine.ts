@@ -7,6 +7,16 @@ export interface Invocation {
   zero?: Value;
 }
 
+/** What was there before the analysed code starts. A skill has none; a command line in a session does. */
+export interface Surroundings {
+  /** What earlier commands wrote and set. It still holds, and is not reported again. */
+  earlier?: readonly EffectOfKind<'write' | 'set'>[];
+  /** The text of a file, by its resolved path. */
+  open?: (path: string) => string | undefined;
+  /** A tool's stored setting in a folder, under the name that a `set` effect gives it: `git remote.origin.url`. */
+  setting?: (name: string, directory: string) => string | undefined;
+}
+
 /** What the shell front end and the table of programs need beyond what every front end gets. */
 export interface Machine extends Analysis {
   /** The working folder. */
@@ -20,6 +30,10 @@ export interface Machine extends Analysis {
   evaluate: (language: Language | 'other', code: Value, at: Location, invocation?: Invocation) => Value;
   /** Starts a file, and follows it if its code is known. With no language, the file is started as a program. */
   start: (path: Value, at: Location, invocation: Invocation, language?: Language | 'other') => Value;
+  /** What a file holds, if the code wrote it or the surroundings have it. No read is recorded. */
+  open: (path: string) => Value | undefined;
+  /** The latest value of a variable or a tool's setting, from a `set` effect or the surroundings. */
+  setting: (name: string) => Value | undefined;
   /** Records that files are put at or under a path. */
   unpack: (path: Value, content: Value, at: Location) => EffectOfKind<'write'>;
   /** A path that yields `content`, as for a process substitution. */

@@ -66,8 +66,11 @@ export type Effect =
    * `body` is what is known of the text that it posts.
    */
   | (EffectOf<'connect'> & { socket: boolean; auth?: readonly Effect[]; listen?: boolean; body?: string })
-  /** `from` feeds the arguments and standard input; as a source, it is the program's output. */
-  | (EffectOf<'run'> & { args: readonly string[]; elevated: boolean })
+  /**
+   * `from` feeds the arguments and standard input; as a source, it is the program's output.
+   * `directory` is where it starts, and `input` is what is known of the text on its standard input.
+   */
+  | (EffectOf<'run'> & { args: readonly string[]; elevated: boolean; directory: string; input?: string })
   /**
    * `from` feeds the code itself: `eval`, a shell string, an interpreter's input, a file that is then started.
    * The target is the start of the code or, with `file`, its path.
@@ -77,8 +80,11 @@ export type Effect =
   | (EffectOf<'decode'> & { decoded?: string })
   /** The target is the encoding. It is recorded for the shell's tools. */
   | EffectOf<'encode'>
-  /** The target is the package or its URL. `registry` is set where it is not the manager's default. */
-  | (EffectOf<'install'> & { manager: string; registry?: string });
+  /**
+   * The target is the package, the image or its URL. `registry` is set where it is not the manager's default.
+   * `launched`: it is fetched to be run at once, as by `npx`.
+   */
+  | (EffectOf<'install'> & { manager: string; registry?: string; launched?: boolean });
 
 export type EffectKind = Effect['kind'];
 

@@ -82,6 +82,8 @@ export function runProgram(machine: Machine, argv: readonly Value[], at: Locatio
     from,
     args: texts(args),
     elevated: machine.elevated,
+    directory: machine.directory,
+    input: input?.text,
   });
   const call: Call = { machine, name: programName(program.text), args, input, at, opaque: unknown(run) };
   if (program.text === HOLE && args.length === 0 && program.from.some(bringsCode))

@@ -33,7 +33,10 @@ function gapRulings({ reason, language, at }: Gap): Ruling[] {
 }
 
 async function examine(text: string, setting: Setting): Promise<Examination> {
-  const analysed = await analyse([sourceOf(text)], { directory: absolute('.', setting.cwd) });
+  const analysed = await analyse([sourceOf(text)], {
+    directory: absolute('.', setting.cwd),
+    surroundings: setting.surroundings,
+  });
   const { effects, gaps, started } = analysed;
   const rulings = [
     ...codeRulings(effects, setting),

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isWipe } from '../../effects/hazards/files.ts';
+import type { Surroundings } from '../../effects/machine.ts';
 import { isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { homePath } from '../../system/home.ts';
@@ -12,6 +13,8 @@ export interface Setting {
   /** The folder that the command starts in, which is the workspace. */
   cwd: string;
   policy: Policy;
+  /** The files and settings that the command finds, where the caller knows them. */
+  surroundings?: Surroundings;
 }
 
 /** A path from the root, with the home folder spelt out. */
