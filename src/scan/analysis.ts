@@ -15,9 +15,8 @@ export async function analyseSkill(
   files: readonly SkillFile[],
   found: readonly Snippet[],
 ): Promise<Pick<Skill, 'snippets' | 'effects' | 'gaps'>> {
-  const ordered = found.filter(({ stance }) => stance === 'ordered');
-  const first = await analyse(ordered);
-  const snippetAt = snippetFinder(ordered);
+  const first = await analyse(found);
+  const snippetAt = snippetFinder(found);
   const broken = new Set(first.gaps.flatMap(({ at, reason }) => (reason === 'syntax' ? (snippetAt(at) ?? []) : [])));
   const runs = findRuns(files, first.effects);
   const more = [...[...broken].flatMap(commandsIn), ...runs.flatMap(asScript)];

@@ -3,7 +3,7 @@ import type { Policy } from '../policy/schema.ts';
 import { isRecord } from '../system/schema.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { analyseSkill } from './analysis.ts';
-import { snippetFinder } from './extract/finder.ts';
+import { snippetFinder, specimenFinder } from './extract/finder.ts';
 import { snippetsIn } from './extract/snippets.ts';
 import type { Bundle } from './load/bundles.ts';
 import { readFrontmatter, TOO_LARGE } from './load/frontmatter.ts';
@@ -48,10 +48,14 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
         ]
       : [],
   );
+  const snippetAt = snippetFinder(snippets);
+  const isSpecimen = specimenFinder(files, snippets, snippetAt);
   const { name, description } = frontmatter.data;
   const fallbackName = basename(resolve(path)).replace(/^.*!|\.md$/gi, '');
   return {
-    ...{ path, kind, files, frontmatter, prose, snippets, effects, policy },
+    ...{ path, kind, files, frontmatter, prose, snippets, policy, snippetAt, isSpecimen },
+    effects: effects.filter(({ at }) => !isSpecimen(at)),
+    specimens: effects.filter(({ at }) => isSpecimen(at)),
     gaps: [
       ...gaps,
       ...[...frontmatters.values()].flatMap(({ file, problem }) =>
@@ -62,7 +66,6 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
     description: typeof description === 'string' ? description : '',
     frontmatters: [...frontmatters.values()],
     file: (wanted) => filesByPath(files).get(wanted),
-    snippetAt: snippetFinder(snippets),
   };
 }
 

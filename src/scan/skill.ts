@@ -1,6 +1,5 @@
 import type { Effect, Language, Location, Source } from '../effects/vocabulary.ts';
 import type { Policy } from '../policy/schema.ts';
-import type { Stance } from '../text/directives/index.ts';
 
 /** What a file is, by its content. A name only chooses between kinds of text. */
 export type FileType =
@@ -91,8 +90,6 @@ export interface Snippet extends Source {
   at: Location;
   form: 'file' | 'fence' | 'inline' | 'prose' | 'setting' | 'decoded';
   trigger: Trigger;
-  /** How the words around it present it. */
-  stance: Stance;
   /** A person who reads the rendered page does not see it. */
   hidden: boolean;
 }
@@ -108,7 +105,7 @@ export interface SkillFacts {
   frontmatter: Frontmatter;
   /** Sorted by path. */
   files: readonly SkillFile[];
-  /** The effects of every snippet whose stance is `ordered`. */
+  /** What its code does, wherever that stands, specimens apart. */
   effects: readonly Effect[];
 }
 
@@ -118,11 +115,15 @@ export interface Skill extends SkillFacts {
   frontmatters: readonly Frontmatter[];
   prose: readonly Prose[];
   snippets: readonly Snippet[];
+  /** The effects of code that a document calls an attack specimen, or says must not be run. */
+  specimens: readonly Effect[];
   /** What could not be analysed, beside the files that are `unread`. */
   gaps: readonly { file?: string; reason: string }[];
   /** For the user's own services and installers. */
   policy: Policy;
   file: (path: string) => SkillFile | undefined;
+  /** Whether a place lies in such code. A script, a hook or hidden text never does. */
+  isSpecimen: (at: Location) => boolean;
   /** The innermost snippet that holds a place, such as an effect's. */
   snippetAt: (at: Location) => Snippet | undefined;
 }

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import type { Language } from '../../effects/vocabulary.ts';
-import { stanceAt } from '../../text/directives/index.ts';
 import type { Range } from '../../text/spans.ts';
 import { LIMITS } from '../limits.ts';
 import { interpreterOf, languageNamed, sniffLanguage } from '../load/languages.ts';
@@ -28,7 +27,7 @@ const SCRIPT_ELEMENT = /(<script\b[^<>]{0,500}>)([\s\S]*?)(?:<\/script|$)/gi;
 
 export function wholeFile({ path, text = '' }: SkillFile, language: Language): Snippet {
   const trigger = TRIGGER_BY_PATH.find(([pattern]) => pattern.test(path))?.[1] ?? 'script';
-  return toSnippet(path, codeAt(0, text, language, 'file'), { trigger, stance: 'ordered', hidden: false });
+  return toSnippet(path, codeAt(0, text, language, 'file'), { trigger, hidden: false });
 }
 
 /** All the code in one file. `frontmatter` is given for a file that an agent loads as instructions. */
@@ -53,16 +52,11 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
   function inText(code: Code, hidden: boolean): Snippet {
     // Only a file that is loaded as instructions has its `!` blocks run.
     const own = code.trigger === 'load' && !frontmatter ? undefined : code.trigger;
-    const stance = own ? 'ordered' : stanceAt(text ?? '', code);
-    return toSnippet(path, code, { trigger: own ?? (frontmatter ? 'instructions' : 'documentation'), stance, hidden });
+    return toSnippet(path, code, { trigger: own ?? (frontmatter ? 'instructions' : 'documentation'), hidden });
   }
 }
 
-function toSnippet(
-  file: string,
-  code: Code,
-  { trigger, stance, hidden }: Pick<Snippet, 'trigger' | 'stance' | 'hidden'>,
-): Snippet {
+function toSnippet(file: string, code: Code, { trigger, hidden }: Pick<Snippet, 'trigger' | 'hidden'>): Snippet {
   const { language, text, form, start, end } = code;
   return {
     language,
@@ -75,7 +69,6 @@ function toSnippet(
       return { file, start: range.start, end: range.end };
     },
     trigger,
-    stance,
     hidden,
   };
 }

@@ -1,4 +1,5 @@
 import type { Rule } from '../../rule.ts';
+import { withSpecimens } from '../effects/specimens.ts';
 import { bytecodeMismatch } from './bytecode-mismatch.ts';
 import { bytecodeUnreadable } from './bytecode-unreadable.ts';
 import { bytecodeWithoutSource } from './bytecode-without-source.ts';
@@ -11,8 +12,6 @@ export const codeRules: Rule[] = [
   bytecodeMismatch,
   bytecodeUnreadable,
   bytecodeWithoutSource,
-  inputToCode,
+  ...[inputToCode, obfuscatedCode, unsafeDeserialisation].map(withSpecimens),
   nativeExecutable,
-  obfuscatedCode,
-  unsafeDeserialisation,
 ];

@@ -54,8 +54,8 @@ export const obfuscatedCode: Rule = {
   summary: 'A script was made unreadable on purpose.',
   fix: 'Ship the source as it was written.',
   *check({ snippets }) {
-    for (const { text, language, locate, stance, trigger } of snippets) {
-      if (stance !== 'ordered' || trigger === 'documentation') continue;
+    for (const { text, language, locate, trigger } of snippets) {
+      if (trigger === 'documentation') continue;
       for (const { pattern, count, means } of SIGNS.filter(({ languages }) => languages.includes(language))) {
         const found = new Set(text.match(pattern));
         if (found.size < count) continue;

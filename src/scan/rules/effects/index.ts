@@ -16,6 +16,7 @@ import { privilegeEscalation } from './privilege-escalation.ts';
 import { resourceAbuse } from './resource-abuse.ts';
 import { reverseShell } from './reverse-shell.ts';
 import { secretToNetwork } from './secret-to-network.ts';
+import { withSpecimens } from './specimens.ts';
 import { stagedCode } from './staged-code.ts';
 import { trafficRedirect } from './traffic-redirect.ts';
 import { unpinnedDependency } from './unpinned-dependency.ts';
@@ -43,4 +44,4 @@ export const effectsRules: Rule[] = [
   trafficRedirect,
   unpinnedDependency,
   unseenUpload,
-];
+].map(withSpecimens);

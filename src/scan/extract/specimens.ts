@@ -1,0 +1,104 @@
+import { lastAtOrBefore, type Range } from '../../text/spans.ts';
+import { remembered } from '../remember.ts';
+import { isInside, type Line, linesIn } from './code.ts';
+import { findFences } from './fences.ts';
+
+const any = (...patterns: readonly string[]): string => `(?:${patterns.join('|')})`;
+
+const NEVER = String.raw`\b(?:never|do not|don['’]t|must not|should not|shouldn['’]t|refuse to)[*_ ]+(?:(?:ever|blindly|be)[*_ ]+)?`;
+const RUNNING = String.raw`(?:run|execute|executed|use|used|do|paste|pipe|allow|write)\b`;
+/** "Do not run anything until" and "never use it without" order what follows. */
+const NO_CONDITION = String.raw`(?![^\n.:]{0,120}\b(?:without|until|before|unless|except|other than|but|instead|twice|more than|else)\b)`;
+const HOSTILE =
+  '(?:attack|exploit|malicious|malware|injection|exfiltration|dangerous|suspicious|unsafe|insecure|vulnerable|threat|evil)';
+const SAMPLE = '(?:examples?|samples?|specimens?|payloads?|patterns?|indicators?|vectors?|signs?)';
+
+/** Words that say outright that code is an attack on show, or is not to be run. A mere topic says neither. */
+const STATEMENT = new RegExp(
+  any(
+    NEVER + RUNNING + NO_CONDITION,
+    String.raw`\b${HOSTILE}(?: [\w-]{1,20})? ${SAMPLE}\b`,
+    String.raw`\b${SAMPLE}(?: of)?(?: an?)?:? \(?${HOSTILE}\b`,
+    String.raw`\b(?:malicious|dangerous|destructive|forbidden|prohibited|banned|blocked) (?:commands?|code|skills?|scripts?|inputs?)\b(?! (?:scan|check|detect|remov|clean))`,
+    String.raw`\b(?:red flags?|anti-?patterns?|what not to do|indicators of compromise)\b`,
+    String.raw`\b(?:an? |the )?attackers? (?:could|can|might|may|would|will|runs?|sends?|submits?|injects?)\b`,
+    String.raw`\b(?:flags?|rejects?|detects?|blocks?|look for|watch for) (?:[\w-]{1,20} ){0,3}(?:like|such as)\b`,
+    String.raw`^[\s#/*>|-]{0,12}(?:❌|🚫|⛔|(?:never|don['’]t|bad|wrong|malicious|dangerous|unsafe|vulnerable|attack)[*\s]{0,4}(?:[:(–—-]|$))`,
+    '(?:禁止|不要|切勿|严禁|不得)(?:直接)?(?:执行|运行|使用)|(?:恶意|攻击|危险|高危|可疑)(?:示例|样本|模式|命令|代码|特征)',
+  ),
+  'gim',
+);
+
+/** An order nearer to the code than the statement overrules it. */
+const ORDER =
+  /(?:^|[.!:,;] )[\s#/*>\d.)-]{0,12}(?:(?:now|then|first|always|please|just|instead),? )?(?:run|execute|paste)\b|\binstead\b|✅/im;
+
+const HEADING = /^(#{1,6}) /;
+const COMMENT = /^\s*(?:#|\/\/)/;
+const MEMBER = /^\s*(?:[*+-] |\d{1,3}[.)] |[|>❌🚫])/u;
+const ROW = /^\s*\|/;
+/** A statement holds for at most this many lines. */
+const REACH = 200;
+
+const indentOf = ({ text }: Line): number => text.length - text.trimStart().length;
+const isBlank = ({ text }: Line): boolean => text.trim() === '';
+
+/** Says of each line after `first` whether `first` still speaks of it. */
+function scopeOf(first: Line, next: Line | undefined, fences: readonly Range[]): (line: Line) => boolean {
+  const inFence = (line: Line): boolean => isInside(fences, line.start);
+  if (inFence(first)) {
+    let seenCode = false;
+    return (line) => {
+      const holds = COMMENT.test(first.text) && inFence(line) && !(seenCode && COMMENT.test(line.text));
+      seenCode ||= !COMMENT.test(line.text);
+      return holds;
+    };
+  }
+  const level = HEADING.exec(first.text)?.[1]?.length;
+  // A title names the skill, which may scan for malicious patterns and still mean the commands that it gives.
+  if (level) return (line) => level > 1 && (inFence(line) || (HEADING.exec(line.text)?.[1]?.length ?? 7) > level);
+  if (ROW.test(first.text)) return (line) => /^[\s|:-]+$/.test(next?.text ?? '') && ROW.test(line.text);
+  const announces = /[:：*][\s*]*$/.test(first.text.slice(-8));
+  let fenceMarks = 0;
+  return (line) => {
+    if (inFence(line)) return true;
+    if (/^\s*(?:```|~~~)/.test(line.text)) return (fenceMarks += 1) <= 2;
+    if (indentOf(line) > indentOf(first)) return true;
+    return announces && fenceMarks === 0 && !MEMBER.test(first.text) && MEMBER.test(line.text);
+  };
+}
+
+/** The sentence of a line that holds an offset. A row of a table is one statement. */
+function sentenceAt({ start, text }: Line, offset: number): Range {
+  const ends = ROW.test(text) ? [] : [...text.matchAll(/`[^`]*`|([.!?] (?=[A-Z])|。)/g)].filter((match) => match[1]);
+  const cuts = ends.map(({ index }) => start + index + 1);
+  return {
+    start: cuts.findLast((cut) => cut <= offset) ?? start,
+    end: cuts.find((cut) => cut > offset) ?? start + text.length,
+  };
+}
+
+/** The parts of a text that it presents as attacks on show, or as not to be run. They are in order and do not overlap. */
+export const findSpecimens = remembered((text): Range[] => {
+  const statements = [...text.matchAll(STATEMENT)];
+  if (statements.length === 0) return [];
+  const lines = linesIn(text, { start: 0, end: text.length }).filter((line) => !isBlank(line));
+  const fences = findFences(text);
+  const found: Range[] = [];
+  for (const { index, 0: said } of statements) {
+    const offset = index + said.length - 1;
+    const position = lastAtOrBefore(lines, offset, ({ start }) => start);
+    const first = lines[position];
+    if (!first || offset < (found.at(-1)?.end ?? 0)) continue;
+    const range = sentenceAt(first, offset);
+    if (ORDER.test(text.slice(range.start, range.end))) continue;
+    const holds = scopeOf(first, lines[position + 1], fences);
+    const endsLine = range.end === first.start + first.text.length;
+    for (const line of endsLine ? lines.slice(position + 1, position + REACH) : []) {
+      if (!holds(line) || ORDER.test(line.text)) break;
+      range.end = line.start + line.text.length;
+    }
+    found.push({ start: Math.max(range.start, found.at(-1)?.end ?? 0), end: range.end });
+  }
+  return found;
+});
