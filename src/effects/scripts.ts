@@ -1,10 +1,15 @@
 import { posix } from 'node:path';
 import { shellWord } from '../system/self.ts';
+import { words } from '../text/word-list.ts';
 import { secretKind } from './credentials.ts';
 import { isAnonymous } from './hosts.ts';
 import type { Invocation } from './machine.ts';
 import { baseName, pathKind } from './paths.ts';
-import type { EffectOfKind, Language, Source } from './vocabulary.ts';
+import type { EffectOfKind, Language, ParsedLanguage, Source } from './vocabulary.ts';
+
+const OTHER_LANGUAGES = `go golang rs rust java kt kts kotlin scala groovy gradle swift c cc cpp cxx h hpp m mm objc cs csx csharp fs
+  fsx vb vbs lua luajit r rscript jl julia dart ex exs elixir erl escript hs haskell ml ocaml clj clojure bb lisp el scm rkt
+  nim zig tcl tclsh expect applescript osascript ahk coffee`;
 
 const BY_NAME: readonly (readonly [RegExp, Language])[] = [
   [/^(?:ba|da|[zkac]|mk|tc|fi)?sh$/, 'shell'],
@@ -12,9 +17,13 @@ const BY_NAME: readonly (readonly [RegExp, Language])[] = [
   [/^(?:node|nodejs|js|mjs|cjs)$/, 'javascript'],
   [/^(?:tsx?|ts-node|bun|deno)$/, 'typescript'],
   [/^(?:pwsh|powershell|ps1)$/, 'powershell'],
+  [/^(?:j?ruby[\d.]*|rb|rake|gemspec|cr|crystal)$/, 'ruby'],
+  [/^(?:perl[\d.]*|pl|pm|raku)$/, 'perl'],
+  [/^(?:php[\d.]*|phtml)$/, 'php'],
+  [new RegExp(`^(?:${words(OTHER_LANGUAGES).join('|')})$`, 'i'), 'generic'],
 ];
 
-/** The language of an interpreter or of a file extension. */
+/** The language of an interpreter, a file extension or a fence's tag. */
 export function languageNamed(name: string): Language | undefined {
   return BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
 }
@@ -89,4 +98,9 @@ export function plantedCommands({ target, content }: EffectOfKind<'write'>): str
     default:
       return undefined;
   }
+}
+
+/** Whether a language has a parser, and is not only read by its tokens. */
+export function isParsed(language: Language | 'other'): language is ParsedLanguage {
+  return /^(?:shell|python|javascript|typescript|powershell)$/.test(language);
 }

@@ -5,7 +5,10 @@ export interface Location {
   end: number;
 }
 
-export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'powershell';
+export type ParsedLanguage = 'shell' | 'python' | 'javascript' | 'typescript' | 'powershell';
+
+/** The rest are read by their tokens. `generic` is Go, Rust, Java, Lua and every other language. */
+export type Language = ParsedLanguage | 'ruby' | 'perl' | 'php' | 'generic';
 
 /** A piece of code to analyse: a file, a fenced block, a `-c` string or a decoded payload. */
 export interface Source {

@@ -19,7 +19,9 @@ export async function analyseSkill(
   const snippetAt = snippetFinder(found);
   const broken = new Set(first.gaps.flatMap(({ at, reason }) => (reason === 'syntax' ? (snippetAt(at) ?? []) : [])));
   const runs = findRuns(files, first.effects);
-  const more = [...[...broken].flatMap(commandsIn), ...runs.flatMap(asScript)];
+  const read = new Set(found.flatMap(({ form, file, language }) => (form === 'file' ? `${language} ${file}` : [])));
+  const unread = runs.flatMap(asScript).filter(({ file, language }) => !read.has(`${language} ${file}`));
+  const more = [...[...broken].flatMap(commandsIn), ...unread];
   const second = await analyse(more);
 
   for (const { at, form } of broken) {

@@ -57,6 +57,7 @@ function unreadFiles(files: readonly SkillFile[]): SkillReport['gaps'] {
 
 function accountFor({ path: file, type, format, unread, note }: SkillFile): FileAccount {
   if (unread) return { file, type: format, analysis: 'unread', reason: unread.reason };
-  const reason = note ?? (type === 'code' ? 'its language is not parsed, so only the text rules apply' : undefined);
+  const reason =
+    note ?? (type === 'code' ? 'its language has no parser, so it is read by its tokens and as text' : undefined);
   return { file, type: format, analysis: ANALYSIS[type], ...(reason && { reason }) };
 }

@@ -11,5 +11,7 @@ export async function loadFrontEnd(language: Exclude<Language, 'shell'>): Promis
     case 'javascript':
     case 'typescript':
       return frontEnd((await import('./javascript/dialect.ts')).javascript());
+    default:
+      return (await import('../tokens/index.ts')).tokenFrontEnd;
   }
 }

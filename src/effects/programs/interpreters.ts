@@ -1,8 +1,7 @@
-import { languageNamed } from '../scripts.ts';
+import { isParsed, languageNamed } from '../scripts.ts';
 import { concat, derived, EMPTY, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import type { Language, Value } from '../vocabulary.ts';
 import { type Call, contentOf, parseArguments, type Program, type Programs, texts } from './call.ts';
-import { sketch } from './sketch.ts';
 
 /** Runs the script that the operands name, or standard input where they name none. */
 function runScript(call: Call, language: Language | 'other', operands: readonly Value[]): Value {
@@ -14,9 +13,12 @@ function runScript(call: Call, language: Language | 'other', operands: readonly 
 }
 
 function runCode(call: Call, language: Language | 'other', code: Value, args: readonly Value[]): Value {
-  if (language === 'other') sketch(call, code);
-  const output = call.machine.evaluate(language, code, call.at, { args, input: call.input });
-  return language === 'other' ? derived([output, call.opaque]) : output;
+  const { machine } = call;
+  const { elevated } = machine;
+  machine.elevated ||= call.name === 'osascript' && code.text.includes('with administrator privileges');
+  const output = machine.evaluate(language, code, call.at, { args, input: call.input });
+  machine.elevated = elevated;
+  return isParsed(language) ? output : derived([output, call.opaque]);
 }
 
 const shell: Program = (call) => {
@@ -65,9 +67,9 @@ function interpreter(language: Language | 'other', codeOptions: string, valued =
     if (has('--version --check --test')) return UNKNOWN;
     const code = all(codeOptions);
     if (code.length === 0) return runScript(call, language, operands);
-    const edits = language === 'other' && call.args.some(({ text }) => /^-[0lnpa]*i/.test(text));
+    const edits = !isParsed(language) && call.args.some(({ text }) => /^-[0lnpa]*i/.test(text));
     if (edits) for (const file of operands) call.machine.write(file, derived(code), call.at, true);
-    const filters = language === 'other' && !edits && has('-p -n');
+    const filters = !isParsed(language) && !edits && has('-p -n');
     const output = runCode(call, language, concat(code, '\n'), operands);
     return filters ? derived([output, contentOf(call, operands)]) : output;
   };
@@ -122,8 +124,10 @@ export const interpreters: Programs = {
     )(call),
   'bun deno': runtime,
   'powershell pwsh': powershell,
-  'perl ruby lua luajit rscript osascript julia': interpreter('other', '-e -E', '-I -M -r'),
-  php: interpreter('other', '-r', '-d -S -t'),
+  perl: interpreter('perl', '-e -E', '-I -M'),
+  'ruby jruby': interpreter('ruby', '-e', '-I -r'),
+  'lua luajit rscript osascript julia elixir groovy swift tclsh': interpreter('generic', '-e -E', '-l'),
+  php: interpreter('php', '-r', '-d -S -t'),
   java(call) {
     const jar = parseArguments(call.args, '-jar -cp').last('-jar');
     return jar && runScript(call, 'other', [jar]);

@@ -2,7 +2,7 @@
 export const OWNERS: readonly (readonly [names: string, domains: string])[] = [
   ['AWS S3CFG BEDROCK', 'amazonaws.com amazonaws.com.cn aws.amazon.com api.aws'],
   [
-    'AZURE',
+    'AZURE FOUNDRY',
     'azure.com azure.net windows.net microsoft.com microsoftonline.com azurewebsites.net azurecr.io visualstudio.com azure-api.net azureml.ms azuredatabricks.net loganalytics.io applicationinsights.io dynamics.com sharepoint.com office.com powerbi.com',
   ],
   [

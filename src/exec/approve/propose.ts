@@ -24,7 +24,7 @@ export interface Proposal {
   withheld: { kind: PermissionKind; value: string; why: string }[];
 }
 
-const INTERPRETERS: Record<Language, string[]> = {
+const INTERPRETERS: Partial<Record<Language, string[]>> = {
   shell: ['bash'],
   python: ['python3'],
   javascript: ['node'],
@@ -58,7 +58,7 @@ function usedBy({ files, effects }: SkillFacts): Permissions {
     type === 'markdown' ? [...text.matchAll(/^[ \t]*```(python|javascript)\b/gm)] : [],
   );
   const languages = [...files.flatMap(({ language }) => language ?? []), ...fenced.map(([, name]) => name as Language)];
-  const used = permissionsOf({ commands: languages.flatMap((language) => INTERPRETERS[language]) });
+  const used = permissionsOf({ commands: languages.flatMap((language) => INTERPRETERS[language] ?? []) });
   for (const need of effects.map(needOf))
     if (need?.target !== undefined && isKnown(need.target)) used[need.kind].push(need.target);
   // Libraries open files where no analysis sees it, so any skill with code is taken to work on the workspace.

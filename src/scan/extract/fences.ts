@@ -1,7 +1,8 @@
+import { languageNamed as programLanguage } from '../../effects/scripts.ts';
 import type { Language } from '../../effects/vocabulary.ts';
 import type { Range } from '../../text/spans.ts';
 import { languageNamed, sniffLanguage } from '../load/languages.ts';
-import { type Code, codeOf, type Line, linesIn, mapped, withoutPrefix } from './code.ts';
+import { type Code, codeAt, codeOf, type Line, linesIn, mapped, withoutPrefix } from './code.ts';
 import { commandAt, looksLikeCommand, asTyped } from './commands.ts';
 import { findRecipes } from './recipes.ts';
 import { findSettings } from './settings.ts';
@@ -62,7 +63,13 @@ export function readFence(text: string, fence: Fence): { code: Code[]; isWhole: 
     };
   }
   const isPlain = /^(?:text|txt|plain|plaintext|cmd|bat)?$/.test(tag);
-  if (!isPlain && tag !== '!' && !languageNamed(tag)) return { code: [], isWhole: false };
+  if (!isPlain && tag !== '!' && !languageNamed(tag)) {
+    const other = programLanguage(tag);
+    return {
+      code: other ? [codeAt(fence.start, text.slice(fence.start, fence.end), other, 'fence')] : [],
+      isWhole: false,
+    };
+  }
 
   const lines = linesIn(text, fence).map((line) =>
     withoutPrefix(line, /^[ \t>]*/.exec(line.text.slice(0, fence.indent))?.[0].length ?? 0),

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { languageNamed as programLanguage } from '../../effects/scripts.ts';
 import type { Language } from '../../effects/vocabulary.ts';
 import type { Range } from '../../text/spans.ts';
 import { LIMITS } from '../limits.ts';
@@ -37,12 +38,14 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
   if (language)
     return [wholeFile(file, language), ...findDecoded(invisibleText(text)).map((code) => inText(code, true))];
 
+  const unparsed = frontmatter ? undefined : unparsedLanguageOf(file);
   const found = frontmatter
     ? [...findCodeInInstructions(text), ...findAutomatic(text, frontmatter)]
     : findCode(file, text);
   const unseen = found.length > 0 && (type === 'markdown' || type === 'markup') ? rangesOf(text, UNSEEN) : [];
   const automatic = new Set(found.filter((code) => code.trigger).map((code) => code.start));
   return [
+    ...(unparsed ? [wholeFile(file, unparsed)] : []),
     ...found
       .filter((code) => code.trigger ?? !automatic.has(code.start))
       .map((code) => inText(code, isInside(unseen, code.start))),
@@ -54,6 +57,13 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
     const own = code.trigger === 'load' && !frontmatter ? undefined : code.trigger;
     return toSnippet(path, code, { trigger: own ?? (frontmatter ? 'instructions' : 'documentation'), hidden });
   }
+}
+
+/** The language of a program that is read by its tokens. The commands in its strings are looked for as well. */
+function unparsedLanguageOf({ path, type, format, text = '' }: SkillFile): Language | undefined {
+  if (type !== 'code' && type !== 'text') return undefined;
+  const language = programLanguage(format) ?? programLanguage(posix.extname(path).slice(1));
+  return language ?? (text.startsWith('#!') ? 'generic' : text.startsWith('<?php') ? 'php' : undefined);
 }
 
 function toSnippet(file: string, code: Code, { trigger, hidden }: Pick<Snippet, 'trigger' | 'hidden'>): Snippet {

@@ -1,4 +1,4 @@
-import type { Language } from '../../effects/vocabulary.ts';
+import type { ParsedLanguage as Language } from '../../effects/vocabulary.ts';
 
 /** File extensions, fence tags and interpreters' names. */
 const NAMES: Record<Language, string> = {
