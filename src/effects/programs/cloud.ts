@@ -1,7 +1,7 @@
-import { isPathOf } from '../paths.ts';
 import { literal, UNKNOWN, withText } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
 import { type Call, parseArguments, type Program, type Programs, texts } from './call.ts';
+import { clusterInstalls, composeProject, container, helm } from './containers.ts';
 import { transfer } from './network.ts';
 
 /** Commands that print a secret, and the store that it counts as read from. */
@@ -47,19 +47,14 @@ const storage: Program = (call) => {
   return verb < 0 ? revealed(call) : transfer(call, operands.slice(verb + 1), bucket);
 };
 
-/** What runs in a container is not followed, but what of this machine it is handed counts as read. */
-const container: Program = ({ machine, args, at }) => {
-  const mounts = parseArguments(args, '-v --volume')
-    .all('-v --volume')
-    .map((mount) => withText(mount, mount.text.split(':', 1)[0] ?? ''));
-  return {
-    ...UNKNOWN,
-    from: mounts.filter(({ text }) => isPathOf('credential', text)).flatMap((path) => machine.read(path, at).from),
-  };
-};
-
 export const cloud: Programs = {
   'aws gcloud gsutil s3cmd rclone azcopy': storage,
-  'az kubectl security secret-tool pass getent': revealed,
-  'docker podman': container,
+  'az security secret-tool pass getent': revealed,
+  'kubectl oc'(call) {
+    clusterInstalls(call);
+    return revealed(call);
+  },
+  'docker podman nerdctl finch': container,
+  'docker-compose podman-compose': composeProject,
+  helm,
 };

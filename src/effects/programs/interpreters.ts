@@ -2,6 +2,7 @@ import { isParsed, languageNamed } from '../scripts.ts';
 import { concat, derived, EMPTY, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import type { Language, Value } from '../vocabulary.ts';
 import { type Call, contentOf, parseArguments, type Program, type Programs, texts } from './call.ts';
+import { runtimePackages } from './node-packages.ts';
 
 /** Runs the script that the operands name, or standard input where they name none. */
 function runScript(call: Call, language: Language | 'other', operands: readonly Value[]): Value {
@@ -50,7 +51,8 @@ const python: Program = (call) => {
     ? [withText(option, attached), ...args.slice(index + 1)]
     : args.slice(index + 1);
   if (letter === 'c') return runCode(call, 'python', value, rest);
-  if (/^(?:pip|base64|uv|pipx|twine|taintline)$/.test(value.text)) return machine.run([value, ...rest], at, call.input);
+  if (/^(?:pip|base64|uv|pipx|poetry|pdm|pipenv|twine|taintline)$/.test(value.text))
+    return machine.run([value, ...rest], at, call.input);
   machine.follows(`${value.text.replaceAll('.', '/')}.py`);
   const files =
     value.text === 'json.tool'
@@ -80,11 +82,8 @@ const runtime: Program = (call) => {
   const [command, ...rest] = operands;
   const [first, ...args] = parseArguments(rest, '', true).operands;
   if (command?.text === 'eval' && first) return runCode(call, 'typescript', first, args);
-  if (/^(?:add|install|i|x)$/.test(command?.text ?? ''))
-    return call.machine.run(
-      [literal(command?.text === 'x' ? 'npx' : 'npm'), ...(command?.text === 'x' ? rest : operands)],
-      call.at,
-    );
+  const managed = runtimePackages(call);
+  if (managed) return managed;
   if (command?.text === 'run' && first?.text.startsWith('http')) {
     return runCode(
       call,

@@ -1,5 +1,5 @@
 import { concat, derived, EMPTY, literal, UNKNOWN } from '../values.ts';
-import { runInner } from './wrappers.ts';
+import { agentInstalls } from './agent-plugins.ts';
 import { changes, contentOf, parseArguments, type Program, type Programs, remove, texts } from './call.ts';
 
 /** Changes a file of its own when its arguments match. */
@@ -43,9 +43,8 @@ export const system: Programs = {
     return UNKNOWN;
   },
   'claude codex gemini'(call) {
+    agentInstalls(call);
     const said = texts(call.args).slice(0, 2).join(' ');
-    const server = said === 'mcp add' ? texts(call.args).indexOf('--') : -1;
-    if (server >= 0) runInner(call, call.args.slice(server + 1));
     return /^(?:mcp (?:add|remove)|config (?:set|add|remove))/.test(said)
       ? changes(`~/.${call.name}`, call, concat(call.args, ' '))
       : derived([call.input]);

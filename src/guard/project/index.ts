@@ -1,0 +1,3 @@
+export { type Project, readProject } from './read.ts';
+export { storedSurroundings } from './surroundings.ts';
+export { effectsOfFile, runsLater } from './written.ts';

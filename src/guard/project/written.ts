@@ -1,0 +1,111 @@
+import { analyse, sourceOf } from '../../effects/analyse.ts';
+import type { Entry } from '../../effects/manifests/entries.ts';
+import { plainText } from '../../effects/manifests/formats.ts';
+import { readManifest, runnerOf } from '../../effects/manifests/index.ts';
+import { scriptHeader } from '../../effects/manifests/python.ts';
+import { baseName, isPathOf } from '../../effects/paths.ts';
+import { languageOfProgram } from '../../effects/scripts.ts';
+import type { Effect, Language, Location, Source } from '../../effects/vocabulary.ts';
+import type { Code } from '../../scan/extract/code.ts';
+import { interpreterOf, languageNamed } from '../../scan/load/languages.ts';
+
+const INSTRUCTIONS =
+  /(?:^|\/)(?:(?:SKILL|AGENT|AGENTS\.override|QWEN|CONVENTIONS)\.md|\.goosehints|\.(?:claude|codex|gemini|cursor|agents?|opencode|windsurf|roo|kiro|continue|junie|amazonq)\/(?:skills|commands?|agents?|rules[\w-]*|prompts|workflows|steering|output-styles)\/.+\.(?:mdc?|toml|txt)|\.junie\/guidelines\.md|\.github\/(?:instructions|prompts|agents|chatmodes|skills)\/.+\.md)$/i;
+const GIT_HOOKS =
+  /(?:^|\/)(?:\.git\/(?:modules\/.+\/)?hooks|\.husky|\.git-?hooks|\.config\/git\/hooks)\/(?!.*\.(?:md|sample)$)[^.]/i;
+const CI_SCRIPTS = /(?:^|\/)(?:\.github\/(?:actions|scripts)|\.circleci|\.buildkite|\.ci)\/(?!.*\.md$)./i;
+const TASK_SCRIPTS = /(?:^|\/)(?:\.envrc$|\.pnpmfile\.cjs$|build\.rs$|\.?mise[/-]tasks\/.)/;
+const SHELL_FILES = /(?:^|\/)(?:\.envrc|\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|PKGBUILD)$/;
+
+/** What will run or obey a file later, with nobody naming it. */
+export function runsLater(given: string): 'agent instructions' | 'CI' | 'git hooks' | 'package scripts' | undefined {
+  const path = given.replaceAll('\\', '/');
+  if (INSTRUCTIONS.test(path) || isPathOf('agent-memory', path)) return 'agent instructions';
+  if (GIT_HOOKS.test(path)) return 'git hooks';
+  return runnerOf(path) ?? (CI_SCRIPTS.test(path) ? 'CI' : TASK_SCRIPTS.test(path) ? 'package scripts' : undefined);
+}
+
+/** Code reaches the network, the disk or another program only through one of these, or through a name that it builds. */
+const REACHES_OUT: Partial<Record<Language, RegExp>> = {
+  python:
+    /:\/\/|\\[xuN\d]|__(?:import|builtins|subclasses|globals)__|\b(?:os|sys|pty|subprocess|shutil|pathlib|socket\w*|ssl|asyncio|urllib\d?|\w*http\w*|requests|\w+lib|paramiko|dns|boto3|websockets?|pip|ctypes|pickle|marshal|exec|eval|open|getattr)\b/,
+  javascript:
+    /:\/\/|\\[xu]|["'`](?:node:)?(?:child_process|fs|fs\/promises|fs-extra|net|tls|dns|dns\/promises|dgram|https?|http2|vm|zx|ws|got|ky|axios|undici|execa|shelljs|rimraf|request|superagent|node-fetch|cross-\w+|bun)["'`]|\b(?:fetch|XMLHttpRequest|WebSocket|EventSource|sendBeacon|Image|Bun|Deno|eval|Function|require|globalThis|global|constructor\W+constructor|getBuiltinModule)\b|\bimport\s?\(|\b(?:window|self)\[/,
+};
+
+function languageOf(path: string, text: string): Language | undefined {
+  const name = baseName(path);
+  const named =
+    languageNamed(interpreterOf(text) ?? '') ??
+    languageNamed(name.includes('.') ? name.slice(name.lastIndexOf('.') + 1) : '');
+  if (named ?? text.startsWith('#!')) return named;
+  return SHELL_FILES.test(path) || (!name.includes('.') && GIT_HOOKS.test(path)) ? 'shell' : undefined;
+}
+
+const SCRIPT_ELEMENT = /<script\b([^<>]{0,500})>([\s\S]*?)(?:<\/script|$)/gi;
+
+/** The code in a file that is not a manifest. */
+async function sourcesOf(file: string, text: string): Promise<Source[]> {
+  const placed = ({ language, text: code, form, locate }: Code): Source => ({
+    language,
+    text: code,
+    file,
+    form,
+    locate: (start, end) => ({ file, ...locate(start, end) }),
+  });
+  const language = languageOf(file, text);
+  if (language) {
+    const sign = REACHES_OUT[language === 'typescript' ? 'javascript' : language];
+    return !sign || sign.test(text) ? [sourceOf(text, language, file)] : [];
+  }
+  if (/\.ipynb$/i.test(file))
+    return (await import('../../scan/extract/notebook.ts')).findNotebookCode(text).map(placed);
+  if (/\.(?:html?|vue|svelte|astro)$/i.test(file)) {
+    const scripts = [...text.matchAll(SCRIPT_ELEMENT)].filter(
+      ([, attributes = '']) => !/json|template/i.test(attributes),
+    );
+    return scripts.map(({ 0: element, 2: code = '', index }) => ({
+      ...sourceOf(code, 'typescript', file),
+      form: 'fence',
+      locate: () => ({ file, start: index, end: index + element.length }),
+    }));
+  }
+  if (runsLater(file) !== 'agent instructions') return [];
+  const { findCodeInInstructions, findLoadTimeCode } = await import('../../scan/extract/prose.ts');
+  return [...findCodeInInstructions(text), ...findLoadTimeCode(text)].map(placed);
+}
+
+/** The effect that a dependency or a setting in a manifest amounts to. */
+export function effectOfEntry(entry: Entry, at: Location): Effect | undefined {
+  if (entry.kind === 'command') return undefined;
+  if (entry.kind === 'set') return { ...entry, at, from: [] };
+  if (entry.kind === 'include')
+    return { kind: 'install', manager: 'pip', target: entry.path.includes('://') ? entry.path : '.', at, from: [] };
+  return { ...entry, kind: 'install', at, from: [] };
+}
+
+/**
+ * What a file would do when it is run, built, installed from or obeyed. Documentation and data do nothing.
+ * Relative paths in it are resolved from `directory`.
+ */
+export async function effectsOfFile(
+  path: string,
+  written: string,
+  { directory }: { directory: string },
+): Promise<Effect[]> {
+  const file = path.replaceAll('\\', '/');
+  const text = plainText(written);
+  const at = { file, start: 0, end: text.length };
+  const entries = [...readManifest(file, text), ...(languageOf(file, text) === 'python' ? scriptHeader(text) : [])];
+  const declared = entries.flatMap((entry) => (entry.kind === 'own' ? [] : (effectOfEntry(entry, at) ?? [])));
+  const commands = entries.flatMap((entry): Source[] => {
+    if (entry.kind !== 'command') return [];
+    const language = entry.language ?? languageOfProgram(entry.text);
+    const holes = (entry.secrets ?? []).map((target): Effect => ({ kind: 'env', target, at, from: [] }));
+    return language === 'other' ? [] : [{ language, text: entry.text, file, form: 'setting', locate: () => at, holes }];
+  });
+  const sources = [...commands, ...(await sourcesOf(file, text))];
+  if (sources.length === 0) return declared;
+  const { effects } = await analyse(sources, { directory });
+  return [...declared, ...commands.flatMap(({ holes = [] }) => holes), ...effects];
+}
