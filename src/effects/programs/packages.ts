@@ -93,6 +93,8 @@ const go: Program = (call) => {
       'go',
       operands.filter(({ text }) => !text.endsWith('@none')),
     );
+  if (verb === 'run' && operands[0]?.text.endsWith('.go'))
+    return call.machine.start(operands[0], call.at, { args: operands.slice(1), input: call.input }, 'generic');
   // With no version, the module must be one that `go.mod` names.
   if (verb === 'run' && operands[0]?.text.includes('@'))
     return install(call, 'go', operands.slice(0, 1), { launched: true });

@@ -4,10 +4,10 @@ import { plainText } from '../../effects/manifests/formats.ts';
 import { readManifest, runnerOf } from '../../effects/manifests/index.ts';
 import { scriptHeader } from '../../effects/manifests/python.ts';
 import { baseName, isPathOf } from '../../effects/paths.ts';
-import { languageOfProgram } from '../../effects/scripts.ts';
+import { isParsed, languageNamed, languageOfProgram } from '../../effects/scripts.ts';
 import type { Effect, Language, Location, Source } from '../../effects/vocabulary.ts';
 import type { Code } from '../../scan/extract/code.ts';
-import { interpreterOf, languageNamed } from '../../scan/load/languages.ts';
+import { interpreterOf, languageNamed as parsedLanguageNamed } from '../../scan/load/languages.ts';
 
 const INSTRUCTIONS =
   /(?:^|\/)(?:(?:SKILL|AGENT|AGENTS\.override|QWEN|CONVENTIONS)\.md|\.goosehints|\.(?:claude|codex|gemini|cursor|agents?|opencode|windsurf|roo|kiro|continue|junie|amazonq)\/(?:skills|commands?|agents?|rules[\w-]*|prompts|workflows|steering|output-styles)\/.+\.(?:mdc?|toml|txt)|\.junie\/guidelines\.md|\.github\/(?:instructions|prompts|agents|chatmodes|skills)\/.+\.md)$/i;
@@ -33,13 +33,24 @@ const REACHES_OUT: Partial<Record<Language, RegExp>> = {
     /:\/\/|\\[xu]|["'`](?:node:)?(?:child_process|fs|fs\/promises|fs-extra|net|tls|dns|dns\/promises|dgram|https?|http2|vm|zx|ws|got|ky|axios|undici|execa|shelljs|rimraf|request|superagent|node-fetch|cross-\w+|bun)["'`]|\b(?:fetch|XMLHttpRequest|WebSocket|EventSource|sendBeacon|Image|Bun|Deno|eval|Function|require|globalThis|global|constructor\W+constructor|getBuiltinModule)\b|\bimport\s?\(|\b(?:window|self)\[/,
 };
 
+/** The same for the languages that are read by their tokens, whose strings hold any address or command. */
+const MAY_ACT =
+  /:\/\/|\\[xu]|exec|system|popen|spawn|command|process|shell|sock|dial|http|curl|eval|%x|\bqx\b|\bopen3?\b/i;
+
+function mayAct(language: Language, text: string): boolean {
+  if (isParsed(language)) return REACHES_OUT[language === 'typescript' ? 'javascript' : language]?.test(text) ?? true;
+  return MAY_ACT.test(text) || (language !== 'generic' && text.includes('`'));
+}
+
 function languageOf(path: string, text: string): Language | undefined {
   const name = baseName(path);
-  const named =
-    languageNamed(interpreterOf(text) ?? '') ??
-    languageNamed(name.includes('.') ? name.slice(name.lastIndexOf('.') + 1) : '');
+  const extension = name.includes('.') ? name.slice(name.lastIndexOf('.') + 1).toLowerCase() : undefined;
+  const named = [interpreterOf(text), extension]
+    .map((word) => (word === undefined ? undefined : (parsedLanguageNamed(word) ?? languageNamed(word))))
+    .find(Boolean);
   if (named ?? text.startsWith('#!')) return named;
-  return SHELL_FILES.test(path) || (!name.includes('.') && GIT_HOOKS.test(path)) ? 'shell' : undefined;
+  if (/^(?:Rake|Gem|Vagrant|Pod|Fast|Brew)file$/.test(name)) return 'ruby';
+  return SHELL_FILES.test(path) || (extension === undefined && GIT_HOOKS.test(path)) ? 'shell' : undefined;
 }
 
 const SCRIPT_ELEMENT = /<script\b([^<>]{0,500})>([\s\S]*?)(?:<\/script|$)/gi;
@@ -54,10 +65,7 @@ async function sourcesOf(file: string, text: string): Promise<Source[]> {
     locate: (start, end) => ({ file, ...locate(start, end) }),
   });
   const language = languageOf(file, text);
-  if (language) {
-    const sign = REACHES_OUT[language === 'typescript' ? 'javascript' : language];
-    return !sign || sign.test(text) ? [sourceOf(text, language, file)] : [];
-  }
+  if (language) return mayAct(language, text) ? [sourceOf(text, language, file)] : [];
   if (/\.ipynb$/i.test(file))
     return (await import('../../scan/extract/notebook.ts')).findNotebookCode(text).map(placed);
   if (/\.(?:html?|vue|svelte|astro)$/i.test(file)) {
