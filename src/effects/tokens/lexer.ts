@@ -38,7 +38,7 @@ function closing(text: string, from: number, opener: string): number {
   const closer = CLOSERS[opener] ?? opener;
   let [depth, inCode] = [0, false];
   for (let at = from; at < text.length && text[at] !== '\n'; at++) {
-    if (text[at] === '\\') at++;
+    if (text[at] === '\\' && text[at + 1] !== '\n') at++;
     else if (inCode) inCode = text[at] !== '}';
     else if (opener === '"' && text.startsWith('#{', at)) inCode = true;
     else if (text[at] === closer && depth-- === 0) return at;
