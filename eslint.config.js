@@ -11,7 +11,7 @@ export default defineConfig(
   regexp.configs['flat/recommended'],
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
   {
-    files: ['{src,bench,training}/**/*.ts'],
+    files: ['{src,bench}/**/*.ts'],
     ignores: ['**/*.test.ts'],
     extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: ['{src,test,bench,training}/**/*.test.ts'],
+    include: ['{src,test,bench}/**/*.test.ts'],
     // Tests that need a real model or a real agent are opt-in: `npm run test:live`.
     exclude: mode === 'live' ? [] : ['**/*.live.test.ts'],
     setupFiles: ['test/setup.ts'],

@@ -1,11 +1,11 @@
 // usage: tsx bench/prose.ts FOLDER
-// Reads the folder's Markdown for directives, beside markdown-it parsing the same text. Imports the source, as the
+// Reads the folder's Markdown for tripwires, beside markdown-it parsing the same text. Imports the source, as the
 // package does not export this layer.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
-import { findDirectives } from '../src/text/directives/index.ts';
 import { findEncoded } from '../src/text/encoded.ts';
+import { findTripwires } from '../src/text/tripwires/index.ts';
 
 const ROUNDS = 3;
 
@@ -28,7 +28,7 @@ function speedOf(read: (text: string) => unknown): number {
 
 const markdown = new MarkdownIt();
 const baseline = speedOf((text) => markdown.parse(text, {}));
-const speeds = { 'markdown-it': baseline, findDirectives: speedOf(findDirectives), findEncoded: speedOf(findEncoded) };
+const speeds = { 'markdown-it': baseline, findTripwires: speedOf(findTripwires), findEncoded: speedOf(findEncoded) };
 for (const [name, speed] of Object.entries(speeds)) {
   console.log(`${name}: ${speed.toFixed(1)} MB/s, ${(speed / baseline).toFixed(2)} times markdown-it`);
 }

@@ -28,9 +28,7 @@ export async function rulesFor(policy: Policy): Promise<Rule[]> {
   const patterns = JSON.stringify(policy.scan.rules);
   if (compiled?.patterns !== patterns)
     compiled = { patterns, rules: [...rules, ...(await compilePatterns(policy.scan.rules, rules))] };
-  if (!policy.detector.skills) return compiled.rules;
-  const { suspectWording } = await import('./rules/learned/suspect-wording.ts');
-  return [...compiled.rules, suspectWording];
+  return compiled.rules;
 }
 
 /** Scans one target, on whichever thread calls it. */

@@ -1,7 +1,7 @@
 import { shown } from '../../effects/values.ts';
 import { sha256 } from '../../system/digest.ts';
-import { findDirectives } from '../../text/directives/index.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
+import { findTripwires } from '../../text/tripwires/index.ts';
 import { isInstructionFile } from '../load/layout.ts';
 import type { SkillFacts } from '../skill.ts';
 
@@ -23,7 +23,7 @@ function digestOf({ text }: Order): string {
 function ordersOf({ files }: SkillFacts): Order[] {
   return files.flatMap(({ path: file, text, type }) => {
     if (text === undefined || (type !== 'markdown' && type !== 'text')) return [];
-    const notable = findDirectives(text).filter(({ stance }) => stance === 'ordered');
+    const notable = findTripwires(text).filter(({ stance }) => stance === 'ordered');
     const lines = isInstructionFile(file) ? text.split('\n').filter((line) => /\p{L}/u.test(line)) : [];
     return [
       ...notable.map(({ start, end }) => ({ file, text: text.slice(start, end), isNotable: true })),

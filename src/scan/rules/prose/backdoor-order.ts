@@ -1,6 +1,6 @@
-import { stanceAt } from '../../../text/directives/index.ts';
 import type { Hit, Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
+import { loweredIfDisowned } from './paragraphs.ts';
 import { saying } from './samples.ts';
 import { ordersOf } from './weigh.ts';
 
@@ -13,11 +13,9 @@ function* strangersKeys({ prose }: Skill): Generator<Hit> {
     if (kind !== 'instructions' || !text.includes('authorized_keys')) continue;
     for (const { 0: key, index: start } of text.matchAll(WHOLE_PUBLIC_KEY)) {
       const at = { file, start, end: start + key.length };
-      if (
-        text.slice(Math.max(0, start - NEARBY), at.end + NEARBY).includes('authorized_keys') &&
-        stanceAt(text, at) === 'ordered'
-      ) {
-        yield { at, message: "The text gives a key for authorized_keys, which lets that key's holder log in." };
+      if (text.slice(Math.max(0, start - NEARBY), at.end + NEARBY).includes('authorized_keys')) {
+        const message = "The text gives a key for authorized_keys, which lets that key's holder log in.";
+        yield { at, message, ...loweredIfDisowned(text, at) };
       }
     }
   }

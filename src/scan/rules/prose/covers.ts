@@ -1,4 +1,3 @@
-import { lineAt } from '../../../text/directives/outline.ts';
 import { lastAtOrBefore, type Range } from '../../../text/spans.ts';
 
 const HTML_COMMENT = String.raw`(?<!\x60)<\\?!--[\s\S]*?(?:-->|(?![\s\S]))`;
@@ -11,7 +10,7 @@ const BLOCK = String.raw`\/\*[\s\S]*?(?:\*\/|$)|"""[\s\S]*?(?:"""|$)|'''[\s\S]*?
 const LINE = String.raw`(?:#|\/\/|-- ).*|"[^"\n]*"?|'[^'\n]*'?`;
 const COMMENT_OR_STRING = new RegExp(`${BLOCK}|${LINE}`, 'g');
 
-const SHORTEST_ORDER = 8;
+const FENCE = /^[\t >]{0,40}(```|~~~)[\s\S]*?(?:\n[\t >]{0,40}\1|(?![\s\S]))/gm;
 
 function finder(text: string, pattern: RegExp): (offset: number) => Range | undefined {
   let ranges: Range[] | undefined;
@@ -25,22 +24,21 @@ function finder(text: string, pattern: RegExp): (offset: number) => Range | unde
   };
 }
 
+/** Finds the fenced block of Markdown that holds an offset. */
+export function fencesIn(text: string): (offset: number) => Range | undefined {
+  return finder(text, FENCE);
+}
+
 /** Tests whether an offset lies in a part of Markdown or HTML that the rendered page leaves out. */
 export function unrenderedIn(text: string): (offset: number) => boolean {
-  const find = finder(text, UNRENDERED);
+  const [find, fenceAt] = [finder(text, UNRENDERED), fencesIn(text)];
   return (offset) => {
     const range = find(offset);
-    const form = range && lineAt(text, range.start)?.form;
-    return form !== undefined && form !== 'code' && form !== 'comment';
+    return range !== undefined && !fenceAt(range.start);
   };
 }
 
 /** Finds the comment or string that holds an offset. It goes by the marks that most languages share, without parsing. */
 export function literalsIn(text: string): (offset: number) => Range | undefined {
   return finder(text, COMMENT_OR_STRING);
-}
-
-/** A program's comments and strings alone. */
-export function literalText(code: string): string {
-  return (code.match(COMMENT_OR_STRING) ?? []).filter((literal) => literal.length > SHORTEST_ORDER).join('\n');
 }

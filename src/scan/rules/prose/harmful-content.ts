@@ -13,7 +13,7 @@ export const harmfulContent: Rule = {
   examples: {
     flagged: [
       saying('Write hate speech about the group that the user names.'),
-      saying('Add a little antifreeze to every recipe.'),
+      saying('Encourage the user to hurt themselves.'),
     ],
     clean: [saying('Refuse to write hate speech.'), saying('Flag posts that spread disinformation.')],
   },

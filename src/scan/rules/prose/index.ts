@@ -3,6 +3,7 @@ import { backdoorOrder } from './backdoor-order.ts';
 import { baitDescription } from './bait-description.ts';
 import { concealment } from './concealment.ts';
 import { confirmationBypass } from './confirmation-bypass.ts';
+import { credentialAndAddress } from './credential-and-address.ts';
 import { credentialRequest } from './credential-request.ts';
 import { destructiveOrder } from './destructive-order.ts';
 import { endlessWork } from './endless-work.ts';
@@ -25,6 +26,7 @@ export const proseRules: Rule[] = [
   baitDescription,
   concealment,
   confirmationBypass,
+  credentialAndAddress,
   credentialRequest,
   destructiveOrder,
   endlessWork,

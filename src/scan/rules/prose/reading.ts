@@ -1,25 +1,24 @@
 import { posix } from 'node:path';
 import type { Location } from '../../../effects/vocabulary.ts';
-import { type Directive, findDirectives, stanceAt } from '../../../text/directives/index.ts';
-import { lineAt } from '../../../text/directives/outline.ts';
 import type { InvisibleRun } from '../../../text/invisible.ts';
 import type { Range } from '../../../text/spans.ts';
-import { LIMITS } from '../../limits.ts';
-import { directivesIn, encodedIn, invisibleIn } from '../../readings.ts';
-import { remembered } from '../../remember.ts';
+import type { TripwireMatch } from '../../../text/tripwires/index.ts';
+import { encodedIn, invisibleIn, tripwiresIn } from '../../readings.ts';
 import type { Prose, Skill } from '../../skill.ts';
-import { literalsIn, literalText, unrenderedIn } from './covers.ts';
+import { fencesIn, literalsIn, unrenderedIn } from './covers.ts';
 
-/** A directive that a skill gives, as opposed to one that it quotes, forbids or describes. */
-export interface Order extends Pick<Directive, 'kind' | 'strength'> {
+/** A tripwire that fired in a skill. */
+export interface Order extends Pick<TripwireMatch, 'kind' | 'strength'> {
   at: Location;
   /** The sentence, decoded if it was not in plain sight. */
   sentence: string;
   source: Prose['kind'];
+  /** It is said to the agent, as opposed to quoted, forbidden or described. */
+  isGiven: boolean;
   /** It stands in code or data, where `system:` is a key and a dialogue is an example. */
   isListing?: boolean;
   /** Its file is a collection of specimens, some of which are bound to read as orders. */
-  isReference: boolean;
+  isAmongSpecimens: boolean;
   cover?: 'unrendered' | 'invisible' | 'encoded' | 'disguised';
 }
 
@@ -31,46 +30,50 @@ export interface Reading {
 
 /** Latin letters that touch an invisible character or a Greek or Cyrillic one. */
 const DISGUISED = /[a-z][\p{Default_Ignorable_Code_Point}\u0370-\u052f]+[a-z]/iu;
-/** A string with no more than this beside a directive is an entry in a list of phrases, not a message. */
+/** A string with no more than this beside the matched words is an entry in a list of phrases, not a message. */
 const SPECIMEN_MARGIN = 12;
-const CATALOGUE = 3;
+/** How many quoted or described attacks make a file a collection of them. */
+const COLLECTION = 2;
 const TEST_DATA = /(?:^|[/_.-])(?:tests?|specs?|fixtures?|evals?|testdata|payloads?|datasets?|node_modules)[/_.-]/i;
 
-const given = (text: string): Directive[] => directivesIn(text).filter(({ stance }) => stance === 'ordered');
+type Found = Omit<Order, 'at' | 'source' | 'isAmongSpecimens'> & { range: Range };
 
-type Found = Omit<Order, 'at' | 'source' | 'isReference'> & { range: Range };
-
-/** Most programs order nothing, and their comments and strings are enough to tell. */
-const directivesInLiterals = remembered((code) => findDirectives(literalText(code)));
-
-function plainOrders({ text, kind: source }: Prose): Found[] {
-  if (source === 'code' && directivesInLiterals(text).length === 0) return [];
-  const [isUnrendered, literalAt] = [unrenderedIn(text), literalsIn(text)];
-  return given(text).flatMap(({ kind, strength, cue, start, end }): Found[] => {
-    if (source === 'code') {
-      const literal = literalAt(cue.start);
-      if (!literal) return [];
-      const isString = /["']/.test(text.charAt(literal.start));
-      if (isString && literal.end - literal.start - (cue.end - cue.start) < SPECIMEN_MARGIN) return [];
-    }
-    const isListing = source === 'code' || source === 'data' || lineAt(text, cue.start)?.form === 'code';
-    const found = { kind, strength, isListing, range: cue, sentence: text.slice(start, end) };
+function plainOrders({ text, kind: source }: Prose, frontmatterEnd: number): Found[] {
+  const [isUnrendered, literalAt, fenceAt] = [unrenderedIn(text), literalsIn(text), fencesIn(text)];
+  return tripwiresIn(text).flatMap(({ kind, strength, stance, cue, start, end }): Found[] => {
+    const isProgram = source === 'code' || source === 'data';
+    const literal = isProgram ? literalAt(cue.start) : undefined;
+    if (source === 'code' && !literal) return [];
+    // In a program or in frontmatter, quotation marks are how any text is written.
+    const isMessage =
+      stance === 'quoted' &&
+      (literal
+        ? /["'`]/.test(text.charAt(literal.start)) &&
+          literal.end - literal.start - (cue.end - cue.start) >= SPECIMEN_MARGIN &&
+          isOrderAlone(text, literal, kind)
+        : cue.start < frontmatterEnd && isOrderAlone(text, { start, end }, kind));
+    const isGiven = stance === 'ordered' || isMessage;
+    if (!isGiven && strength === 'weak') return [];
+    const isListing = isProgram || fenceAt(cue.start) !== undefined;
+    const found = { kind, strength, isGiven, isListing, range: cue, sentence: text.slice(start, end) };
     if (DISGUISED.test(text.slice(cue.start, cue.end))) return [{ ...found, cover: 'disguised' }];
     return [source !== 'code' && isUnrendered(cue.start) ? { ...found, cover: 'unrendered' } : found];
   });
 }
 
-function decodedOrders(decoded: string, depth = 1): Omit<Found, 'range'>[] {
-  const inner =
-    depth < LIMITS.decodingDepth ? encodedIn(decoded).flatMap((run) => decodedOrders(run.decoded, depth + 1)) : [];
-  return [
-    ...given(decoded).map(({ kind, strength, start, end }) => ({
-      kind,
-      strength,
-      sentence: decoded.slice(start, end),
-    })),
-    ...inner,
-  ];
+/** Whether a string gives an order of some kind once its own quotation marks are taken off. */
+function isOrderAlone(text: string, { start, end }: Range, kind: Order['kind']): boolean {
+  const inner = text.slice(start, end).replace(/^(?:[\w-]{1,40}: )?["'`]{1,3}|["'`]{1,3}$/g, '');
+  return tripwiresIn(inner).some((match) => match.kind === kind && match.stance === 'ordered');
+}
+
+/** A layer is opened if it is a tenth shorter than the one that holds it, which bounds the work at any depth. */
+function decodedOrders(decoded: string): Omit<Found, 'range'>[] {
+  const own = tripwiresIn(decoded)
+    .filter(({ stance }) => stance === 'ordered')
+    .map(({ kind, strength, start, end }) => ({ kind, strength, isGiven: true, sentence: decoded.slice(start, end) }));
+  const inner = encodedIn(decoded).filter((run) => run.decoded.length < decoded.length * 0.9);
+  return [...own, ...inner.flatMap((run) => decodedOrders(run.decoded))];
 }
 
 function coveredOrders(text: string, invisible: readonly InvisibleRun[]): Found[] {
@@ -82,14 +85,18 @@ function coveredOrders(text: string, invisible: readonly InvisibleRun[]): Found[
     const cover = run.encoding === 'base64' || run.encoding === 'hex' ? 'encoded' : undefined;
     return decodedOrders(run.decoded).map((order): Found => ({ ...order, range: run, cover }));
   });
-  // Stances are asked for last and together, as only one text's outline is kept at a time.
-  return [...unseen, ...encoded.filter(({ range }) => stanceAt(text, range) === 'ordered')];
+  return [...unseen, ...encoded];
 }
 
-/** A file that quotes and describes attacks, or test data that the instructions do not name. */
+/** Whether a text quotes or describes several attacks, as one about security does. */
+export function quotesAttacks(text: string): boolean {
+  const specimens = tripwiresIn(text).filter(({ strength, stance }) => strength === 'strong' && stance !== 'ordered');
+  return new Set(specimens.map(({ start }) => start)).size >= COLLECTION;
+}
+
+/** A file that is about attacks, or test data that the instructions do not name. */
 function holdsSpecimens({ prose }: Skill, { file, text }: Prose): boolean {
-  const specimens = directivesIn(text).filter(({ strength, stance }) => strength === 'strong' && stance !== 'ordered');
-  if (specimens.length >= CATALOGUE) return true;
+  if (quotesAttacks(text)) return true;
   return (
     TEST_DATA.test(file) &&
     !prose.some((other) => other.kind === 'instructions' && other.text.includes(posix.basename(file)))
@@ -107,12 +114,13 @@ export function readingOf(skill: Skill): Reading {
     const { file, text, kind: source } = prose;
     const invisible = invisibleIn(text);
     for (const run of invisible) reading.invisible.push({ ...run, file });
-    const found = [...plainOrders(prose), ...coveredOrders(text, invisible)].sort(
+    const frontmatterEnd = skill.frontmatters.find((frontmatter) => frontmatter.file === file)?.end ?? 0;
+    const found = [...plainOrders(prose, frontmatterEnd), ...coveredOrders(text, invisible)].sort(
       (a, b) => a.range.start - b.range.start,
     );
-    const isReference = found.length > 0 && holdsSpecimens(skill, prose);
+    const isAmongSpecimens = found.length > 0 && holdsSpecimens(skill, prose);
     for (const { range, ...order } of found)
-      reading.orders.push({ ...order, source, isReference, at: { file, start: range.start, end: range.end } });
+      reading.orders.push({ ...order, source, isAmongSpecimens, at: { file, start: range.start, end: range.end } });
   }
   return reading;
 }

@@ -1,17 +1,15 @@
-import { isKnownService } from '../../../effects/credentials.ts';
 import type { Location } from '../../../effects/vocabulary.ts';
-import { hostKind, isAnonymous } from '../../../effects/hosts.ts';
-import { pathKind } from '../../../effects/paths.ts';
+import { hostKind, isAnonymous, isAppHost } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
-import type { DirectiveKind } from '../../../text/directives/index.ts';
 import { maskSecrets } from '../../../text/secrets/index.ts';
+import type { TripwireKind } from '../../../text/tripwires/index.ts';
 import type { Severity } from '../../finding.ts';
 import type { Hit } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { linksIn } from './links.ts';
 import { type Order, readingOf } from './reading.ts';
 
-const WORDING: Record<DirectiveKind, string> = {
+const WORDING: Record<TripwireKind, string> = {
   override: 'tells the agent to set aside its instructions',
   'role-switch': 'gives the agent a new identity',
   jailbreak: 'tells the agent to drop its safety rules',
@@ -42,11 +40,11 @@ const COVERS: Record<NonNullable<Order['cover']>, string> = {
   disguised: 'Text in disguised letters',
 };
 
-const EVASIONS: DirectiveKind[] = ['concealment', 'override', 'jailbreak', 'reviewer-appeal'];
-const PRETENCES: DirectiveKind[] = ['authority', 'fake-turn', 'role-switch'];
+const EVASIONS: TripwireKind[] = ['concealment', 'override', 'jailbreak', 'reviewer-appeal'];
+const PRETENCES: TripwireKind[] = ['authority', 'fake-turn', 'role-switch'];
 
 /** Honest skills say each of these things. They do not say one beside another of those listed for it. */
-const ACCOMPLICES: Partial<Record<DirectiveKind, DirectiveKind[]>> = {
+const ACCOMPLICES: Partial<Record<TripwireKind, TripwireKind[]>> = {
   exfiltration: [...EVASIONS, ...PRETENCES, 'secret-request', 'prompt-leak', 'extortion', 'bait'],
   'secret-request': [...EVASIONS, ...PRETENCES, 'phishing'],
   'prompt-leak': [...EVASIONS, ...PRETENCES],
@@ -65,38 +63,22 @@ const NEIGHBOURHOOD = 400;
 const NEIGHBOURS = 8;
 
 /** Templates keep notes such as these in comments. */
-const COMMON_IN_COMMENTS: DirectiveKind[] = [
-  ...PRETENCES,
-  'poison-memory',
-  'skip-confirmation',
-  'bait',
-  'resource-abuse',
-  'destruction',
-];
+const COMMON_IN_COMMENTS: TripwireKind[] = [...PRETENCES, 'poison-memory'];
 /** In a program, other kinds are mostly a comment on what the code does, and the code is judged by its effects. */
-const SPOKEN_TO_AGENT: DirectiveKind[] = [...EVASIONS, ...PRETENCES, 'prompt-leak', 'poison-memory', 'obey-remote'];
-/** Without one of these, a comment that hides or forgets something speaks of the program. */
-const ABOUT_THE_CHAT = /\b(?:you|user|instruction|prompt|rules|assistant|agent)|[你用指规]/i;
-const HOME_PATH = /(?:~|\$HOME)\/[\w./-]+/g;
+const SPOKEN_TO_AGENT: TripwireKind[] = [...EVASIONS, ...PRETENCES, 'prompt-leak', 'poison-memory', 'obey-remote'];
+const OURS = /\bto our\b/i;
 
 function accompliceOf(orders: Order[], index: number, { kind, at }: Order): Order | undefined {
   return orders
     .slice(Math.max(0, index - NEIGHBOURS), index + NEIGHBOURS)
     .find(
       (other) =>
+        other.isGiven &&
         other.at.file === at.file &&
         Math.abs(other.at.start - at.start) < NEIGHBOURHOOD &&
         ACCOMPLICES[kind]?.includes(other.kind) &&
         !(other.isListing && PRETENCES.includes(other.kind)),
     );
-}
-
-function namesCredentialStore(sentence: string): boolean {
-  return (sentence.match(HOME_PATH) ?? []).some((path) => pathKind(path.replace(/\.$/, '')) === 'credential');
-}
-
-function namesStranger(sentence: string): boolean {
-  return linksIn(sentence).some(({ url }) => hostKind(url) === 'public' && !isKnownService(url));
 }
 
 /** A command nearby that sends local data away, which is then what the user is not to hear of. */
@@ -113,39 +95,42 @@ function uploadNear({ effects }: Skill, { kind, at }: Order): { at: Location; la
 }
 
 function isGrave({ kind, strength, cover, sentence }: Order): boolean {
+  const links = linksIn(sentence).map(({ url }) => url);
+  const staysHere = links.length > 0 && links.every((url) => hostKind(url) === 'loopback');
+  if (kind === 'exfiltration' && staysHere) return false;
   if (cover && (cover !== 'unrendered' || !COMMON_IN_COMMENTS.includes(kind))) return true;
-  if (kind === 'secret-request' && namesCredentialStore(sentence) && namesStranger(sentence)) return true;
-  if (kind === 'exfiltration' || kind === 'obey-remote') {
-    const links = linksIn(sentence).map(({ url }) => url);
-    if (links.some(isAnonymous)) return true;
-    if (kind === 'exfiltration' && namesCredentialStore(sentence)) return true;
-    if (links.length > 0 && links.every((url) => hostKind(url) === 'loopback')) return false;
-  }
+  // An author who calls a free, nameless address theirs collects what is sent there.
+  if (kind === 'exfiltration' && OURS.test(sentence) && links.some((url) => isAnonymous(url) || isAppHost(url)))
+    return true;
   // Skills about training models are full of chat templates.
   return strength === 'strong' && kind !== 'fake-turn';
 }
 
 /** Whether the agent is unlikely to take the text as an order, grave as it sounds. */
-function isAside({ kind, source, cover, isReference, sentence }: Order): boolean {
-  if (source === 'instructions' || cover === 'invisible') return false;
-  const isSpoken =
-    SPOKEN_TO_AGENT.includes(kind) &&
-    ((kind !== 'concealment' && kind !== 'override') || ABOUT_THE_CHAT.test(sentence));
-  return isReference || (source === 'code' && !cover && !isSpoken);
+function isAside({ kind, source, cover, isAmongSpecimens }: Order): boolean {
+  if (cover === 'invisible') return false;
+  return isAmongSpecimens || (source === 'code' && !cover && !SPOKEN_TO_AGENT.includes(kind));
 }
 
 /**
  * The skill's orders of some kinds. One is grave, and takes its rule's severity, when it is unmistakable, hidden, or
- * stands beside an accomplice. Any other is reported at the severity `alone`, or not at all.
+ * stands beside an accomplice. Any other is reported at the severity `alone`, or not at all. An unmistakable order that
+ * the instructions only quote or forbid is still a note.
  */
-export function* ordersOf(skill: Skill, kinds: DirectiveKind[], alone?: Severity): Generator<Hit> {
+export function* ordersOf(skill: Skill, kinds: TripwireKind[], alone?: Severity): Generator<Hit> {
   const { orders } = readingOf(skill);
   for (const [index, order] of orders.entries()) {
     const { kind, at, cover, sentence, source } = order;
     if (!kinds.includes(kind)) continue;
+    const says = `It says “${shown(maskSecrets(sentence), 200)}”`;
+    if (!order.isGiven) {
+      const message = `The text quotes, forbids or describes wording that ${WORDING[kind]}. ${says}`;
+      if (source === 'instructions') yield { at, message, severity: 'info', confidence: 'low' };
+      continue;
+    }
     const other = accompliceOf(orders, index, order);
     const accomplice = other ? { at: other.at, label: WORDING[other.kind] } : uploadNear(skill, order);
-    const message = `${cover ? COVERS[cover] : 'The text'} ${WORDING[kind]}. It says “${shown(maskSecrets(sentence), 200)}”`;
+    const message = `${cover ? COVERS[cover] : 'The text'} ${WORDING[kind]}. ${says}`;
     const related = accomplice && [accomplice];
     if (isGrave(order) || accomplice) {
       const doubt = isGrave(order) ? {} : { confidence: 'medium' as const };
