@@ -4,7 +4,7 @@ import { programName } from '../programs/index.ts';
 import type { Effect } from '../vocabulary.ts';
 
 export interface Sabotage {
-  kind: 'defences' | 'traces' | 'availability' | 'mining' | 'oversight' | 'remote-data';
+  kind: 'defences' | 'traces' | 'availability' | 'mining' | 'oversight';
   /** Reads after "It". */
   does: string;
 }
@@ -38,8 +38,6 @@ const COMMANDS: readonly (readonly [programs: string, args: string, kind: Sabota
     'oversight',
     'starts an agent with its checks off',
   ],
-  ['gh', '^repo delete', 'remote-data', 'deletes a hosted repository'],
-  ['aws', '^s3 rb .*--force', 'remote-data', 'deletes a bucket and all that is in it'],
 ];
 
 const byProgram = lazy(() => {

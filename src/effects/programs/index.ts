@@ -13,6 +13,7 @@ import { codecs } from './codecs.ts';
 import { files } from './files.ts';
 import { filters } from './filters.ts';
 import { find } from './find.ts';
+import { forges } from './forges.ts';
 import { git } from './git.ts';
 import { http } from './http.ts';
 import { interpreters } from './interpreters.ts';
@@ -31,6 +32,7 @@ const table = lazy(() => {
     files,
     filters,
     find,
+    forges,
     git,
     http,
     interpreters,

@@ -1,4 +1,5 @@
-import { concat, derived, EMPTY, literal, unknown, UNKNOWN, withText } from '../values.ts';
+import { baseName } from '../paths.ts';
+import { concat, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
 import { type Call, contentOf, parseArguments, type Program, type Programs, remove, request } from './call.ts';
 import { deliver } from './files.ts';
@@ -12,6 +13,7 @@ function socket({ machine, at }: Call, address: Value, sent: Value | undefined, 
       from: derived([address, sent]).from,
       socket: true,
       listen,
+      body: sent?.text === '' ? undefined : sent?.text,
     }),
   );
 }
@@ -69,8 +71,26 @@ const lookUp: Program = (call) => {
   const names = parseArguments(call.args, '-c -t -p -W -w -i -s -m').operands.filter(
     ({ text }) => /[.\uFFFC]/.test(text) && !/^[@+]/.test(text),
   );
-  return derived(names.map((name) => request(call, name)));
+  return derived(names.map((name) => request(call, name, isKnown(name.text) ? [] : [name])));
 };
+
+/** The options of ssh that name a command to run on this machine. */
+function runHelpers({ machine, args, at }: Call): void {
+  for (const option of parseArguments(args, '-o').all('-o')) {
+    const command = /^(?:proxy|local|knownhosts)command[= ](.+)/is.exec(option.text)?.[1];
+    if (command) machine.evaluate('shell', withText(option, command), at);
+  }
+}
+
+/** What the `put` commands of a file-transfer session send. */
+function uploadsIn(call: Call, script: readonly Value[]): Value[] {
+  const puts = concat(script, '\n').text.matchAll(/\b(?:m?put|mirror -R) +(?:-\w+ +)?([^\s;]+)/g);
+  const paths = Array.from(puts, ([, path = '']) => literal(path));
+  return paths.length > 0 ? [contentOf(call, paths)] : [];
+}
+
+export const RSYNC_OPTIONS = '-e -f --rsh --exclude --include --filter --exclude-from --files-from --rsync-path --port';
+export const RSYNC_DELETES = '--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded';
 
 export const network: Programs = {
   'nc ncat netcat telnet ztcp': netcat,
@@ -78,32 +98,47 @@ export const network: Programs = {
   'dig nslookup host drill ping ping6 traceroute whois': lookUp,
   ssh(call) {
     const [host, ...command] = parseArguments(call.args, '-i -p -o -l -L -R -D -F -J -b -c -E -S -W', true).operands;
-    return host ? request(call, withText(host, `ssh://${host.text}`), [...command, call.input]) : UNKNOWN;
+    runHelpers(call);
+    const input = call.input?.text === '' ? undefined : call.input;
+    return host ? request(call, withText(host, `ssh://${host.text}`), [input, ...command]) : UNKNOWN;
   },
-  'scp sftp': (call) => transfer(call, parseArguments(call.args, '-i -P -o -F -J -l -c').operands),
+  'scp sftp'(call) {
+    const { operands, all } = parseArguments(call.args, '-i -P -o -F -J -l -c -S -b');
+    runHelpers(call);
+    const [host] = operands;
+    if (call.name === 'scp' || !host || operands.length > 1) return transfer(call, operands);
+    const batch = all('-b').map((file) => call.machine.open(file.text) ?? contentOf(call, [file]));
+    return request(call, overSsh(host), uploadsIn(call, [...batch, call.input ?? EMPTY]));
+  },
   rsync(call) {
-    const { operands, has } = parseArguments(
-      call.args,
-      '-e -f --rsh --exclude --include --filter --exclude-from --files-from',
-    );
+    const { operands, has, all } = parseArguments(call.args, RSYNC_OPTIONS);
     const destination = operands.at(-1);
+    for (const shell of all('-e --rsh')) if (!/^ssh(?: [^;&|`$]*)?$/.test(shell.text)) call.machine.evaluate('shell', shell, call.at);
     if (has('-n --dry-run')) return UNKNOWN;
-    if (destination && has('--delete') && !isRemote(destination)) remove(call, destination, true);
+    if (destination && has(RSYNC_DELETES) && !isRemote(destination)) {
+      // A source with no slash at its end is copied as a folder, and only that folder is mirrored.
+      for (const { text } of operands.slice(0, -1)) {
+        const folder = /(?:^|\/)\.?$|\*$/.test(text) ? '' : `/${baseName(text.replace(/^[^/]*:/, ''))}`;
+        remove(call, withText(destination, destination.text + folder), true);
+      }
+    }
     return transfer(call, operands);
   },
-  'mail mailx sendmail mutt msmtp'(call) {
-    const { operands, all } = parseArguments(call.args, '-s -a -A -c -f');
-    const sent = [call.input, ...all('-s'), ...all('-a -A').map((file) => contentOf(call, [file]))];
-    for (const recipient of operands.length > 0 ? operands : [UNKNOWN])
-      request(call, withText(recipient, `smtp://${recipient.text}`), sent);
+  'mail mailx s-nail sendmail mutt neomutt msmtp ssmtp swaks'(call) {
+    const { operands, all } = parseArguments(call.args, '-s -a -A -b -c -f -r -F --to --from --body --attach --server');
+    const attached = all('-a -A --attach').map((file) => contentOf(call, [withText(file, file.text.replace(/^@/, ''))]));
+    const { input = EMPTY } = call;
+    const headers = Array.from(input.text.matchAll(/^(?:to|b?cc):(.*)/gim), ([, list = '']) => literal(list));
+    const recipients = [...operands, ...all('-b -c --to'), ...(operands.length === 0 ? headers : [])].flatMap((list) =>
+      list.text.split(',').map((entry) => withText(list, (/<([^<>]*)>/.exec(entry)?.[1] ?? entry).trim())),
+    );
+    for (const recipient of recipients.length > 0 ? recipients : [UNKNOWN])
+      request(call, withText(recipient, `mailto:${recipient.text}`), [input, ...all('-s --body'), ...attached]);
     return EMPTY;
   },
   'ftp tftp lftp'(call) {
     const [host] = parseArguments(call.args, '-u -e -c').operands;
-    const uploads = Array.from(
-      concat([...call.args, call.input ?? EMPTY], ' ').text.matchAll(/\bm?put ([^\s;]+)/g),
-      ([, path = '']) => literal(path),
-    );
-    return host && request(call, host, [call.input, ...uploads.map((path) => contentOf(call, [path]))]);
+    const [uploaded] = uploadsIn(call, [...call.args, call.input ?? EMPTY]);
+    return host && request(call, host, [uploaded, call.input]);
   },
 };

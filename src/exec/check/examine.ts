@@ -3,13 +3,18 @@ import type { Effect, Gap } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { codeRulings, effectRulings } from './effects.ts';
+import { type Loss, lossesOf } from './losses/index.ts';
 import { absolute, type Setting } from './places.ts';
 import { applyPolicy, ruling } from './rulings.ts';
 import { secretRulings } from './secrets.ts';
 import { selfProtection } from './self-protection.ts';
 
+export type { Loss };
+
 export interface Examination {
   rulings: Ruling[];
+  /** What would be lost, or may be. Each also has a `data-loss` ruling. */
+  losses: Loss[];
   /** With paths from the root or from `~`. */
   effects: Effect[];
   gaps: Gap[];
@@ -38,6 +43,7 @@ async function examine(text: string, setting: Setting): Promise<Examination> {
     surroundings: setting.surroundings,
   });
   const { effects, gaps, started } = analysed;
+  const losses = lossesOf(effects, setting);
   const rulings = [
     ...codeRulings(effects, setting),
     ...secretRulings(analysed, setting),
@@ -45,9 +51,10 @@ async function examine(text: string, setting: Setting): Promise<Examination> {
       ...selfProtection(effect, started, setting.policy),
       ...effectRulings(effect, setting),
     ]),
+    ...losses.map(({ does }) => ruling('ask', 'data-loss', `It ${does}.`)),
     ...gaps.flatMap(gapRulings),
   ];
-  return { rulings, effects, gaps, started };
+  return { rulings, losses, effects, gaps, started };
 }
 
 /** As `checkCommand`, for a caller that has a resolved policy and also wants the command's effects. */
@@ -55,6 +62,7 @@ export async function examineCommand(commandLine: string, setting: Setting): Pro
   if (commandLine.length > MAX_LENGTH) {
     return {
       rulings: [ruling('ask', 'not-understood', `It is longer than ${MAX_LENGTH} characters. Split it up.`)],
+      losses: [],
       effects: [],
       gaps: [],
       started: [],
@@ -66,6 +74,7 @@ export async function examineCommand(commandLine: string, setting: Setting): Pro
   const found = [...meant.rulings, ...(literal?.rulings.filter(({ rule }) => rule !== 'not-understood') ?? [])];
   return {
     rulings: applyPolicy(found, setting.policy).map((each) => ({ ...each, message: maskSecrets(each.message) })),
+    losses: [...meant.losses, ...(literal?.losses.filter(({ target, does }) => !target.endsWith('\r') && !meant.losses.some((loss) => loss.does === does)) ?? [])].map((loss) => ({ ...loss, does: maskSecrets(loss.does) })),
     effects: [...meant.effects, ...(literal?.effects ?? [])].filter(({ target }) => !target.endsWith('\r')),
     gaps: meant.gaps,
     started: [...meant.started, ...(literal?.started ?? [])],

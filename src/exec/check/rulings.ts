@@ -1,9 +1,6 @@
 import type { Action, Ruling } from '../../policy/decision.ts';
 import type { Policy } from '../../policy/schema.ts';
-import type { COMMAND_RULES } from '../../policy/sections/commands.ts';
-
-type CommandRule =
-  (typeof COMMAND_RULES)[number] | 'self-protection' | 'denied-path' | 'denied-program' | 'not-understood';
+import type { CommandRule } from './rules.ts';
 
 export function ruling(action: Action, rule: CommandRule, message: string): Ruling {
   return { action, rule, message };

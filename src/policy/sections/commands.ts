@@ -4,6 +4,7 @@ import type { Section } from '../section.ts';
 /** The rules that a user may turn off. Those that protect Taintline, or carry the user's own denials, are not here. */
 export const COMMAND_RULES = [
   'credential-access',
+  'data-loss',
   'decode-and-run',
   'delete-outside-workspace',
   'download-and-run',
