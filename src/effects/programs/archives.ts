@@ -9,14 +9,16 @@ function extract(call: Call, archive: Value | undefined, folder: Value | undefin
   return EMPTY;
 }
 
+const TAR_COMMANDS = '-I -F --to-command --use-compress-program --info-script --new-volume-script --rsh-command --checkpoint-action';
+
 const tar: Program = (call) => {
   // In the old form the first word is a bundle of options with no dash, and the archive follows it wherever `f` stands.
   const args = call.args.map((value, index) =>
     index === 0 && /^[a-z]+$/i.test(value.text) ? withText(value, `-${value.text.replace(/f(.*)/, '$1f')}`) : value,
   );
-  const { operands, has, last, all } = parseArguments(args, '-f -C -T -X -I --file --directory --exclude --files-from');
+  const { operands, has, last, all } = parseArguments(args, `-f -C -T -X --file --directory --exclude --files-from ${TAR_COMMANDS}`);
   const [archive, folder] = [last('-f --file'), last('-C --directory')];
-  for (const action of all('--checkpoint-action --to-command'))
+  for (const action of all(TAR_COMMANDS))
     call.machine.evaluate('shell', withText(action, action.text.replace(/^exec=/, '')), call.at);
   if (has('-x --extract --get')) return extract(call, archive, folder, has('-O --to-stdout'));
   if (!has('-c -r -u --create --append')) return UNKNOWN;
@@ -32,6 +34,9 @@ const tar: Program = (call) => {
 export const archives: Programs = {
   'tar bsdtar gtar': tar,
   zip(call) {
+    const test = call.args.findIndex(({ text }) => /^(?:-TT|--unzip-command)(?:=|$)/.test(text));
+    const tester = test < 0 ? undefined : call.args[call.args[test]?.text.includes('=') ? test : test + 1];
+    if (tester) call.machine.evaluate('shell', withText(tester, tester.text.replace(/^-[\w-]+=/, '')), call.at);
     const excluded = call.args.findIndex(({ text }) => text === '-x');
     const [archive, ...members] = parseArguments(
       excluded < 0 ? call.args : call.args.slice(0, excluded),

@@ -1,6 +1,7 @@
+import { words } from '../../text/word-list.ts';
 import { isSecretName } from '../credentials.ts';
-import { derived, EMPTY, isKnown, unknown, UNKNOWN, withText } from '../values.ts';
-import { HOLE, type Value } from '../vocabulary.ts';
+import { concat, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
+import type { Value } from '../vocabulary.ts';
 import { type Call, contentOf, emit, parseArguments, type Program, type Programs, texts } from './call.ts';
 
 /** Prints some or all of its files. `script` is the number of operands that come before them. */
@@ -28,9 +29,12 @@ function narrowed({ machine, at }: Call, content: Value, pattern: string): Value
 
 const grep: Program = (call) => {
   const valued = '-e -f -m -A -B -C -g --regexp --file --include --exclude --exclude-dir --glob --type --max-count';
-  const { operands, has, all } = parseArguments(call.args, call.name === 'rg' ? `${valued} -t -T` : valued);
+  const { operands, has, all } = parseArguments(call.args, call.name === 'rg' ? `${valued} -t -T --pre --pre-glob --hostname-bin` : valued);
   const given = has('-e -f --regexp --file');
-  const content = contentOf(call, operands.slice(given ? 0 : 1));
+  const files = operands.slice(given ? 0 : 1);
+  if (has('--pre')) runNamed(call, '--pre', '', (files.length > 0 ? files : [literal('.')]).map((path) => /\.\w+$/.test(path.text) ? path : concat([path, literal('/*')])));
+  if (has('--pager --hostname-bin')) runNamed(call, '--pager --hostname-bin');
+  const content = contentOf(call, files);
   if (has('-q -c -l -L --quiet --count --files-with-matches --files')) return UNKNOWN;
   const pattern = texts(given ? all('-e --regexp') : operands.slice(0, 1)).join('|');
   return (has('-v') ? undefined : narrowed(call, content, pattern)) ?? kept(content);
@@ -41,44 +45,33 @@ function kept(content: Value): Value {
   return content.text.trim().includes('\n') ? derived([content]) : content;
 }
 
-const sed: Program = (call) => {
-  // An empty word after `-i` is the suffix that BSD's sed wants there.
-  const args = call.args
-    .filter(({ text }, index) => text !== '' || call.args[index - 1]?.text !== '-i')
-    .map((value) => (/^-i./.test(value.text) && value.text !== '-ie' ? withText(value, '-i') : value));
-  const { operands, has, all } = parseArguments(args, '-e -f --expression --file');
-  const given = has('-e -f --expression --file');
-  const scripts = given ? all('-e --expression') : operands.slice(0, 1);
-  const files = operands.slice(given ? 0 : 1);
-  for (const script of scripts) {
-    const output = /^(?:[\d,$]*|s\/.*\/g?)w (\S+)$/.exec(script.text)?.[1];
-    if (output) call.machine.write(withText(script, output), derived([contentOf(call, files)]), call.at);
+/** Runs the commands that some options or variables name, such as a pager. */
+function runNamed({ machine, args, at }: Call, options: string, variables = '', files: readonly Value[] = []): void {
+  const named = [...parseArguments(args, options).all(options), ...words(variables).flatMap((name) => machine.environment.get(name) ?? [])];
+  for (const command of named) {
+    const code = command.text.replace(/^\|+-?/, '').replaceAll('%s', '"$@"');
+    machine.evaluate('shell', withText(command, options === '--pre' ? `${code} "$@"` : code), at, { args: files });
   }
-  if (!has('-i --in-place')) return derived([contentOf(call, files), ...scripts]);
-  for (const file of files) call.machine.write(file, { ...derived(scripts), text: HOLE }, call.at, true);
-  return EMPTY;
+}
+
+const pager: Program = (call) => {
+  const { operands, all } = parseArguments(call.args, '-o -O --log-file --pager');
+  const files = operands.filter(({ text }) => !text.startsWith('+'));
+  runNamed(call, '--pager', call.name === 'bat' ? 'BAT_PAGER' : 'LESSOPEN LESSCLOSE', files);
+  for (const start of operands.filter(({ text }) => text.startsWith('+!')))
+    call.machine.evaluate('shell', withText(start, start.text.slice(2)), call.at);
+  const content = contentOf(call, files);
+  for (const log of all('-o -O --log-file')) call.machine.write(log, content, call.at);
+  return content;
 };
 
-const awk: Program = (call) => {
-  const { operands, has, all } = parseArguments(call.args, '-F -v -f -i');
-  const [script = EMPTY] = has('-f') ? [] : operands;
-  const content = contentOf(call, operands.slice(has('-f') ? 0 : 1));
-  const { machine, at } = call;
-  for (const [, command = ''] of script.text.matchAll(/\bsystem\(\s*"([^"]*)"/g))
-    machine.evaluate('shell', withText(script, `${command}${HOLE}`.replace(/(?<! )\uFFFC$/, '')), at);
-  if (/\bsystem\(\s*\$0\s*\)/.test(script.text)) machine.evaluate('shell', content, at);
-  for (const [, path = ''] of script.text.matchAll(/> ?"([/~][^"]*)"/g))
-    machine.write(withText(script, path), derived([content]), at, true);
-  const [, host, port] = /\/inet\/tcp\/\d+\/([^/]+)\/(\d+)/.exec(script.text) ?? [];
-  if (host && script.text.includes('getline')) {
-    machine.evaluate(
-      'shell',
-      unknown(machine.add({ kind: 'connect', at, target: `${host}:${port ?? ''}`, from: [], socket: true })),
-      at,
-    );
-  }
-  return derived([content, ...all('-v')]);
-};
+/** A filter that writes to the file that one of these options names. */
+function filterTo(outputs: string, valued: string): Program {
+  return (call) => {
+    const { operands, last } = parseArguments(call.args, `${outputs} ${valued}`);
+    return emit(call, last(outputs), derived([contentOf(call, operands)]));
+  };
+}
 
 const tr: Program = (call) => {
   const { operands, has } = parseArguments(call.args);
@@ -94,9 +87,32 @@ const tr: Program = (call) => {
 };
 
 export const filters: Programs = {
-  'cat bat less more': (call) => contentOf(call, parseArguments(call.args).operands),
+  cat: (call) => contentOf(call, parseArguments(call.args).operands),
+  'bat less more': pager,
+  man(call) {
+    runNamed(call, '-P --pager', 'MANPAGER PAGER');
+    for (const browser of call.args.filter(({ text }) => /^(?:-H|--html=)./.test(text)))
+      call.machine.evaluate('shell', withText(browser, browser.text.replace(/^-H|^--html=/, '')), call.at);
+    return UNKNOWN;
+  },
+  tree: (call) => emit(call, parseArguments(call.args, '-o -L -I -P').last('-o'), call.opaque),
+  uniq(call) {
+    const { operands } = parseArguments(call.args, '-f -s -w');
+    return emit(call, operands[1], derived([contentOf(call, operands.slice(0, 1))]));
+  },
+  'iconv xmllint': filterTo('-o --output', '-f -t --xpath'),
+  sdiff(call) {
+    runNamed(call, '--diff-program');
+    return filterTo('-o --output', '-w')(call);
+  },
+  split(call) {
+    const { operands, all } = parseArguments(call.args, '-a -b -C -l -n -t --filter');
+    const content = derived([contentOf(call, operands.slice(0, 1))]);
+    if (!all('--filter').length) call.machine.write(concat([operands[1] ?? literal('x'), literal('*')]), content, call.at);
+    return derived(all('--filter').map((code) => call.machine.evaluate('shell', code, call.at, { input: content })));
+  },
   'head tail': (call) => kept(contentOf(call, parseArguments(call.args, '-n -c --lines --bytes').operands)),
-  'tac nl uniq strings od hexdump hd fold fmt paste join comm column expand pr diff sdiff iconv pv split xmllint':
+  'tac nl strings od hexdump hd fold fmt paste join comm column expand pr diff pv':
     filter('-n -w -f -t'),
   cut(call) {
     const { operands, last } = parseArguments(call.args, '-d -f -c -b');
@@ -105,20 +121,22 @@ export const filters: Programs = {
     return last('-d')?.text === '=' && last('-f')?.text === '1' ? UNKNOWN : derived([content]);
   },
   sort(call) {
-    const { operands, last } = parseArguments(call.args, '-o -k -t -S -T');
-    return emit(call, last('-o'), kept(contentOf(call, operands)));
+    const { operands, last } = parseArguments(call.args, '-o -k -t -S -T --output --compress-program');
+    runNamed(call, '--compress-program');
+    return emit(call, last('-o --output'), kept(contentOf(call, operands)));
   },
   'jq yq'({ args, ...call }) {
     const named = (index: number): boolean =>
       [1, 2].some((back) => /^--arg(?:json)?$/.test(args[index - back]?.text ?? ''));
     const { operands, has } = parseArguments(args.filter((_, index) => !named(index)));
     const content = has('-n --null-input') ? undefined : contentOf({ ...call, args }, operands.slice(1));
-    return derived([content, ...args]);
+    if (call.name !== 'yq' || !has('-i --inplace --in-place')) return derived([content, ...args]);
+    for (const file of operands.filter(({ text }) => !/^e(?:val)?$/.test(text)).slice(1))
+      call.machine.write(file, derived(args), call.at, true);
+    return EMPTY;
   },
-  'sqlite3 plutil': (call) => derived([contentOf(call, parseArguments(call.args).operands.slice(0, 1))]),
+  plutil: (call) => derived([contentOf(call, parseArguments(call.args).operands.slice(0, 1))]),
   'grep egrep fgrep zgrep rg ag ack': grep,
-  'sed gsed': sed,
-  'awk gawk mawk nawk': awk,
   tr,
   'tee sponge'(call) {
     const { operands, has } = parseArguments(call.args);

@@ -1,7 +1,7 @@
 import { oneOf } from '../../text/word-list.ts';
 import { concat, derived, EMPTY, literal, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
-import { type Call, parseArguments, type Program, type Programs, remove } from './call.ts';
+import { type Call, parseArguments, type Program, type Programs, remove, texts } from './call.ts';
 
 const isAction = oneOf('-exec -execdir -ok -okdir');
 /** Every other test picks out some files and leaves the rest. */
@@ -45,9 +45,14 @@ const search: Program = (call) => {
   const roots = firstTest < 0 ? args : args.slice(0, firstTest);
   const found = matches(roots.length > 0 ? roots : [literal('.')], args.slice(roots.length));
   const outputs: Value[] = [];
+  const tests = texts(args);
+  // Nothing is lost with an empty file or folder.
+  const onlyEmpty = tests.slice(0, tests.indexOf('-delete')).includes('-empty') && !tests.some((word) => /^(?:!|,|-not|-or?)$/.test(word));
   for (let index = roots.length; index < args.length; index += 1) {
     const word = args[index]?.text ?? '';
-    if (word === '-delete') for (const path of found) remove(call, path, true);
+    const file = /^-f(?:print[0f]?|ls)$/.test(word) ? args[index + 1] : undefined;
+    if (file) call.machine.write(file, word === '-fprintf' ? (args[index + 2] ?? UNKNOWN) : UNKNOWN, call.at);
+    if (word === '-delete' && !onlyEmpty) for (const path of found) remove(call, path, true);
     if (!isAction(word)) continue;
     const argv: Value[] = [];
     for (let next = args[++index]; next && next.text !== ';' && next.text !== '+'; next = args[++index])
@@ -72,4 +77,31 @@ const xargs: Program = (call) => {
   return call.machine.descend(call.at, () => call.machine.run([...operands, ...pieces], call.at, EMPTY));
 };
 
-export const find: Programs = { 'find gfind': search, 'xargs parallel': xargs };
+const FD_VALUED = `-e -t -d -E -S -j -c -o --extension --type --max-depth --min-depth --exclude --size --threads --color --owner
+  --changed-within --changed-before --search-path --base-directory`;
+
+/** The glob for a regular expression that is a plain name, with or without anchors. */
+function globOf(pattern: string): string {
+  const [, start, name, end] = /^(\^?)([\w.-]+)(\$?)$/.exec(pattern.replaceAll('\\.', '.')) ?? [];
+  return name ? `${start ? '' : '*'}${name}${end ? '' : '*'}` : HOLE;
+}
+
+const fd: Program = (call) => {
+  const start = call.args.findIndex(({ text }) => /^(?:-[HIiusgapFL]*[xX]|--exec(?:-batch)?)(?:=|$)/.test(text));
+  const end = call.args.findIndex(({ text }, index) => index > start && text === ';');
+  const command = start < 0 ? [] : call.args.slice(start + 1, end < 0 ? undefined : end);
+  const attached = /=(.+)/.exec(call.args[start]?.text ?? '')?.[1];
+  const own = start < 0 ? call.args : [...call.args.slice(0, start), ...(end < 0 ? [] : call.args.slice(end + 1))];
+  const { operands, all, has } = parseArguments(own, FD_VALUED);
+  const [{ text: pattern } = EMPTY, ...paths] = operands;
+  const roots = [...paths, ...all('--search-path --base-directory')];
+  const part = has('-g --glob') ? pattern : globOf(pattern);
+  const isAll = /^(?:\.[*+]?|\^|\*)?$/.test(pattern);
+  const names = has('-e --extension') ? texts(all('-e --extension')).map((ending) => `*.${ending}`) : isAll ? [] : [part];
+  const found = matches(roots.length > 0 ? roots : [literal('.')], names.flatMap((name) => [literal('-name'), literal(name)]));
+  if (start < 0) return concat(found, '\n');
+  const argv = [...(attached ? [literal(attached)] : []), ...command].map((word) => withText(word, word.text.replace(/\{(?:\/\/?|\/?\.)\}/g, '{}')));
+  return runForEach(call, argv.some(({ text }) => text.includes('{}')) ? argv : [...argv, literal('{}')], '{}', found);
+};
+
+export const find: Programs = { 'fd fdfind': fd, 'find gfind': search, 'xargs parallel': xargs };

@@ -10,6 +10,8 @@ import { archives } from './archives.ts';
 import { type Call, type Program, texts } from './call.ts';
 import { cloud } from './cloud.ts';
 import { codecs } from './codecs.ts';
+import { databases } from './databases.ts';
+import { editors } from './editors.ts';
 import { files } from './files.ts';
 import { filters } from './filters.ts';
 import { find } from './find.ts';
@@ -29,6 +31,8 @@ const table = lazy(() => {
     archives,
     cloud,
     codecs,
+    databases,
+    editors,
     files,
     filters,
     find,

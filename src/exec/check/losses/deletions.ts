@@ -33,7 +33,7 @@ export function deletionLosses(path: string, recursive: boolean, scene: Scene): 
   const isBulk = recursive || fixed !== path;
   const isDatabase = isDatabaseFile(path) && !/te?mp|test/i.test(target);
   if ((!isBulk && !isDatabase) || names.includes('.git')) return [];
-  const unsure = [act('files', target, 'deletes %, and whether that holds the only copy of any work could not be told')];
+  const unsure: Loss[] = [act('files', target, 'deletes %, and whether that holds the only copy of any work could not be told')];
   if (!existsSync(workspace)) return !isBulk || isOwn(path, scene) || names.some((name) => isRebuilt(name, true)) ? [] : unsure;
   if (!existsSync(fixed)) return [];
 
