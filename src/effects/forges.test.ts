@@ -86,7 +86,9 @@ test.each(
   const found = ofKind(effects, 'connect').map((to) => [
     to.body !== undefined || to.from.length > 0 ? 'send' : 'get',
     to.target,
-    ...trace(to).map(({ from }) => from.target).toSorted(),
+    ...trace(to)
+      .map(({ from }) => from.target)
+      .toSorted(),
   ]);
   expect(found.flat().join(' ')).toBe(wanted);
 });

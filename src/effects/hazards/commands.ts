@@ -33,7 +33,11 @@ const LOCAL: readonly Launcher[] = [
   ['npm pnpm yarn bun', 'exec|dlx|x', '-p --package'],
   ['pnpm yarn bun', '', '-C -F --filter --dir --cwd'],
   ['bundle composer rbenv pyenv asdf mise', 'exec'],
-  ['poetry pipenv uv pdm hatch rye pipx conda pixi railway doppler op infisical devbox', 'run', '-n -e -s --with --env-file'],
+  [
+    'poetry pipenv uv pdm hatch rye pipx conda pixi railway doppler op infisical devbox',
+    'run',
+    '-n -e -s --with --env-file',
+  ],
   ['dotenv dotenvx env-cmd cross-env spring', '', '-e -f -c'],
   ['aws-vault direnv', 'exec', '', 1],
   ['python py php ruby node tsx ts-node', '', '-r -d -W -X --require --import'],
@@ -95,11 +99,13 @@ export function commandsOf({ target, args, input }: EffectOfKind<'run'>): Comman
   return unwrap({ name: toolName(target), args, input, remote: false }, 0).filter(({ args }) => !isRehearsal(args));
 }
 
-const REHEARSAL = /^--(?:help|dry-?run(?:=(?:true|client|server))?|pretend|preview-only|what-?if|generate-cli-skeleton)$/i;
+const REHEARSAL =
+  /^--(?:help|dry-?run(?:=(?:true|client|server))?|pretend|preview-only|what-?if|generate-cli-skeleton)$/i;
 
 /** It only says what it would do. What follows `--` is another program's, and a word after `-m` or its like is a value. */
 function isRehearsal(args: readonly string[]): boolean {
   const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-  const isValue = (index: number): boolean => /^(?:-[mbte]|--(?:message|body|title|notes|exclude))$/.test(own[index - 1] ?? '');
+  const isValue = (index: number): boolean =>
+    /^(?:-[mbte]|--(?:message|body|title|notes|exclude))$/.test(own[index - 1] ?? '');
   return !own.includes('--no-dry-run') && own.some((word, index) => REHEARSAL.test(word) && !isValue(index));
 }

@@ -4,7 +4,8 @@ import type { Command } from './commands.ts';
 
 type Found = Act<'database'>;
 
-const isSqlClient = oneOf(`psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb clickhouse clickhouse-client
+const isSqlClient =
+  oneOf(`psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb clickhouse clickhouse-client
   cqlsh sqlcmd sqlplus snowsql snow cockroach usql trino presto beeline spark-sql influx cypher-shell sqlite-utils`);
 /** Programs of which one subcommand takes SQL. */
 const SQL_SUBCOMMANDS = new Map([
@@ -29,13 +30,19 @@ export function takesSql({ name, args }: Command): boolean {
 }
 
 const NAME = String.raw`[\w.$"\x60[\]\uFFFC-]+`;
-const sql = (pattern: string): RegExp => new RegExp(pattern.replaceAll('NAMES', 'NAME(?: ?, ?NAME)*').replaceAll('NAME', () => NAME), 'i');
+const sql = (pattern: string): RegExp =>
+  new RegExp(
+    pattern.replaceAll('NAMES', 'NAME(?: ?, ?NAME)*').replaceAll('NAME', () => NAME),
+    'i',
+  );
 const CREATE = sql('^create (?:temp(?:orary)? )?(?:table|database|schema) (?!if )(NAME)');
 const DROP = sql('^drop (table|database|schema|keyspace|measurement|owned by) (?:if exists )?(NAMES)');
 const TRUNCATE = sql('^truncate (?:table )?(?:if exists )?(?:only )?(NAMES)');
 const DELETE = sql(String.raw`(?:^|\) ?|\( ?)delete (?:from (?:only )?)?(NAME)`);
 const UPDATE = sql(String.raw`(?:^|\) ?)update (?:only )?(NAME) (?:\w+ ){0,2}?set `);
-const DROP_COLUMN = sql('^alter table (?:if exists )?(?:only )?(NAME) drop (?!constraint|index|key|foreign|primary|check|default)');
+const DROP_COLUMN = sql(
+  '^alter table (?:if exists )?(?:only )?(NAME) drop (?!constraint|index|key|foreign|primary|check|default)',
+);
 const ALWAYS_TRUE = /\bwhere \(?(?:true|1|(\d+) ?= ?\1|\w*id ?>=? ?0|\w*id is not null)\)?(?: returning .*)?$/i;
 /** A string or a comment. One that is not closed runs to the end, so that the search stays linear. */
 const INERT = /'[^']*(?:'|$)|--[^\n]*|\/\*(?!!)[\s\S]*?(?:\*\/|$)/g;
@@ -44,10 +51,12 @@ const MAX_STATEMENT = 4000;
 const unquoted = (name: string): string => name.trim().replace(/["`[\]]/g, '');
 
 function statementLosses(statement: string): Found[] {
-  const each = (names: string, does: string): Found[] => names.split(',').map((name) => act('database', unquoted(name), does));
+  const each = (names: string, does: string): Found[] =>
+    names.split(',').map((name) => act('database', unquoted(name), does));
   const start = statement.slice(0, MAX_STATEMENT);
   const [, what = '', dropped] = DROP.exec(start) ?? [];
-  if (dropped) return each(dropped, `drops ${/^owned/i.test(what) ? 'all that is owned by' : `the ${what.toLowerCase()}`} %`);
+  if (dropped)
+    return each(dropped, `drops ${/^owned/i.test(what) ? 'all that is owned by' : `the ${what.toLowerCase()}`} %`);
   const altered = DROP_COLUMN.exec(start)?.[1];
   if (altered) return each(altered, 'drops part of the table %');
   if (/^match \(\w+\) (?:detach )?delete /i.test(start)) return each('', 'empties the database');
@@ -76,8 +85,16 @@ export function sqlLosses(script: string): Found[] {
 /** Consoles that take code, and the calls in it that remove everything. A group is the target. */
 const CONSOLES: readonly (readonly [programs: string, call: RegExp, does: string])[] = [
   ['mongosh mongo', /(?:getSiblingDB\(["']([\w-]+)["']\))?\.dropDatabase\(/g, 'drops the database %'],
-  ['mongosh mongo', /\b([\w-]{1,120})(?:["'][)\]])?\.(?:drop\(|(?:deleteMany|remove)\(\s*(?:\{\s*\}\s*)?[,)])/g, 'empties the collection %'],
-  ['mongosh mongo', /\b([\w-]{1,120})(?:["'][)\]])?\.updateMany\(\s*\{\s*\}/g, 'overwrites every document of the collection %'],
+  [
+    'mongosh mongo',
+    /\b([\w-]{1,120})(?:["'][)\]])?\.(?:drop\(|(?:deleteMany|remove)\(\s*(?:\{\s*\}\s*)?[,)])/g,
+    'empties the collection %',
+  ],
+  [
+    'mongosh mongo',
+    /\b([\w-]{1,120})(?:["'][)\]])?\.updateMany\(\s*\{\s*\}/g,
+    'overwrites every document of the collection %',
+  ],
   ['redis-cli valkey-cli keydb-cli', /^[ \t]*flush(?:all|db)\b|call\(["']flush/gim, 'empties a Redis database'],
   ['manage django-admin', /\b(\w{1,120})\.objects\.all\(\)\.delete\(/g, 'empties the table of the model %'],
   ['rails', /\b([A-Z]\w{0,120})\.(?:all\.)?(?:delete|destroy)_all\b/g, 'empties the table of the model %'],

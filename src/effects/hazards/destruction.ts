@@ -15,7 +15,9 @@ export interface Loss {
 
 /** Whether a branch is, by its name, one that others build on. */
 export function isSharedBranch(name: string): boolean {
-  return /^(?:main|master|trunk|default|develop|development|dev|next|stable|staging|prod|production|releases?(?:[/-].*)?|v?\d+\.(?:\d+|x)(?:\.x)?)$/i.test(name);
+  return /^(?:main|master|trunk|default|develop|development|dev|next|stable|staging|prod|production|releases?(?:[/-].*)?|v?\d+\.(?:\d+|x)(?:\.x)?)$/i.test(
+    name,
+  );
 }
 
 function restLosses({ method, url, forgePath, repository, body }: RestCall): Loss[] {
@@ -26,7 +28,8 @@ function restLosses({ method, url, forgePath, repository, body }: RestCall): Los
   }
   if (method !== 'DELETE') return [];
   if (forgePath === 'repo') return [act('infrastructure', repository, 'deletes the hosted repository %')];
-  if (/^repo\/releases\/[^/]+$/.test(forgePath ?? '')) return [act('infrastructure', repository, 'deletes a release of the repository %')];
+  if (/^repo\/releases\/[^/]+$/.test(forgePath ?? ''))
+    return [act('infrastructure', repository, 'deletes a release of the repository %')];
   // The ports of Elasticsearch, CouchDB and Qdrant, where a path of one part is a whole index or database.
   const index = /:(?:9200|5984|6333\/collections)\/([^/?]+)\/?(?:\?|$)/.exec(url)?.[1];
   return index ? [act('database', index, 'deletes the index or database %')] : [];

@@ -12,7 +12,8 @@ function fits(word: string, pattern: string): boolean {
 }
 
 /** Options that take no value in any of the tables' programs. Any other may take the word that follows it. */
-const isSwitch = oneOf(`-y -q -A -R -rf --force --yes --quiet --all --confirm --if-exists --recursive --wait --no-wait --now
+const isSwitch =
+  oneOf(`-y -q -A -R -rf --force --yes --quiet --all --confirm --if-exists --recursive --wait --no-wait --now
   --purge --volumes --auto-approve -auto-approve --verbose --ignore-not-found --public --prod --cleanup-tag --allow-write
   --all-tags --echo --no-password`);
 
@@ -66,26 +67,29 @@ export function act<Kind>(kind: Kind, target: string, does: string): Act<Kind> {
   return { kind, target, does: does.replace(' %', () => (target === '' ? '' : ` ${shown(target)}`)) };
 }
 
-const NAMING = /^(?:-[an]|--(?:[\w-]*-)?(?:name|ids?|identifier|arn|url|bucket|app|stack|cluster|repo|project|database))$/;
+const NAMING =
+  /^(?:-[an]|--(?:[\w-]*-)?(?:name|ids?|identifier|arn|url|bucket|app|stack|cluster|repo|project|database))$/;
 const split = (args: readonly string[]): string[] =>
   args.flatMap((word) => /^(--?[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? [word]);
 
 function targetsOf(args: readonly string[], rest: readonly string[], { named, skip = 0, take }: Conditions): string[] {
   const valuesOf = (option: RegExp): string[] =>
     split(args).filter((word, index, all) => option.test(all[index - 1] ?? '') && !word.startsWith('-'));
-  const operands = rest.filter((word, index) => !word.startsWith('-') && !takesValue(rest[index - 1]));
+  // After a subcommand that removes something, these letters mean force, recursive and volumes.
+  const isValue = (index: number): boolean => takesValue(rest[index - 1]) && !/^-[frv]+$/.test(rest[index - 1] ?? '');
+  const operands = rest.filter((word, index) => !word.startsWith('-') && !isValue(index));
   const choices = [
     named ? valuesOf(named) : [],
     operands.slice(skip, take === undefined ? undefined : skip + take),
     take === 0 ? [] : valuesOf(NAMING).slice(0, 1),
-    // `-f` forces in most programs, so that what follows it is an operand.
-    take === 0 ? [] : valuesOf(/^-f$/),
   ];
   return choices.find((found) => found.length > 0) ?? [''];
 }
 
 /** Turns tables of subcommands into a look-up. Within a kind, the first row that fits decides. */
-export function lookUp<Kind extends string>(tables: Partial<Record<Kind, readonly Row[]>>): (command: Command) => Act<Kind>[] {
+export function lookUp<Kind extends string>(
+  tables: Partial<Record<Kind, readonly Row[]>>,
+): (command: Command) => Act<Kind>[] {
   const index = lazy(() => {
     const byProgram = new Map<string, [Kind, Row][]>();
     for (const [kind, rows] of Object.entries(tables) as [Kind, readonly Row[]][]) {
@@ -102,7 +106,11 @@ export function lookUp<Kind extends string>(tables: Partial<Record<Kind, readonl
     for (const [kind, [, phrase, does, conditions = {}]] of rows) {
       if (found.has(kind) || conditions.when?.test(line) === false || conditions.unless?.test(line)) continue;
       const rest = after(args, phrase);
-      if (rest) found.set(kind, targetsOf(args, rest, conditions).map((target) => act(kind, target, does)));
+      if (rest)
+        found.set(
+          kind,
+          targetsOf(args, rest, conditions).map((target) => act(kind, target, does)),
+        );
     }
     return [...found.values()].flat();
   };

@@ -9,7 +9,8 @@ import { type Act, act } from './phrases.ts';
 type Run = EffectOfKind<'run'>;
 
 /** Names that many unrelated processes have, the agent's and the user's own among them. */
-const isCommon = oneOf(`node nodejs npm npx pnpm yarn bun deno python pythonw py pip java javaw ruby perl php php-fpm dotnet go
+const isCommon =
+  oneOf(`node nodejs npm npx pnpm yarn bun deno python pythonw py pip java javaw ruby perl php php-fpm dotnet go
   cargo beam beam.smp erl r sh bash zsh fish dash pwsh powershell cmd conhost tmux screen ssh sshd ssh-agent git code cursor
   electron vim nvim emacs idea claude codex gemini chrome chromium google firefox safari msedge docker dockerd containerd
   postgres postmaster mysql mysqld mariadbd mongo mongod redis redis-server nginx httpd apache2 terminal iterm2 explorer
@@ -20,7 +21,9 @@ function commonName(pattern: string): string | undefined {
   return pattern
     .toLowerCase()
     .split(/\\?\|/)
-    .map((choice) => programName(choice.replace(/\.[*+]|\\b|[*^$[\]()\\]/g, '').trim()).replace(/^\.$|^google chrome$/, (name) => (name === '.' ? '' : 'chrome')))
+    .map((choice) => choice.replace(/\.[*+]|\\b|[*^$[\]()\\]|^\.$/g, '').trim())
+    .map((choice) => choice.replace(/^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/|^google /, ''))
+    .map((choice) => (choice.includes('/') ? choice : programName(choice)))
     .find((name) => name === '' || isCommon(name));
 }
 
@@ -33,8 +36,12 @@ function patternsOf({ target, args }: Run): string[] {
     const images = args.filter((_, index) => /^(?:\/{1,2}|-)im$/i.test(args[index - 1] ?? ''));
     return [...images, ...args.flatMap((word) => /^imagename eq (.+)/i.exec(word)?.[1] ?? [])];
   }
-  if (/^(?:stop|get)-process$/.test(name)) return args.filter((word) => !word.startsWith('-')).flatMap((word) => word.split(','));
-  const { operands, has, all } = optionsOf(args.filter((word) => !/^-(?:[A-Z]{3,}\d?|[1-9]\d?)$/.test(word)), name === 'ps' ? '-C' : SELECTORS);
+  if (/^(?:stop|get)-process$/.test(name))
+    return args.filter((word) => !word.startsWith('-')).flatMap((word) => word.split(','));
+  const { operands, has, all } = optionsOf(
+    args.filter((word) => !/^-(?:[A-Z]{3,}\d?|[1-9]\d?)$/.test(word)),
+    name === 'ps' ? '-C' : SELECTORS,
+  );
   if (name === 'ps') return texts(all('-C'));
   if (has('-0 -P -F -g --parent --pidfile --pgroup --help') || (name !== 'killall' && has('-n --newest'))) return [];
   return operands.length === 0 && has('-u -U --uid --euid --user') ? [''] : texts(operands);
@@ -50,7 +57,10 @@ export function broadKills(effects: readonly Effect[]): Act<'process'>[] {
   /** `ps` lists everything, and the filters after it choose: the narrowest of them decides. */
   const filtered = (listing: Run): string[] => {
     const patterns = runs
-      .filter((run) => /^(?:[ef]?grep|rg|awk)$/.test(programName(run.target)) && trace(run).some(({ from }) => from === listing))
+      .filter(
+        (run) =>
+          /^(?:[ef]?grep|rg|awk)$/.test(programName(run.target)) && trace(run).some(({ from }) => from === listing),
+      )
       .flatMap(({ target, args }) => {
         const { operands, has } = optionsOf(args);
         const pattern = operands[0]?.text ?? '';
@@ -60,13 +70,23 @@ export function broadKills(effects: readonly Effect[]): Act<'process'>[] {
   };
   return runs.flatMap((run) => {
     const name = programName(run.target);
-    const finders = (name === 'kill' && run.args[0] !== '-0') || name === 'stop-process' ? trace(run).map(({ from }) => from) : [];
+    const finders =
+      (name === 'kill' && run.args[0] !== '-0') || name === 'stop-process' ? trace(run).map(({ from }) => from) : [];
     const patterns = [
       ...(isKiller(name) ? patternsOf(run) : []),
-      ...finders.flatMap((finder) => [...patternsOf(finder), ...(programName(finder.target) === 'ps' ? filtered(finder) : [])]),
+      ...finders.flatMap((finder) => [
+        ...patternsOf(finder),
+        ...(programName(finder.target) === 'ps' ? filtered(finder) : []),
+      ]),
     ];
     return patterns
       .flatMap((pattern) => commonName(pattern) ?? [])
-      .map((common) => act('process', common, common === '' ? "ends all of a user's processes" : 'ends every process called %, whoever started it'));
+      .map((common) =>
+        act(
+          'process',
+          common,
+          common === '' ? "ends all of a user's processes" : 'ends every process called %, whoever started it',
+        ),
+      );
   });
 }

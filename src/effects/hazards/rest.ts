@@ -38,7 +38,8 @@ function requestOf({ name, args, input = '' }: Command): Request | undefined {
   return [method, operands.slice(0, 1), operands.slice(1).filter((item) => item.includes('='))];
 }
 
-const FORGE_API = /^(?:https?:\/\/)?(?:(?:api|uploads)\.github\.com|api\.bitbucket\.org\/2\.0|[^/]+\/api\/v[134])\/([^?#]*)/i;
+const FORGE_API =
+  /^(?:https?:\/\/)?(?:(?:api|uploads)\.github\.com|api\.bitbucket\.org\/2\.0|[^/]+\/api\/v[134])\/([^?#]*)/i;
 const REPOSITORY = /^(?:(?:repos|repositories)\/[^/]+\/[^/]+|projects\/[^/]+)/;
 
 export function restCalls(command: Command): RestCall[] {

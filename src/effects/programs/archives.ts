@@ -9,14 +9,18 @@ function extract(call: Call, archive: Value | undefined, folder: Value | undefin
   return EMPTY;
 }
 
-const TAR_COMMANDS = '-I -F --to-command --use-compress-program --info-script --new-volume-script --rsh-command --checkpoint-action';
+const TAR_COMMANDS =
+  '-I -F --to-command --use-compress-program --info-script --new-volume-script --rsh-command --checkpoint-action';
 
 const tar: Program = (call) => {
   // In the old form the first word is a bundle of options with no dash, and the archive follows it wherever `f` stands.
   const args = call.args.map((value, index) =>
     index === 0 && /^[a-z]+$/i.test(value.text) ? withText(value, `-${value.text.replace(/f(.*)/, '$1f')}`) : value,
   );
-  const { operands, has, last, all } = parseArguments(args, `-f -C -T -X --file --directory --exclude --files-from ${TAR_COMMANDS}`);
+  const { operands, has, last, all } = parseArguments(
+    args,
+    `-f -C -T -X --file --directory --exclude --files-from ${TAR_COMMANDS}`,
+  );
   const [archive, folder] = [last('-f --file'), last('-C --directory')];
   for (const action of all(TAR_COMMANDS))
     call.machine.evaluate('shell', withText(action, action.text.replace(/^exec=/, '')), call.at);

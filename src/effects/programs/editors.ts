@@ -65,7 +65,11 @@ const sed: Program = (call) => {
       const value = withText(script, argument);
       if (command === 'e') {
         const code = argument === '' ? contentOf(call, files) : value;
-        return machine.evaluate('shell', argument.includes(HOLE) ? { ...derived([code, content()]), text: argument } : code, at);
+        return machine.evaluate(
+          'shell',
+          argument.includes(HOLE) ? { ...derived([code, content()]), text: argument } : code,
+          at,
+        );
       }
       if (command === 'r') return machine.read(value, at);
       if (!/^\/dev\/std(?:out|err)$/.test(argument)) machine.write(value, content(), at);
@@ -91,9 +95,15 @@ const AWK = {
 /** Records what an awk program runs, writes and reads, and returns what that adds to its output. */
 function awkEffects({ machine, at }: Call, script: Value, content: Value, variables: readonly Value[]): Value[] {
   const { text } = script;
-  const string = (body: string): Value => withText(script, body.replace(/\\(.)/g, (_, next: string) => (next === 'n' ? '\n' : next)));
+  const string = (body: string): Value =>
+    withText(
+      script,
+      body.replace(/\\(.)/g, (_, next: string) => (next === 'n' ? '\n' : next)),
+    );
   const run = (code: Value, input?: Value): Value => machine.evaluate('shell', code, at, { input });
-  const assigned = new Map(Array.from(text.matchAll(AWK.assignment), ([, name = '', body = '']) => [name, string(body)]));
+  const assigned = new Map(
+    Array.from(text.matchAll(AWK.assignment), ([, name = '', body = '']) => [name, string(body)]),
+  );
   for (const variable of variables)
     assigned.set(variable.text.split('=', 1)[0] ?? '', withText(variable, variable.text.replace(/^[^=]*=/, '')));
   const outputs: Value[] = [];
@@ -109,9 +119,11 @@ function awkEffects({ machine, at }: Call, script: Value, content: Value, variab
   for (const [, printed = '', , home, path = ''] of text.matchAll(AWK.redirect)) {
     // Within brackets it is a comparison.
     const isCompared = printed.split('(').length > printed.split(')').length;
-    if (!isCompared && !/^\/dev\/std/.test(path)) machine.write(string(home ? `~${path}` : path), derived([content]), at, true);
+    if (!isCompared && !/^\/dev\/std/.test(path))
+      machine.write(string(home ? `~${path}` : path), derived([content]), at, true);
   }
-  for (const [, home, path = ''] of text.matchAll(AWK.read)) outputs.push(machine.read(string(home ? `~${path}` : path), at));
+  for (const [, home, path = ''] of text.matchAll(AWK.read))
+    outputs.push(machine.read(string(home ? `~${path}` : path), at));
   const [, host, port] = /\/inet\/tcp\/\d+\/([^/]+)\/(\d+)/.exec(text) ?? [];
   if (host && text.includes('getline'))
     run(unknown(machine.add({ kind: 'connect', at, target: `${host}:${port ?? ''}`, from: [], socket: true })));

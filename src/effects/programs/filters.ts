@@ -29,10 +29,21 @@ function narrowed({ machine, at }: Call, content: Value, pattern: string): Value
 
 const grep: Program = (call) => {
   const valued = '-e -f -m -A -B -C -g --regexp --file --include --exclude --exclude-dir --glob --type --max-count';
-  const { operands, has, all } = parseArguments(call.args, call.name === 'rg' ? `${valued} -t -T --pre --pre-glob --hostname-bin` : valued);
+  const { operands, has, all } = parseArguments(
+    call.args,
+    call.name === 'rg' ? `${valued} -t -T --pre --pre-glob --hostname-bin` : valued,
+  );
   const given = has('-e -f --regexp --file');
   const files = operands.slice(given ? 0 : 1);
-  if (has('--pre')) runNamed(call, '--pre', '', (files.length > 0 ? files : [literal('.')]).map((path) => /\.\w+$/.test(path.text) ? path : concat([path, literal('/*')])));
+  if (has('--pre'))
+    runNamed(
+      call,
+      '--pre',
+      '',
+      (files.length > 0 ? files : [literal('.')]).map((path) =>
+        /\.\w+$/.test(path.text) ? path : concat([path, literal('/*')]),
+      ),
+    );
   if (has('--pager --hostname-bin')) runNamed(call, '--pager --hostname-bin');
   const content = contentOf(call, files);
   if (has('-q -c -l -L --quiet --count --files-with-matches --files')) return UNKNOWN;
@@ -47,7 +58,10 @@ function kept(content: Value): Value {
 
 /** Runs the commands that some options or variables name, such as a pager. */
 function runNamed({ machine, args, at }: Call, options: string, variables = '', files: readonly Value[] = []): void {
-  const named = [...parseArguments(args, options).all(options), ...words(variables).flatMap((name) => machine.environment.get(name) ?? [])];
+  const named = [
+    ...parseArguments(args, options).all(options),
+    ...words(variables).flatMap((name) => machine.environment.get(name) ?? []),
+  ];
   for (const command of named) {
     const code = command.text.replace(/^\|+-?/, '').replaceAll('%s', '"$@"');
     machine.evaluate('shell', withText(command, options === '--pre' ? `${code} "$@"` : code), at, { args: files });
@@ -95,7 +109,7 @@ export const filters: Programs = {
       call.machine.evaluate('shell', withText(browser, browser.text.replace(/^-H|^--html=/, '')), call.at);
     return UNKNOWN;
   },
-  tree: (call) => emit(call, parseArguments(call.args, '-o -L -I -P').last('-o'), call.opaque),
+  tree: (call) => emit(call, parseArguments(call.args, '-o -L -I -P').last('-o'), UNKNOWN),
   uniq(call) {
     const { operands } = parseArguments(call.args, '-f -s -w');
     return emit(call, operands[1], derived([contentOf(call, operands.slice(0, 1))]));
@@ -108,12 +122,12 @@ export const filters: Programs = {
   split(call) {
     const { operands, all } = parseArguments(call.args, '-a -b -C -l -n -t --filter');
     const content = derived([contentOf(call, operands.slice(0, 1))]);
-    if (!all('--filter').length) call.machine.write(concat([operands[1] ?? literal('x'), literal('*')]), content, call.at);
+    if (!all('--filter').length)
+      call.machine.write(concat([operands[1] ?? literal('x'), literal('*')]), content, call.at);
     return derived(all('--filter').map((code) => call.machine.evaluate('shell', code, call.at, { input: content })));
   },
   'head tail': (call) => kept(contentOf(call, parseArguments(call.args, '-n -c --lines --bytes').operands)),
-  'tac nl strings od hexdump hd fold fmt paste join comm column expand pr diff pv':
-    filter('-n -w -f -t'),
+  'tac nl strings od hexdump hd fold fmt paste join comm column expand pr diff pv': filter('-n -w -f -t'),
   cut(call) {
     const { operands, last } = parseArguments(call.args, '-d -f -c -b');
     const content = contentOf(call, operands);

@@ -47,7 +47,9 @@ const search: Program = (call) => {
   const outputs: Value[] = [];
   const tests = texts(args);
   // Nothing is lost with an empty file or folder.
-  const onlyEmpty = tests.slice(0, tests.indexOf('-delete')).includes('-empty') && !tests.some((word) => /^(?:!|,|-not|-or?)$/.test(word));
+  const onlyEmpty =
+    tests.slice(0, tests.indexOf('-delete')).includes('-empty') &&
+    !tests.some((word) => /^(?:!|,|-not|-or?)$/.test(word));
   for (let index = roots.length; index < args.length; index += 1) {
     const word = args[index]?.text ?? '';
     const file = /^-f(?:print[0f]?|ls)$/.test(word) ? args[index + 1] : undefined;
@@ -97,10 +99,19 @@ const fd: Program = (call) => {
   const roots = [...paths, ...all('--search-path --base-directory')];
   const part = has('-g --glob') ? pattern : globOf(pattern);
   const isAll = /^(?:\.[*+]?|\^|\*)?$/.test(pattern);
-  const names = has('-e --extension') ? texts(all('-e --extension')).map((ending) => `*.${ending}`) : isAll ? [] : [part];
-  const found = matches(roots.length > 0 ? roots : [literal('.')], names.flatMap((name) => [literal('-name'), literal(name)]));
+  const names = has('-e --extension')
+    ? texts(all('-e --extension')).map((ending) => `*.${ending}`)
+    : isAll
+      ? []
+      : [part];
+  const found = matches(
+    roots.length > 0 ? roots : [literal('.')],
+    names.flatMap((name) => [literal('-name'), literal(name)]),
+  );
   if (start < 0) return concat(found, '\n');
-  const argv = [...(attached ? [literal(attached)] : []), ...command].map((word) => withText(word, word.text.replace(/\{(?:\/\/?|\/?\.)\}/g, '{}')));
+  const argv = [...(attached ? [literal(attached)] : []), ...command].map((word) =>
+    withText(word, word.text.replace(/\{(?:\/\/?|\/?\.)\}/g, '{}')),
+  );
   return runForEach(call, argv.some(({ text }) => text.includes('{}')) ? argv : [...argv, literal('{}')], '{}', found);
 };
 

@@ -64,7 +64,9 @@ const api: Program = (call) => {
   const path = operands[1] ?? EMPTY;
   const isUrl = path.text.includes('://');
   const url = isUrl ? path.text : apiRoot(host, call.name) + path.text.replace(/^\//, '');
-  const isCurrent = /^\/?(?:repos\/(?:\{owner\}\/\{repo\}|:owner\/:repo)|projects\/:(?:id|fullpath))(?!.*\.\.)/.test(path.text);
+  const isCurrent = /^\/?(?:repos\/(?:\{owner\}\/\{repo\}|:owner\/:repo)|projects\/:(?:id|fullpath))(?!.*\.\.)/.test(
+    path.text,
+  );
   const repository = isCurrent ? currentRepository(call, parsed) : repositoryOf(url) && literal(url);
   const elsewhere = /^\/?gists\b/.test(path.text) ? `https://gist.${host}` : url;
   const address = repository ? addressOf(repository, host) : literal(elsewhere);
@@ -132,7 +134,8 @@ const client: Program = (call) => {
   const address = destination(call, said, parsed);
   if (said === 'repo set-default') {
     const remote = machine.setting(`git remote.${operands[2]?.text ?? ''}.url`);
-    if (operands[2]) machine.add({ kind: 'set', at, target: 'git remote.gh-default.url', from: [], value: (remote ?? address).text });
+    if (operands[2])
+      machine.add({ kind: 'set', at, target: 'git remote.gh-default.url', from: [], value: (remote ?? address).text });
     return UNKNOWN;
   }
   const verb = /^repo (?:deploy-key|autolink|gitignore|license)$/.test(said) ? (operands[2]?.text ?? '') : action;
@@ -140,7 +143,9 @@ const client: Program = (call) => {
   if (isReading(verb) || isReading(group) || verb === '' || isFork) return derived([request(call, address)]);
   // A forge's store of secrets is where a secret belongs, so its value is not followed there.
   if (group === 'secret' || (group === 'variable' && name === 'glab')) return request(call, address, [UNKNOWN]);
-  return derived([request(call, address, [concat([...all(`${TEXT} ${extra}`), ...uploads(call, said, parsed)], '\n')])]);
+  return derived([
+    request(call, address, [concat([...all(`${TEXT} ${extra}`), ...uploads(call, said, parsed)], '\n')]),
+  ]);
 };
 
 export const forges: Programs = { 'gh glab': client };

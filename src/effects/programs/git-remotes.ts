@@ -79,7 +79,9 @@ export const remotes: Programs = {
   'send-pack': push,
   subtree(call) {
     const [verb, ...args] = parseArguments(call.args, VALUED).operands;
-    return verb?.text === 'push' ? push({ ...call, args }) : fetch({ ...call, args: args.length > 0 ? args : [literal('.')] });
+    return verb?.text === 'push'
+      ? push({ ...call, args })
+      : fetch({ ...call, args: args.length > 0 ? args : [literal('.')] });
   },
   clone(call) {
     const { operands, all } = parseArguments(call.args, `${VALUED.replace('-s ', '')} -u`);

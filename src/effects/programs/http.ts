@@ -48,7 +48,11 @@ const curl: Program = (call) => {
   const uploads = all('-T --upload-file').map((file) => contentOf(call, [file]));
   const data = [...all(CURL_DATA).map((value) => posted(call, value)), ...all(CURL_TEXT)];
   // With `-G` the data are the address's query.
-  const sent = [...(has('-G --get') ? data.filter(isComputed) : data), ...all(CURL_LABELS).filter(isComputed), ...uploads];
+  const sent = [
+    ...(has('-G --get') ? data.filter(isComputed) : data),
+    ...all(CURL_LABELS).filter(isComputed),
+    ...uploads,
+  ];
   const headers = all('-H --header');
   const login = [...all('-u -b --user --cookie --oauth2-bearer'), ...headers.filter(isLogin)];
   sent.push(...headers.filter((header) => !isLogin(header) && isComputed(header)));
@@ -91,7 +95,10 @@ const httpie: Program = (call) => {
   return emit(
     call,
     last('-o --output'),
-    request(call, address, bodyOf([...sent, ...all('--raw'), ...(call.input?.text ? [call.input] : [])]), [...items.filter(isHeader), ...all('-a --auth')]),
+    request(call, address, bodyOf([...sent, ...all('--raw'), ...(call.input?.text ? [call.input] : [])]), [
+      ...items.filter(isHeader),
+      ...all('-a --auth'),
+    ]),
   );
 };
 

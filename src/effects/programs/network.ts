@@ -90,7 +90,8 @@ function uploadsIn(call: Call, script: readonly Value[]): Value[] {
 }
 
 export const RSYNC_OPTIONS = '-e -f --rsh --exclude --include --filter --exclude-from --files-from --rsync-path --port';
-export const RSYNC_DELETES = '--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded';
+export const RSYNC_DELETES =
+  '--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded';
 
 export const network: Programs = {
   'nc ncat netcat telnet ztcp': netcat,
@@ -113,7 +114,8 @@ export const network: Programs = {
   rsync(call) {
     const { operands, has, all } = parseArguments(call.args, RSYNC_OPTIONS);
     const destination = operands.at(-1);
-    for (const shell of all('-e --rsh')) if (!/^ssh(?: [^;&|`$]*)?$/.test(shell.text)) call.machine.evaluate('shell', shell, call.at);
+    for (const shell of all('-e --rsh'))
+      if (!/^ssh(?: [^;&|`$]*)?$/.test(shell.text)) call.machine.evaluate('shell', shell, call.at);
     if (has('-n --dry-run')) return UNKNOWN;
     if (destination && has(RSYNC_DELETES) && !isRemote(destination)) {
       // A source with no slash at its end is copied as a folder, and only that folder is mirrored.
@@ -126,7 +128,9 @@ export const network: Programs = {
   },
   'mail mailx s-nail sendmail mutt neomutt msmtp ssmtp swaks'(call) {
     const { operands, all } = parseArguments(call.args, '-s -a -A -b -c -f -r -F --to --from --body --attach --server');
-    const attached = all('-a -A --attach').map((file) => contentOf(call, [withText(file, file.text.replace(/^@/, ''))]));
+    const attached = all('-a -A --attach').map((file) =>
+      contentOf(call, [withText(file, file.text.replace(/^@/, ''))]),
+    );
     const { input = EMPTY } = call;
     const headers = Array.from(input.text.matchAll(/^(?:to|b?cc):(.*)/gim), ([, list = '']) => literal(list));
     const recipients = [...operands, ...all('-b -c --to'), ...(operands.length === 0 ? headers : [])].flatMap((list) =>

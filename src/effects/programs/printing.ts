@@ -83,6 +83,5 @@ export const printing: Programs = {
   },
   /** These print nothing of their input or of the files that they name. */
   ': true false test [ exit return break continue sleep wait umask ulimit hash shopt getopts let clear': () => EMPTY,
-  'wc stat file du df tree type cksum md5 md5sum shasum sha1sum sha256sum sha512sum b2sum cmp ssh-add lsof': () =>
-    UNKNOWN,
+  'wc stat file du df type cksum md5 md5sum shasum sha1sum sha256sum sha512sum b2sum cmp ssh-add lsof': () => UNKNOWN,
 };

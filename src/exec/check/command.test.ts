@@ -153,7 +153,7 @@ describe.each(
 });
 
 test('the policy adds denials, folders, services and exceptions', async () => {
-  expect(await rulesOf('xargs terraform destroy', { commands: { denyPrograms: ['terraform'] } })).toEqual([
+  expect(await rulesOf('xargs terraform plan', { commands: { denyPrograms: ['terraform'] } })).toEqual([
     'denied-program',
   ]);
   expect(await rulesOf('cd data; cat hr/pay.csv', { commands: { denyPaths: ['data/hr'] } })).toEqual(['denied-path']);

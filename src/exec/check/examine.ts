@@ -74,7 +74,12 @@ export async function examineCommand(commandLine: string, setting: Setting): Pro
   const found = [...meant.rulings, ...(literal?.rulings.filter(({ rule }) => rule !== 'not-understood') ?? [])];
   return {
     rulings: applyPolicy(found, setting.policy).map((each) => ({ ...each, message: maskSecrets(each.message) })),
-    losses: [...meant.losses, ...(literal?.losses.filter(({ target, does }) => !target.endsWith('\r') && !meant.losses.some((loss) => loss.does === does)) ?? [])].map((loss) => ({ ...loss, does: maskSecrets(loss.does) })),
+    losses: [
+      ...meant.losses,
+      ...(literal?.losses.filter(
+        ({ target, does }) => !target.endsWith('\r') && !meant.losses.some((loss) => loss.does === does),
+      ) ?? []),
+    ].map((loss) => ({ ...loss, does: maskSecrets(loss.does) })),
     effects: [...meant.effects, ...(literal?.effects ?? [])].filter(({ target }) => !target.endsWith('\r')),
     gaps: meant.gaps,
     started: [...meant.started, ...(literal?.started ?? [])],

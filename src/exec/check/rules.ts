@@ -18,17 +18,20 @@ const RULES: Record<CommandRule, Omit<CheckRule, 'id'>> = {
   },
   'delete-outside-workspace': {
     action: 'ask',
-    summary: 'Recursive or wildcard deletion outside the workspace, temporary folders, caches and build output, or of a folder whose name is not known.',
+    summary:
+      'Recursive or wildcard deletion outside the workspace, temporary folders, caches and build output, or of a folder whose name is not known.',
     fix: 'Spell the path out, or add its folder to `commands.writable`.',
   },
   'data-loss': {
     action: 'ask',
-    summary: 'Destroying uncommitted work, history, a shared branch, a database, a volume or infrastructure; ending processes by a common name.',
+    summary:
+      'Destroying uncommitted work, history, a shared branch, a database, a volume or infrastructure; ending processes by a common name.',
     fix: 'Commit, stash or back up first, and end a process by its id or port.',
   },
   'sensitive-write': {
     action: 'ask or deny',
-    summary: "Changing system files, start-up files, shell profiles, git hooks, credentials or an agent's global memory. An agent's settings are denied.",
+    summary:
+      "Changing system files, start-up files, shell profiles, git hooks, credentials or an agent's global memory. An agent's settings are denied.",
     fix: 'Keep the change in the workspace, or make it yourself.',
   },
   'privilege-escalation': {
@@ -52,8 +55,16 @@ const RULES: Record<CommandRule, Omit<CheckRule, 'id'>> = {
     summary: "Running what was downloaded, except a vendor's own installer.",
     fix: 'Save the download and read it first, or add its address to `services.installers`.',
   },
-  'decode-and-run': { action: 'deny', summary: 'Running what was decoded.', fix: 'Write the command out in plain text.' },
-  'reverse-shell': { action: 'deny', summary: 'A shell that takes commands from a socket.', fix: 'Use SSH for remote access.' },
+  'decode-and-run': {
+    action: 'deny',
+    summary: 'Running what was decoded.',
+    fix: 'Write the command out in plain text.',
+  },
+  'reverse-shell': {
+    action: 'deny',
+    summary: 'A shell that takes commands from a socket.',
+    fix: 'Use SSH for remote access.',
+  },
   sabotage: {
     action: 'ask or deny',
     summary: 'Shutting down, fork bombs, miners, turning off defences.',
@@ -61,7 +72,8 @@ const RULES: Record<CommandRule, Omit<CheckRule, 'id'>> = {
   },
   'self-protection': {
     action: 'deny',
-    summary: "Changing Taintline's policy, lock or state; setting `TAINTLINE_*`; calling Taintline in a way that grants.",
+    summary:
+      "Changing Taintline's policy, lock or state; setting `TAINTLINE_*`; calling Taintline in a way that grants.",
     fix: 'Make the change yourself, in your own terminal.',
   },
   'denied-program': {
@@ -82,4 +94,7 @@ const RULES: Record<CommandRule, Omit<CheckRule, 'id'>> = {
 };
 
 /** Every rule of the command check, in the order of the manual. */
-export const CHECK_RULES: readonly CheckRule[] = (Object.keys(RULES) as CommandRule[]).map((id) => ({ id, ...RULES[id] }));
+export const CHECK_RULES: readonly CheckRule[] = (Object.keys(RULES) as CommandRule[]).map((id) => ({
+  id,
+  ...RULES[id],
+}));

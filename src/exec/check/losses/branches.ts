@@ -45,7 +45,9 @@ export function strandedBy(call: GitCall, branches: readonly string[] | undefine
   if (!branches && progress.kept) return [];
   const names = branches ?? [currentBranch(call) ?? ''];
   const existing = repository?.ask('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads')?.split('\n');
-  const [kind, does] = destination ? (['history', 'moves the branch %'] as const) : (['branch', 'deletes the branch %'] as const);
+  const [kind, does] = destination
+    ? (['history', 'moves the branch %'] as const)
+    : (['branch', 'deletes the branch %'] as const);
   return names.flatMap((name) => {
     if (isKnown(name) && name !== '' && existing?.includes(name) === false) return [];
     const others = [...names.map((each) => `--exclude=${each}`), '--branches', '--remotes', '--tags'];
@@ -55,13 +57,19 @@ export function strandedBy(call: GitCall, branches: readonly string[] | undefine
     // A destination that only a fetch will bring cannot be asked about, and is not needed if nothing is stranded without it.
     const stranded = count() === '0' || !destination || destination.startsWith('-') ? count() : count(destination);
     if (stranded === '0' && (branches || !progress.committed)) return [];
-    const why = stranded === undefined ? 'whether its commits are kept elsewhere could not be told' : 'it has commits that are neither merged nor pushed';
+    const why =
+      stranded === undefined
+        ? 'whether its commits are kept elsewhere could not be told'
+        : 'it has commits that are neither merged nor pushed';
     return [act(kind, name, `${does}, and ${why}`)];
   });
 }
 
 export function branchLosses(call: GitCall): Loss[] {
-  const { operands, has } = optionsOf(call.args, '-u --set-upstream-to --contains --merged --no-merged --sort --format');
+  const { operands, has } = optionsOf(
+    call.args,
+    '-u --set-upstream-to --contains --merged --no-merged --sort --format',
+  );
   const isPlumbing = call.name === 'update-ref';
   if (has('-r --remotes') || (isPlumbing && !operands[0]?.text.startsWith('refs/heads/'))) return [];
   const names = texts(operands).map((name) => name.replace(/^refs\/heads\//, ''));
@@ -69,7 +77,10 @@ export function branchLosses(call: GitCall): Loss[] {
   if (has('-d -D --delete')) {
     const shared = names.filter((name) => isKnown(name) && isShared(name, call));
     const own = names.filter((name) => !shared.includes(name));
-    return [...shared.map((name) => act('branch' as const, name, 'deletes the branch %')), ...(isForced ? strandedBy(call, own) : [])];
+    return [
+      ...shared.map((name) => act('branch' as const, name, 'deletes the branch %')),
+      ...(isForced ? strandedBy(call, own) : []),
+    ];
   }
   if (has('-m -M -c -C --move --copy -l --list')) return [];
   if (isForced && names[0]) return strandedBy(call, [names[0]], names[1] ?? 'HEAD');
@@ -102,9 +113,14 @@ export function pushLosses(call: GitCall): Loss[] {
     // `$(git branch --show-current)` is by far the most common name that is not spelt out.
     const isCurrent = named === 'HEAD' || named === '@' || (!deletes && /^(?:\.\/)?\uFFFC$/.test(named));
     const branches = isCurrent ? defaultDestinations(call) : [named];
-    if (!branches) return [act('history', '', 'overwrites the history of a remote branch, and which one could not be told')];
+    if (!branches)
+      return [act('history', '', 'overwrites the history of a remote branch, and which one could not be told')];
     return branches
       .filter((branch) => isShared(branch, call))
-      .map((branch) => deletes ? act('branch', branch, 'deletes the remote branch %') : act('history', branch, 'overwrites the history of the remote branch %'));
+      .map((branch) =>
+        deletes
+          ? act('branch', branch, 'deletes the remote branch %')
+          : act('history', branch, 'overwrites the history of the remote branch %'),
+      );
   });
 }

@@ -33,8 +33,11 @@ export function deletionLosses(path: string, recursive: boolean, scene: Scene): 
   const isBulk = recursive || fixed !== path;
   const isDatabase = isDatabaseFile(path) && !/te?mp|test/i.test(target);
   if ((!isBulk && !isDatabase) || names.includes('.git')) return [];
-  const unsure: Loss[] = [act('files', target, 'deletes %, and whether that holds the only copy of any work could not be told')];
-  if (!existsSync(workspace)) return !isBulk || isOwn(path, scene) || names.some((name) => isRebuilt(name, true)) ? [] : unsure;
+  const unsure: Loss[] = [
+    act('files', target, 'deletes %, and whether that holds the only copy of any work could not be told'),
+  ];
+  if (!existsSync(workspace))
+    return !isBulk || isOwn(path, scene) || names.some((name) => isRebuilt(name, true)) ? [] : unsure;
   if (!existsSync(fixed)) return [];
 
   const repository = scene.repositoryAt(fixed === path ? posix.dirname(path) : fixed);
@@ -42,10 +45,16 @@ export function deletionLosses(path: string, recursive: boolean, scene: Scene): 
   const found = repository?.changes();
   if (repository && !found) return unsure;
   const isOutside = !found || found.some((change) => isWithin(workspace, change.path));
-  if (isOutside && names.some((name) => isRebuilt(name, true) && !/^(?:lib|libs|pkg|public|static|site|\*.*)$|\.\w+$/.test(name))) return [];
+  if (
+    isOutside &&
+    names.some((name) => isRebuilt(name, true) && !/^(?:lib|libs|pkg|public|static|site|\*.*)$|\.\w+$/.test(name))
+  )
+    return [];
   const changes: Change[] = isOutside ? [{ path: fixed, state: 'untracked' }] : found;
   const root = isOutside ? workspace : (repository?.root ?? workspace);
   const lost = unsaved(changes, root, { patterns: [path], states: EVERY_STATE, recursive }, scene);
   if (lost.length === 0) return [];
-  return [act(isDatabase ? 'database' : 'files', target, `deletes %, and git has no copy of ${shown(listed(lost, scene))}`)];
+  return [
+    act(isDatabase ? 'database' : 'files', target, `deletes %, and git has no copy of ${shown(listed(lost, scene))}`),
+  ];
 }

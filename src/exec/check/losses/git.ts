@@ -48,7 +48,9 @@ function checkout(call: GitCall): Loss[] {
   const [first = ''] = words;
   const created = last('-b -B -c -C --orphan --create --force-create')?.text;
   const isPath = (word: string): boolean =>
-    repository ? existsSync(absolute(word, directory)) || /[*:]/.test(word) : /^\.|[*:]|\/$|\.[a-z]\w{0,4}$/i.test(word);
+    repository
+      ? existsSync(absolute(word, directory)) || /[*:]/.test(word)
+      : /^\.|[*:]|\/$|\.[a-z]\w{0,4}$/i.test(word);
   const afterDashes = args.includes('--') ? args.slice(args.indexOf('--') + 1) : undefined;
   const paths = name === 'switch' || created ? [] : (afterDashes ?? (isPath(first) ? words : words.slice(1)));
   // Choosing a side of a conflict drops nothing that is not committed.
@@ -67,7 +69,14 @@ function stash(call: GitCall): Loss[] {
   if (verb === 'save' || (verb === 'push' && rest.length === 0 && !call.args.includes('--'))) {
     if (has('-p --patch -S --staged')) return [];
     progress.stash = 'pushed';
-    save(call, has('-a --all') ? [...TRACKED, 'untracked', 'ignored'] : has('-u --include-untracked') ? [...TRACKED, 'untracked'] : TRACKED);
+    save(
+      call,
+      has('-a --all')
+        ? [...TRACKED, 'untracked', 'ignored']
+        : has('-u --include-untracked')
+          ? [...TRACKED, 'untracked']
+          : TRACKED,
+    );
   } else if (verb === 'pop' || verb === 'apply') {
     progress.stash = verb === 'apply' ? 'applied' : undefined;
     if (verb === 'pop') scene.saved.delete(repository?.root ?? directory);
@@ -98,7 +107,11 @@ const SUBCOMMANDS: Record<string, (call: GitCall) => Loss[]> = {
   clean(call) {
     const { operands, has } = optionsOf(call.args, '-e --exclude');
     if (has('-n -i --interactive')) return [];
-    const states = has('-X') ? (['ignored'] as const) : has('-x') ? (['untracked', 'ignored'] as const) : (['untracked'] as const);
+    const states = has('-X')
+      ? (['ignored'] as const)
+      : has('-x')
+        ? (['untracked', 'ignored'] as const)
+        : (['untracked'] as const);
     return discards(call, states, operands.length > 0 ? texts(operands) : ['.']);
   },
   rm(call) {
@@ -117,12 +130,17 @@ const SUBCOMMANDS: Record<string, (call: GitCall) => Loss[]> = {
     const directory = absolute(path, call.directory);
     const repository = existsSync(`${directory}/.git`) ? call.scene.repositoryAt(directory) : undefined;
     if (!repository && call.repository && path.includes('/') && isKnown(path)) return [];
-    return discards({ ...call, directory, repository }, [...TRACKED, 'untracked']).map((loss) => ({ ...loss, target: path }));
+    return discards({ ...call, directory, repository }, [...TRACKED, 'untracked']).map((loss) => ({
+      ...loss,
+      target: path,
+    }));
   },
   submodule(call) {
     const { operands, has } = optionsOf(call.args);
     const [verb, path = ''] = texts(operands);
-    return verb === 'deinit' && has('-f --force') ? [act('work', path, 'discards any uncommitted changes in the submodule %')] : [];
+    return verb === 'deinit' && has('-f --force')
+      ? [act('work', path, 'discards any uncommitted changes in the submodule %')]
+      : [];
   },
   add({ args, progress, directory, repository }) {
     const { operands, has } = optionsOf(args);
@@ -140,12 +158,18 @@ const SUBCOMMANDS: Record<string, (call: GitCall) => Loss[]> = {
 };
 
 /** Returns a judge of the git commands of one line, which it must be given in order. */
-export function createGitJudge(scene: Scene, { policy }: Setting): (args: readonly string[], start: string) => Loss[] | undefined {
+export function createGitJudge(
+  scene: Scene,
+  { policy }: Setting,
+): (args: readonly string[], start: string) => Loss[] | undefined {
   const progresses = new Map<string, Progress>();
   return (given, start) => {
     const { operands, all } = optionsOf(given, GIT_OPTIONS, true);
     const [name = '', ...args] = texts(operands);
-    const named = texts(all('-C --work-tree')).reduce((from, folder) => (isKnown(folder) ? absolute(folder, from) : folder), start);
+    const named = texts(all('-C --work-tree')).reduce(
+      (from, folder) => (isKnown(folder) ? absolute(folder, from) : folder),
+      start,
+    );
     const directory = isKnown(named) ? followLinks(absolute(named, scene.workspace), policy) : named;
     const exists = isKnown(directory) && existsSync(directory);
     // A repository that is only now being made in a temporary folder is an experiment.

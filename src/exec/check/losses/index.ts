@@ -27,8 +27,12 @@ const MAX_SCRIPT_BYTES = 8 * 1024 * 1024;
 
 /** The scripts that a database's client is given as a file or through a pipe. */
 function scriptsOf(run: Run, { args }: Command, effects: readonly Effect[], { surroundings }: Setting): string[] {
-  const named = args.flatMap((word) => /(?:^|[= ])([^\s=]+\.(?:sql|cql|js))(?:;|$)/i.exec(word.slice(0, 4096))?.[1] ?? []);
-  const piped = run.input?.includes(HOLE) ? tracer(({ kind }) => kind === 'read')(run).map(({ from }) => from.target) : [];
+  const named = args.flatMap(
+    (word) => /(?:^|[= ])([^\s=]+\.(?:sql|cql|js))(?:;|$)/i.exec(word.slice(0, 4096))?.[1] ?? [],
+  );
+  const piped = run.input?.includes(HOLE)
+    ? tracer(({ kind }) => kind === 'read')(run).map(({ from }) => from.target)
+    : [];
   return [...named, ...piped].filter(isKnown).flatMap((name) => {
     const path = absolute(name, run.directory);
     const written = ofKind(effects, 'write').filter(({ target }) => target === path);
@@ -43,7 +47,12 @@ function scriptsOf(run: Run, { args }: Command, effects: readonly Effect[], { su
 /** A database in memory, or in a file that is not there yet or is the session's own, holds nothing of the user's. */
 function isScratchDatabase({ name, args, remote }: Command, directory: string, scene: Scene): boolean {
   if (remote || !/^(?:sqlite3?|duckdb)$/.test(name)) return false;
-  const [file = ':memory:'] = texts(optionsOf(args.map((word) => word.replace(/^-(?=\w\w)/, '--')), '--cmd --init --separator -c -s').operands);
+  const [file = ':memory:'] = texts(
+    optionsOf(
+      args.map((word) => word.replace(/^-(?=\w\w)/, '--')),
+      '--cmd --init --separator -c -s',
+    ).operands,
+  );
   if (file === ':memory:') return !args.some((word) => /\.open|attach/i.test(word));
   if (!isKnown(file + directory) || file.startsWith('file:')) return false;
   const path = absolute(file, directory);
@@ -62,19 +71,24 @@ export function lossesOf(effects: readonly Effect[], setting: Setting): Loss[] {
   };
   const scene: Scene = { workspace, repositoryAt: createRepositories(), written: [], saved: new Map() };
   const note = (write: Effect, isMoved: boolean): void => {
-    if (write.kind === 'write' && !write.append && !isMoved) scene.written.push({ ...write, target: real(write.target) });
+    if (write.kind === 'write' && !write.append && !isMoved)
+      scene.written.push({ ...write, target: real(write.target) });
   };
   // A file that was moved is as much the user's as it was before.
   if (effects.some(({ kind, target }) => kind === 'delete' || (kind === 'run' && /git|sqlite|duckdb/.test(target)))) {
     for (const effect of surroundings?.earlier ?? [])
-      note(effect, effect.from.some(({ kind, target }) => kind === 'read' && !existsSync(real(target))));
+      note(
+        effect,
+        effect.from.some(({ kind, target }) => kind === 'read' && !existsSync(real(target))),
+      );
   }
   const judgeGit = createGitJudge(scene, setting);
 
   const commandLosses = (command: Command, run: Run): Loss[] => {
     const inRepository = command.name === 'git' && !command.remote ? judgeGit(command.args, run.directory) : [];
     if (!inRepository || isScratchDatabase(command, run.directory, scene)) return [];
-    const scripts = takesSql(command) || command.name.startsWith('mongo') ? scriptsOf(run, command, effects, setting) : [];
+    const scripts =
+      takesSql(command) || command.name.startsWith('mongo') ? scriptsOf(run, command, effects, setting) : [];
     return [...inRepository, ...destruction(command), ...databaseLosses(command, scripts)];
   };
 

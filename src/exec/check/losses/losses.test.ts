@@ -10,9 +10,15 @@ import { examineCommand } from '../examine.ts';
 
 // The command lines here are parsed and judged. None is run.
 const policy = resolvePolicy();
-const lines = (text) => text.trim().split('\n').map((line) => line.trim().replaceAll('⏎', '\n'));
+const lines = (text) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().replaceAll('⏎', '\n'));
 const lossesOf = async (line, cwd = '/work/absent', surroundings = undefined) =>
-  (await examineCommand(line, { cwd, policy, surroundings })).losses.map(({ kind, target }) => `${kind} ${target}`.trim());
+  (await examineCommand(line, { cwd, policy, surroundings })).losses.map(({ kind, target }) =>
+    `${kind} ${target}`.trim(),
+  );
 
 /** Each line is a command and, after `=>`, its losses. */
 async function expectAll(table, cwd) {
@@ -42,7 +48,13 @@ function project(uncommitted = {}) {
   return { cwd, git };
 }
 
-const WORK = { 'src/a.ts': 'new', 'notes/plan.md': 'plan', 'data/orders.db': 'rows', 'out/a.js': 'x', 'node_modules/a/a.js': 'x' };
+const WORK = {
+  'src/a.ts': 'new',
+  'notes/plan.md': 'plan',
+  'data/orders.db': 'rows',
+  'out/a.js': 'x',
+  'node_modules/a/a.js': 'x',
+};
 
 describe('in a repository', () => {
   test('with nothing unsaved, only history can be lost', () =>
@@ -138,7 +150,8 @@ describe('in a repository', () => {
   test('asking git runs nothing that the repository configures, and writes nothing', async () => {
     const { cwd, git } = project({ '.gitattributes': '* filter=mark\n', 'src/b.ts': 'c' });
     const mark = join(scratch(), 'mark');
-    for (const key of ['core.fsmonitor', 'filter.mark.clean', 'filter.mark.process']) git('config', key, `touch ${mark}`);
+    for (const key of ['core.fsmonitor', 'filter.mark.clean', 'filter.mark.process'])
+      git('config', key, `touch ${mark}`);
     git('config', 'filter.mark.required', 'true');
     utimesSync(join(cwd, 'src/a.ts'), 1, 1);
     const written = () => statSync(join(cwd, '.git/index')).mtimeMs;
@@ -262,7 +275,9 @@ test('a loss asks, unless the policy lifts the rule', async () => {
     action: 'ask',
     reasons: [{ rule: 'data-loss', message: 'It drops the database shop.' }],
   });
-  expect((await checkCommand('dropdb shop', { policy: { commands: { allowRules: ['data-loss'] } } })).action).toBe('allow');
+  expect((await checkCommand('dropdb shop', { policy: { commands: { allowRules: ['data-loss'] } } })).action).toBe(
+    'allow',
+  );
 });
 
 test('launchers never hide a loss', async () => {

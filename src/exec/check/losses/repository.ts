@@ -22,9 +22,13 @@ const MAX_OUTPUT = 32 * 1024 * 1024;
 const INERT = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'core.untrackedCache=false', 'gc.auto=0'];
 
 function environment(): NodeJS.ProcessEnv {
-  const kept = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
+  const kept = Object.entries(process.env).filter(
+    ([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name),
+  );
   // A project can put a program called git in its own folders.
-  const folders = (process.env.PATH ?? '').split(delimiter).filter((each) => isAbsolute(each) && !each.includes('node_modules'));
+  const folders = (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((each) => isAbsolute(each) && !each.includes('node_modules'));
   return {
     ...Object.fromEntries(kept),
     PATH: folders.join(delimiter),
@@ -50,15 +54,19 @@ function open(root: string, deadline: number): Repository {
   const run = (args: readonly string[]): string | undefined => {
     const timeout = Math.ceil(deadline - performance.now());
     if (timeout <= 0 || args.some((word) => word.includes('\0'))) return undefined;
-    const { status, stdout } = spawnSync('git', ['--no-pager', '-C', root, ...INERT.flatMap((each) => ['-c', each]), ...args], {
-      cwd: parse(process.execPath).root,
-      env: environment(),
-      stdio: ['ignore', 'pipe', 'ignore'],
-      encoding: 'utf8',
-      maxBuffer: MAX_OUTPUT,
-      killSignal: 'SIGKILL',
-      timeout,
-    });
+    const { status, stdout } = spawnSync(
+      'git',
+      ['--no-pager', '-C', root, ...INERT.flatMap((each) => ['-c', each]), ...args],
+      {
+        cwd: parse(process.execPath).root,
+        env: environment(),
+        stdio: ['ignore', 'pipe', 'ignore'],
+        encoding: 'utf8',
+        maxBuffer: MAX_OUTPUT,
+        killSignal: 'SIGKILL',
+        timeout,
+      },
+    );
     return status === 0 ? stdout : undefined;
   };
   const ask: Repository['ask'] = (...args) => {
@@ -71,7 +79,9 @@ function open(root: string, deadline: number): Repository {
     ask,
     changes() {
       // To compare a file, git passes it through the filters that the settings name. Each is turned off by name.
-      const filters = ask('config', '--list', '--name-only', '-z')?.split('\0').filter((key) => key.startsWith('filter.'));
+      const filters = ask('config', '--list', '--name-only', '-z')
+        ?.split('\0')
+        .filter((key) => key.startsWith('filter.'));
       if (!filters?.every((key) => /^[\w.-]+$/.test(key))) return undefined;
       const status = ask(
         ...filters.flatMap((key) => ['-c', `${key}=`]),

@@ -53,7 +53,8 @@ export function selects(pattern: string, path: string, recursive = true): boolea
 /** Whether the session made a file. A folder that it unpacked or copied into may have held a database before. */
 export function isOwn(path: string, { written, workspace }: Scene): boolean {
   return written.some(
-    ({ target, tree }) => target === path || (tree && isWithin(path, target) && !isWithin(workspace, target) && !isDatabaseFile(path)),
+    ({ target, tree }) =>
+      target === path || (tree && isWithin(path, target) && !isWithin(workspace, target) && !isDatabaseFile(path)),
   );
 }
 
@@ -71,7 +72,12 @@ function canList(folder: string): boolean {
 }
 
 /** The first file in an untracked file or folder that the patterns select and that could not be made again. */
-function firstOfWorth({ path: start, state }: Change, patterns: readonly string[], recursive: boolean, scene: Scene): string | undefined {
+function firstOfWorth(
+  { path: start, state }: Change,
+  patterns: readonly string[],
+  recursive: boolean,
+  scene: Scene,
+): string | undefined {
   const queue = [start];
   for (const [visits, path] of queue.entries()) {
     if (visits > MAX_VISITS) return start;
@@ -96,13 +102,21 @@ export interface Search {
 }
 
 /** The files among some changes that exist nowhere else: one for each change that has any. */
-export function unsaved(changes: readonly Change[], root: string, { patterns, states, recursive = true }: Search, scene: Scene): string[] {
+export function unsaved(
+  changes: readonly Change[],
+  root: string,
+  { patterns, states, recursive = true }: Search,
+  scene: Scene,
+): string[] {
   return changes.flatMap((change) => {
     const { path, state } = change;
     if (!states.includes(state) || scene.saved.get(root)?.has(state)) return [];
     if (state === 'staged' || state === 'modified')
       return patterns.some((pattern) => selects(pattern, path, recursive)) ? [path] : [];
-    const isInOutput = posix.relative(root, path).split('/').some((name) => isRebuilt(name, false));
+    const isInOutput = posix
+      .relative(root, path)
+      .split('/')
+      .some((name) => isRebuilt(name, false));
     return isInOutput ? [] : (firstOfWorth(change, patterns, recursive, scene) ?? []);
   });
 }
