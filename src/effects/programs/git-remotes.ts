@@ -13,10 +13,10 @@ const RUNS_VALUE = new RegExp(
 );
 const MAY_RUN_VALUE = /^(?:alias\..*|credential\.(?:.*\.)?helper|submodule\..*\.update)$/;
 
-/** Records one of git's settings. Its name is put in lower case. */
+/** Records one of git's settings. As in git, only the middle part of a name keeps its case. */
 export function configure(call: Call, key: string, value: Value): void {
   const { machine, at } = call;
-  const name = key.toLowerCase();
+  const name = key.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase());
   machine.add({ kind: 'set', at, target: `git ${name}`, from: value.from, value: value.text });
   if (RUNS_VALUE.test(name) || (MAY_RUN_VALUE.test(name) && value.text.startsWith('!')))
     machine.evaluate('shell', withText(value, value.text.replace(/^!/, '')), at);
@@ -47,7 +47,7 @@ function addressesOf({ machine, at }: Call, remote: Value, pushing: boolean): Va
   if (remote.text.startsWith('ext::')) machine.evaluate('shell', withText(remote, remote.text.slice(5)), at);
   if (isAddress(remote)) return [remote];
   if (!isKnown(remote.text)) return machine.setting('git remote.origin.url') ? [remote] : [];
-  const key = `git remote.${remote.text.toLowerCase()}`;
+  const key = `git remote.${remote.text}`;
   const url = (pushing ? machine.setting(`${key}.pushurl`) : undefined) ?? machine.setting(`${key}.url`);
   return url && (/^[^/]+:/.test(url.text) || !isKnown(url.text)) && !url.text.startsWith('file:') ? [url] : [];
 }
@@ -106,7 +106,7 @@ export const remotes: Programs = {
     if (!name || !value || has('--delete')) return call.opaque;
     if (verb?.text === 'add' || verb?.text === 'set-url')
       configure(call, `remote.${name.text}.${has('--push') ? 'pushurl' : 'url'}`, value);
-    const renamed = verb?.text === 'rename' && call.machine.setting(`git remote.${name.text.toLowerCase()}.url`);
+    const renamed = verb?.text === 'rename' && call.machine.setting(`git remote.${name.text}.url`);
     if (renamed) configure(call, `remote.${value.text}.url`, renamed);
     return UNKNOWN;
   },
