@@ -4,6 +4,7 @@ import { decodeText } from '../text/decode.ts';
 import type { LoadedPolicy } from './load.ts';
 import { packSettings } from './packs.ts';
 import { policySchema, sections } from './schema.ts';
+import type { Section } from './section.ts';
 import { isTrusted } from './trust.ts';
 import { parseYaml } from './yaml.ts';
 
@@ -19,12 +20,14 @@ export async function combineFiles(userPath: string, projectPath: string | undef
   const project = projectPath && projectPath !== userPath ? await readSettings(projectPath) : undefined;
   if (projectPath && project) {
     const trusted = isTrusted(projectPath, project.text);
-    const { kept, dropped } = trusted ? { kept: project.settings, dropped: [] } : onlyDenials(project.settings);
+    const { kept, dropped } = trusted
+      ? { kept: project.settings, dropped: [] }
+      : onlyStricter(project.settings, settings);
     settings = merge(settings, kept);
     files.push({ path: projectPath, trusted });
     if (dropped.length > 0) {
       notices.push(
-        `${projectPath} is not trusted, so it can only add denials. Ignored: ${dropped.join(', ')}. ` +
+        `${projectPath} is not trusted, so it can only add denials and tighten the gate. Ignored: ${dropped.join(', ')}. ` +
           'Read it, then run `taintline trust`.',
       );
     }
@@ -52,16 +55,20 @@ function withoutBlanks(settings: Settings): Settings {
   );
 }
 
-function onlyDenials(settings: Settings): { kept: Settings; dropped: string[] } {
+function onlyStricter(settings: Settings, users: Settings): { kept: Settings; dropped: string[] } {
+  const inForce: Settings = parseWith(policySchema, users, 'policy');
   const kept: Settings = {};
   const dropped: string[] = [];
-  for (const [name, section] of Object.entries(sections)) {
-    const written = settings[name];
-    if (!isRecord(written)) continue;
-    const denials: readonly string[] = section.denials;
+  for (const [name, section] of Object.entries<Section>(sections)) {
+    const [written, before] = [settings[name], inForce[name]];
+    if (!isRecord(written) || !isRecord(before)) continue;
+    const isStricter = ([key, value]: [string, unknown]): boolean => {
+      const order = section.gates?.[key];
+      return order ? order.indexOf(value) <= order.indexOf(before[key]) : section.denials.includes(key);
+    };
     const entries = Object.entries(written);
-    kept[name] = Object.fromEntries(entries.filter(([key]) => denials.includes(key)));
-    dropped.push(...entries.filter(([key]) => !denials.includes(key)).map(([key]) => `${name}.${key}`));
+    kept[name] = Object.fromEntries(entries.filter(isStricter));
+    dropped.push(...entries.filter((entry) => !isStricter(entry)).map(([key]) => `${name}.${key}`));
   }
   return { kept, dropped };
 }

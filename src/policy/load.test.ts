@@ -69,3 +69,16 @@ describe("a project's policy", () => {
     expect(await webhookIn(theirs)).toBeUndefined();
   });
 });
+
+it.each([
+  [undefined, 'medium', 'medium'],
+  [undefined, 'never', 'high'],
+  ['low', 'medium', 'low'],
+  ['never', 'critical', 'critical'],
+])("with the user's gate at %s, an untrusted %s gives %s", async (own, theirs, wanted) => {
+  if (own) writeFileSync(homePath('policy.yaml'), `scan:\n  failOnSeverity: ${own}\n`);
+  const { policy, notices } = await loadPolicy({
+    cwd: scratch({ 'taintline.yaml': `scan:\n  failOnSeverity: ${theirs}\n` }),
+  });
+  expect([policy.scan.failOnSeverity, notices.length]).toEqual([wanted, wanted === theirs ? 0 : 1]);
+});

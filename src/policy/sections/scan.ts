@@ -43,6 +43,7 @@ export const scan = {
       .check(z.describe('How long one skill may take before it is reported as incomplete.')),
   }),
   denials: ['rules'],
+  gates: { failOnSeverity: [...severities, 'never'] },
 } satisfies Section;
 
 export type PatternRule = z.output<typeof patternRule>;
