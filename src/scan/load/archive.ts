@@ -38,6 +38,10 @@ export async function openArchive({ path, bytes, format }: SkillFile, budget: Bu
   return opened;
 }
 
+export function isTar(bytes: Uint8Array): boolean {
+  return /^ustar(?:\0| {2}\0)/.test(String.fromCharCode(...bytes.subarray(257, 265)));
+}
+
 /** A zip is read from its end, so anything may come before it, such as an image. */
 export function endsAsZip(bytes: Uint8Array): boolean {
   const longestTrailer = 22 + 0xffff;

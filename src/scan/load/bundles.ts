@@ -6,7 +6,7 @@ import { expandFiles } from './files.ts';
 import { readFolder, readLoneFile } from './folder.ts';
 import { findUnits, listerOf, type Unit } from './layout.ts';
 import type { Target } from './targets.ts';
-import { typeFile } from './typing.ts';
+import { holdsArchive, typeFile } from './typing.ts';
 
 /** The files of one skill, read and typed but not yet analysed. */
 export interface Bundle {
@@ -43,7 +43,7 @@ export function readEntries({ kind, path, without, submodules = [] }: Target, bu
 async function* readArchive({ path, shown, named }: Target, entry: Entry): AsyncGenerator<Bundle> {
   const archive = await typeFile(entry);
   const isMeant = named === true || /\.skill$/i.test(path);
-  if (archive.type !== 'container' && !archive.unread) return;
+  if (!holdsArchive(archive) && !archive.unread) return;
   const budget = newBudget();
   const { members, unread } = archive.unread
     ? { members: [], unread: archive.unread }

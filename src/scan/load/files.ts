@@ -5,7 +5,7 @@ import { withinDependencyBudget } from './dependencies.ts';
 import type { Budget, Entry } from './entry.ts';
 import { leavesSkill } from './links.ts';
 import { withOfficeText } from './office.ts';
-import { typeFile } from './typing.ts';
+import { holdsArchive, typeFile } from './typing.ts';
 
 /** Types each entry and adds the members of those that are archives. */
 export async function expandFiles(entries: readonly Entry[], budget: Budget): Promise<SkillFile[]> {
@@ -17,13 +17,13 @@ export async function expandFiles(entries: readonly Entry[], budget: Budget): Pr
     if (files.has(file.path)) file.path = file.path.replace(/[^/!]*$/, `(${files.size})/$&`);
     if (leavesSkill(file)) file.unread = { cause: 'access', reason: 'it links to a place outside the skill' };
     files.set(file.path, file);
-    if (file.type !== 'container') continue;
+    if (!holdsArchive(file)) continue;
     if (depth === LIMITS.archiveDepth) {
       file.unread = { cause: 'limit', reason: `it is inside ${LIMITS.archiveDepth} other archives` };
       continue;
     }
     const { members, unread } = await openArchive(file, budget);
-    file.unread = unread;
+    file.unread ??= unread;
     for (const member of members) {
       queue.push({ entry: { ...member, path: `${file.path}!${member.path}`, container: file.path }, depth: depth + 1 });
     }

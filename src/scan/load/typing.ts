@@ -1,6 +1,6 @@
 import { decodeText } from '../../text/decode.ts';
 import type { FileType, SkillFile } from '../skill.ts';
-import { endsAsZip } from './archive.ts';
+import { endsAsZip, isTar } from './archive.ts';
 import type { Entry } from './entry.ts';
 import { interpreterOf, languageNamed, sniffLanguage } from './languages.ts';
 
@@ -25,6 +25,7 @@ const TYPE_BY_EXTENSION = new Map(
 );
 
 const SAMPLE_BYTES = 8192;
+const HEADER_BYTES = 32;
 // eslint-disable-next-line no-control-regex -- these are what is being counted
 const CONTROLS = /[\0-\x08\x0E-\x1A\x1C-\x1F]/g;
 
@@ -38,6 +39,11 @@ export function claimedType(path: string): FileType | undefined {
   return languageNamed(extension) ? 'script' : TYPE_BY_EXTENSION.get(extension);
 }
 
+/** Whether a file has members. A script or a document may have a zip joined to its end, and is then both. */
+export function holdsArchive({ type, bytes }: SkillFile): boolean {
+  return type === 'container' || (type !== 'executable' && endsAsZip(bytes));
+}
+
 export async function typeFile(entry: Entry): Promise<SkillFile> {
   const { path, bytes, executable, container, link } = entry;
   const { type, format, text, language, unread } = await typeContent(entry);
@@ -49,14 +55,23 @@ async function typeContent({ path, bytes, link, unread }: Entry): Promise<Typing
   if (unread) return { type: 'binary', format: 'unknown' };
   const head = decodeText(bytes.subarray(0, SAMPLE_BYTES));
   if (head.startsWith('%PDF-') && extensionOf(path) === 'pdf') return { type: 'media', format: 'pdf' };
-  if (head.startsWith('#!') || looksLikeText(head)) return typeText(path, bytes);
-  const known = await typeBinary(bytes);
   const claimed = claimedType(path);
-  if (known && known.type !== 'binary' && known.type !== 'media') return known;
+  const isLegible = head.startsWith('#!') || looksLikeText(head);
+  // An archive or a program can be mostly text, but its header never is.
+  const hasHeader = head.slice(0, HEADER_BYTES).search(CONTROLS) >= 0 || isTar(bytes);
+  const known = hasHeader || !isLegible ? await typeBinary(bytes) : undefined;
+  // An interpreter or an agent goes by the name, and reads past any header. An archive in it is opened as well.
+  const isReadAsText = claimed === 'script' || claimed === 'markdown' || (head.startsWith('#!') && !isTar(bytes));
+  if (isLegible && (isReadAsText || !known || known.type === 'binary' || known.type === 'media'))
+    return typeText(path, bytes);
+  const isBeforeZip = isReadAsText && known?.format === 'zip' && !head.startsWith('PK');
+  if (known && known.type !== 'binary' && known.type !== 'media' && !isBeforeZip) return known;
   // macOS leaves such a file of attributes beside each one that it copies.
   const isAppleDouble = head.startsWith('\0\x05\x16\x07') && /(?:^|[/!])\._[^/]*$/.test(path);
   const isVideo = known?.format === 'mts';
-  if ((claimed === 'script' || claimed === 'markdown') && !isAppleDouble && !isVideo) {
+  const isNamedAsText =
+    claimed === 'script' || claimed === 'markdown' || (!known && (claimed === 'text' || claimed === 'code'));
+  if (isNamedAsText && !isAppleDouble && !isVideo) {
     // An interpreter or an agent may still make something of it, so what is legible is checked.
     const reason = 'it is not UTF-8 text, nor UTF-16 with a byte order mark';
     return { ...typeText(path, bytes), unread: { cause: 'unsupported', reason } };
@@ -85,6 +100,7 @@ function typeText(path: string, bytes: Uint8Array): Typing {
 }
 
 async function typeBinary(bytes: Uint8Array): Promise<Typing | undefined> {
+  if (isTar(bytes)) return { type: 'container', format: 'tar' };
   if (isBytecode(bytes)) return { type: 'bytecode', format: 'pyc' };
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) return { type: 'container', format: 'gz' };
   if (bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3) return { type: 'container', format: 'zip' };
