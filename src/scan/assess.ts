@@ -1,7 +1,8 @@
 import { messageOf } from '../system/errors.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import type { FileAccount, SkillReport } from './finding.ts';
-import { toFindings } from './findings.ts';
+import { MOST_FINDINGS, toFindings } from './findings.ts';
+import { capabilitiesOf } from './lock/capabilities.ts';
 import type { Rule } from './rule.ts';
 import type { FileType, Skill, SkillFile } from './skill.ts';
 import { settle } from './verdict.ts';
@@ -28,15 +29,31 @@ export function assess(skill: Skill, rules: readonly Rule[]): SkillReport {
   const gaps: SkillReport['gaps'] = [...unreadFiles(skill.files), ...skill.gaps];
   const findings = rules.flatMap((rule) => {
     try {
-      return toFindings(rule, rule.check(skill), skill);
+      const found = toFindings(rule, rule.check(skill), skill);
+      // A baseline could accept all that are listed, and so pass the rest unseen.
+      if (found.length >= MOST_FINDINGS)
+        gaps.push({ reason: `the rule ${rule.id} lists no more than ${MOST_FINDINGS} findings` });
+      return found;
     } catch (error) {
       gaps.push({ reason: `the rule ${rule.id} failed: ${maskSecrets(messageOf(error))}` });
       return [];
     }
   });
-  const { path, name } = skill;
+  const { path, name, kind } = skill;
   const files = skill.files.map(accountFor);
-  return settle({ path, name, verdict: 'unknown', complete: false, gaps, findings, suppressed: [], files });
+  const capabilities = capabilitiesOf(skill.effects);
+  return settle({
+    path,
+    name,
+    kind,
+    verdict: 'unknown',
+    complete: false,
+    capabilities,
+    gaps,
+    findings,
+    suppressed: [],
+    files,
+  });
 }
 
 /** A limit can leave out thousands of files for one reason. The file accounts still name each. */

@@ -1,4 +1,5 @@
 import type { JudgeOpinion, JudgeSummary } from './judge/types.ts';
+import type { Kind } from './kinds.ts';
 import type { LockStatus } from './lock/status.ts';
 
 export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
@@ -59,6 +60,8 @@ export interface Finding extends Place {
   related: Place[];
   /** Stays the same when lines move. */
   fingerprint: string;
+  /** Changes with what the code here acts on and with the data that reach it, wherever those are set. */
+  flow?: string;
   judge?: JudgeOpinion;
 }
 
@@ -70,10 +73,25 @@ export interface FileAccount {
   reason?: string;
 }
 
+/** What settings and manifests set up, by name. */
+export interface Declared {
+  servers: string[];
+  /** The events that have a hook. */
+  hooks: string[];
+  /** Plugins, marketplaces and instructions that come from the network, and so were not scanned. */
+  unopened: string[];
+}
+
 export interface SkillReport {
-  /** The skill's folder. */
+  /** The folder of a skill or plugin, the file of a command or sub-agent, and otherwise the project's or home folder. */
   path: string;
+  /** For settings, instructions, a marketplace or an extension, the file's path from `path`. */
   name: string;
+  /** Absent, like the next two, when the scan did not end. */
+  kind?: Kind;
+  declares?: Declared;
+  /** What its code can do, in phrases such as `contacts api.example.com`. */
+  capabilities?: string[];
   /** `unknown`: incomplete, and nothing found. */
   verdict: 'safe' | 'suspicious' | 'malicious' | 'unknown';
   complete: boolean;
@@ -87,7 +105,17 @@ export interface SkillReport {
   lock?: LockStatus;
 }
 
+/** What one agent loads. Each item is also among the report's `skills`. */
+export interface AgentInventory {
+  agent: string;
+  items: (Pick<SkillReport, 'path' | 'name' | 'kind' | 'verdict' | 'declares'> & {
+    scope: 'project' | 'user' | 'system';
+  })[];
+}
+
 export interface ScanReport {
   version: 1;
   skills: SkillReport[];
+  /** Only for a scan of what is installed. */
+  inventory?: AgentInventory[];
 }

@@ -1,17 +1,19 @@
 import type { Location } from '../effects/vocabulary.ts';
 import { sha256 } from '../system/digest.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
+import { adviceFor } from './advice.ts';
 import { AITECH, atLeast, type Finding, SEVERITIES } from './finding.ts';
+import { flowDigest } from './flow-digest.ts';
 import { filesByPath, lineOf, maskedSlice, placeOf } from './places.ts';
 import type { Hit, Rule } from './rule.ts';
 import type { SkillFacts } from './skill.ts';
 
 type RuleFacts = Pick<Rule, 'id' | 'category' | 'severity' | 'confidence' | 'fix'>;
-type Subject = Pick<SkillFacts, 'name' | 'files'>;
+type Subject = Pick<SkillFacts, 'name' | 'files'> & Partial<Pick<SkillFacts, 'effects'>>;
 
 /** Notes past this many for one rule are left out. Whatever could fail a gate is all kept, up to the larger cap. */
 const MOST_NOTES = 25;
-const MOST_FINDINGS = 1000;
+export const MOST_FINDINGS = 1000;
 const LONGEST_MESSAGE = 600;
 const FINGERPRINTED_CHARACTERS = 20_000;
 
@@ -33,8 +35,9 @@ export function toFindings(rule: RuleFacts, hits: Iterable<Hit>, skill: Subject)
     .map(({ at, label, message, related = [], severity = rule.severity, confidence = rule.confidence }) => {
       const masked = maskSecrets(message);
       const place = placeOf(skill, at, label);
-      const evidence = [at, ...related.map((step) => step.at)].map((location) => contentAt(skill, location));
-      // No line number goes into it. What it says does, so a baseline does not cover a flow to a new address.
+      const places = [at, ...related.map((step) => step.at)];
+      const evidence = places.map((location) => contentAt(skill, location));
+      // No line number goes into it. Baselines and locks store it, so its parts and their order are fixed.
       const identity = digest([rule.id, skill.name, at.file, severity, masked, evidence]);
       const repeat = repeats.get(identity) ?? 0;
       repeats.set(identity, repeat + 1);
@@ -45,10 +48,11 @@ export function toFindings(rule: RuleFacts, hits: Iterable<Hit>, skill: Subject)
         severity,
         confidence,
         message: masked.length > LONGEST_MESSAGE ? `${masked.slice(0, LONGEST_MESSAGE)}…` : masked,
-        fix: rule.fix,
+        fix: adviceFor({ fix: rule.fix, severity, confidence }),
         ...place,
         related: related.map((step) => placeOf(skill, step.at, step.label)),
         fingerprint: digest([identity, repeat]),
+        flow: flowDigest(skill, places),
       };
     });
 }

@@ -1,5 +1,6 @@
 import type { Effect, Language, Location, Source } from '../effects/vocabulary.ts';
 import type { Policy } from '../policy/schema.ts';
+import type { Kind } from './kinds.ts';
 
 /** What a file is, by its content. A name only chooses between kinds of text. */
 export type FileType =
@@ -37,6 +38,8 @@ export interface SkillFile {
   /** Present for a script. */
   language?: Language;
   executable: boolean;
+  /** What an agent takes it for, where its place or the settings say so. */
+  loadedAs?: Kind;
   /** The path of the archive that it came out of. */
   container?: string;
   link?: { target: string; leaves: boolean };
@@ -100,7 +103,7 @@ export interface SkillFacts {
   path: string;
   name: string;
   description: string;
-  kind: 'skill' | 'plugin' | 'command' | 'agent';
+  kind: Kind;
   /** That of the main file, which `frontmatter.file` names. */
   frontmatter: Frontmatter;
   /** Sorted by path. */

@@ -12,13 +12,19 @@ import { pathMatcher } from './patterns.ts';
 
 const IN_BASELINE = 'accepted in the baseline';
 
-const baselineSchema = z.object({ version: z.literal(1), findings: z.array(z.object({ fingerprint: z.string() })) });
+const baselineSchema = z.object({
+  version: z.literal(1),
+  findings: z.array(z.object({ fingerprint: z.string(), flow: z.optional(z.string()) })),
+});
 
 /** The reason for which the user set a finding aside, if they did. */
 export type Suppressor = (finding: Finding, skill: Pick<SkillReport, 'path'>) => string | undefined;
 
 export function suppressorFor({ suppress, baseline }: Policy['scan']): Suppressor {
   const accepted = new Set(baseline === undefined ? [] : readBaseline(baseline));
+  // An entry with no `flow` accepts its fingerprint whatever the flow.
+  const isAccepted = ({ fingerprint, flow }: Finding): boolean =>
+    accepted.has(keyOf({ fingerprint, flow })) || accepted.has(keyOf({ fingerprint }));
   const current = suppress
     .filter((suppression) => !hasExpired(suppression))
     .map(({ rule, skill, path, reason }) => ({
@@ -30,7 +36,7 @@ export function suppressorFor({ suppress, baseline }: Policy['scan']): Suppresso
   return (finding, { path }) =>
     current.find(
       ({ rule = finding.rule, isSkill, isFile }) => rule === finding.rule && isSkill(path) && isFile(finding.file),
-    )?.reason ?? (accepted.has(finding.fingerprint) ? IN_BASELINE : undefined);
+    )?.reason ?? (isAccepted(finding) ? IN_BASELINE : undefined);
 }
 
 export function hasExpired({ expires }: Suppression): boolean {
@@ -50,25 +56,30 @@ function skillMatcher(glob: string): (path: string) => boolean {
   };
 }
 
+function keyOf({ fingerprint, flow = '' }: Pick<Finding, 'fingerprint' | 'flow'>): string {
+  return `${fingerprint} ${flow}`;
+}
+
 function readBaseline(path: string): string[] {
   const bytes = readIfPresent(path);
   if (!bytes)
     throw new UsageError(`There is no baseline at ${path}. Make one with: taintline scan --write-baseline ${path}`);
-  return parseJson(baselineSchema, decodeText(bytes), path).findings.map(({ fingerprint }) => fingerprint);
+  return parseJson(baselineSchema, decodeText(bytes), path).findings.map(keyOf);
 }
 
 /**
- * A baseline that accepts a report's findings. Only the fingerprints count. It quotes nothing of the skill, since it
+ * A baseline that accepts a report's findings. Only `fingerprint` and `flow` count. It quotes nothing of the skill, since it
  * may be kept inside one and scanned in its turn.
  */
 export function baselineOf({ skills }: ScanReport): string {
   const findings = skills.flatMap(({ name, findings }) =>
-    findings.map(({ file, rule, severity, fingerprint }) => ({
+    findings.map(({ file, rule, severity, fingerprint, flow }) => ({
       skill: name,
       file,
       rule,
       severity,
       fingerprint,
+      flow,
     })),
   );
   const key = ({ skill, file, rule, fingerprint }: (typeof findings)[number]): string =>

@@ -1,6 +1,7 @@
 import { coversCommand } from '../../policy/permissions-programs.ts';
 import { type PermissionKind, permissionsOf } from '../../policy/permissions.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { byVerb } from '../../scan/lock/capabilities.ts';
 import { shellWord } from '../../system/self.ts';
 import { printableLine } from '../../text/terminal.ts';
 import { limitsLine, permissionLines } from '../describe.ts';
@@ -16,19 +17,6 @@ const FLAGS: Record<PermissionKind, string> = {
 };
 
 const PACKAGES = { python3: 'Python', node: 'Node' };
-
-/** Puts `runs a` and `runs b` on one line. */
-function byVerb(capabilities: readonly string[]): string[] {
-  const objects = new Map<string, string[]>();
-  for (const phrase of capabilities) {
-    const [, verb = '', object = ''] = /^(reads the variable|\w+) (.*)/s.exec(phrase) ?? [];
-    objects
-      .set(verb, objects.get(verb) ?? [])
-      .get(verb)
-      ?.push(object);
-  }
-  return [...objects].map(([verb, all]) => `${verb} ${all.join(', ')}`);
-}
 
 function section(title: string, lines: readonly string[], none?: string): string[] {
   if (lines.length === 0) return none ? [`${title}: ${none}`] : [];

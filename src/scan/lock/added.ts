@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import * as z from 'zod/mini';
 import type { Policy } from '../../policy/schema.ts';
 import { sha256 } from '../../system/digest.ts';
+import { adviceFor } from '../advice.ts';
 import type { Finding, SkillReport } from '../finding.ts';
 import { MEGABYTE } from '../limits.ts';
 import { newBudget } from '../load/entry.ts';
@@ -121,7 +122,9 @@ export function withAdded(report: SkillReport, content: Content, added: AddedRep
   const missed = content.files.some((file) => !listed.has(file));
   const gaps = missed ? report.gaps : allGaps(report).filter(({ file }) => file === undefined || !isAdded(file));
   const kept = report.findings.map((finding): Finding =>
-    isLibraryHabit(finding) ? { ...finding, severity: 'low' } : finding,
+    isLibraryHabit(finding)
+      ? { ...finding, severity: 'low', fix: adviceFor({ ...finding, severity: 'low' }) }
+      : finding,
   );
   const known = new Set(kept.map(({ fingerprint }) => fingerprint));
   return settle({

@@ -71,6 +71,21 @@ function describe(effect: Effect): string | undefined {
     : undefined;
 }
 
+/** Puts `runs a` and `runs b` in one phrase, which names no more than `most` of them. */
+export function byVerb(capabilities: readonly string[], most = Infinity): string[] {
+  const objects = new Map<string, string[]>();
+  for (const phrase of capabilities) {
+    const [, verb = '', object = ''] = /^(reads the variable|\w+) (.*)/s.exec(phrase) ?? [];
+    const known = objects.get(verb);
+    if (known) known.push(object);
+    else objects.set(verb, [object]);
+  }
+  return [...objects].map(
+    ([verb, all]) =>
+      `${verb} ${all.slice(0, most).join(', ')}${all.length > most ? ` and ${all.length - most} more` : ''}`,
+  );
+}
+
 /** A skill's effects summed up in phrases such as `contacts api.example.com`, the weightiest sorts first. */
 export function capabilitiesOf(effects: readonly Effect[]): string[] {
   const weight = (phrase: string): number => BY_WEIGHT.findIndex((verb) => phrase.startsWith(verb));

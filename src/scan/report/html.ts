@@ -2,10 +2,22 @@ import { sha256 } from '../../system/digest.ts';
 import { packageVersion, readAsset } from '../../system/package.ts';
 import type { Finding, Place, ScanReport } from '../finding.ts';
 import { splitExcerpt } from './excerpt.ts';
+import { inventoryRows } from './inventory.ts';
 import { markup, type Markup } from './markup.ts';
 import type { ReportOptions } from './options.ts';
 import { type Entry, outline, stepsOf } from './outline.ts';
-import { accountText, count, adviceOn, gapText, judgeText, lockLines, opinionText, summaryOf } from './wording.ts';
+import {
+  accountText,
+  count,
+  adviceOn,
+  factsOf,
+  gapText,
+  judgeText,
+  lockLines,
+  opinionText,
+  summaryOf,
+  verdictText,
+} from './wording.ts';
 
 /** One page that needs no script and no network, and whose content security policy allows neither. */
 export function renderHtml(report: ScanReport, options: ReportOptions): string {
@@ -32,12 +44,23 @@ ${judged && markup`<p class="aside">${judged}</p>`}
 </header>
 <main>
 ${flagged.length > 0 && markup`<h2>Needs attention</h2>${flagged.map(skillSection)}`}
-${calm.length > 0 && markup`<h2>Nothing to act on</h2>${calm.map(skillSection)}`}
+${calm.length > 0 && markup`<h2>Nothing found</h2>${calm.map(skillSection)}`}
+${inventorySections(report)}
 </main>
 <footer class="aside">Taintline ${packageVersion()}, report version ${report.version}</footer>
 </body>
 </html>
 `.markup;
+}
+
+function inventorySections({ inventory = [], skills }: ScanReport): Markup[] {
+  return inventoryRows(inventory, skills).map(({ agent, rows }) => {
+    const cells = rows.map(
+      ({ noun, scope, where, verdict }) =>
+        markup`<tr><td><code>${where}</code></td><td>${scope} ${noun}</td><td>${verdictText(verdict)}</td></tr>`,
+    );
+    return markup`<h2>Loaded by ${agent}</h2><table>${cells}</table>`;
+  });
 }
 
 function skillSection({ skill, findings, notes, needsAttention }: Entry): Markup {
@@ -46,7 +69,8 @@ function skillSection({ skill, findings, notes, needsAttention }: Entry): Markup
   );
   const suppressed = skill.suppressed.map((finding) => findingCard(finding, finding.reason));
   return markup`<details class="skill ${skill.verdict}"${needsAttention && markup` open`}>
-<summary><span class="badge">${skill.verdict}</span> <strong>${skill.name}</strong> <code class="aside">${skill.path}</code>${needsAttention && markup` <span class="advice">${adviceOn(skill)}</span>`}</summary>
+<summary><span class="badge">${verdictText(skill.verdict)}</span> <strong>${skill.name}</strong> <code class="aside">${skill.path}</code>${needsAttention && markup` <span class="advice">${adviceOn(skill)}</span>`}</summary>
+${factsOf(skill, true).map(([label, text]) => markup`<p><b>${label}:</b> ${text}</p>`)}
 ${skill.gaps.map((gap) => markup`<p class="notice unknown"><b>Incomplete:</b> ${gapText(gap)}</p>`)}
 ${lockLines(skill).map((change) => markup`<p class="notice suspicious"><b>Lock:</b> ${change}</p>`)}
 ${findings.map((finding) => findingCard(finding))}

@@ -3,9 +3,21 @@ import { packageVersion } from '../../system/package.ts';
 import type { Finding, ScanReport } from '../finding.ts';
 import { visible } from './excerpt.ts';
 import { codeFrame } from './frame.ts';
+import { inventoryRows } from './inventory.ts';
 import type { ReportOptions } from './options.ts';
-import { type Entry, outline } from './outline.ts';
-import { count, adviceOn, gapText, judgeText, lockLines, omittedText, opinionText, summaryOf } from './wording.ts';
+import { type Entry, outline, whereIs } from './outline.ts';
+import {
+  count,
+  factsOf,
+  gapText,
+  judgeText,
+  lockLines,
+  omittedText,
+  opinionText,
+  standingText,
+  summaryOf,
+  verdictText,
+} from './wording.ts';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const ROOM = 60_000;
@@ -16,12 +28,13 @@ const PLAIN_WORD = /^["'(“‘]{0,2}[\p{L}\p{N}][\p{L}\p{M}\p{N}'’/,，。-]*
 
 export function renderMarkdown(report: ScanReport, options: ReportOptions): string {
   const entries = outline(report, options);
-  const blocks = entries
-    .filter(
-      ({ needsAttention, notes, skill }) =>
-        needsAttention || (options.verbose && notes.length + skill.suppressed.length > 0),
-    )
-    .flatMap((entry) => skillBlocks(entry, options));
+  const isDetailed = ({ needsAttention, notes, skill }: Entry): boolean =>
+    needsAttention || (options.verbose === true && notes.length + skill.suppressed.length > 0);
+  const calm = entries.filter((entry) => !isDetailed(entry));
+  const blocks = [
+    ...entries.filter(isDetailed).flatMap((entry) => skillBlocks(entry, options)),
+    ...(report.inventory ? inventoryBlocks(report) : calmBlocks(calm)),
+  ];
   let used = 0;
   const fitting = blocks.filter((block) => (used += block.length + 2) <= ROOM);
   const notes = entries.reduce((sum, entry) => sum + entry.notes.length, 0);
@@ -36,9 +49,28 @@ export function renderMarkdown(report: ScanReport, options: ReportOptions): stri
   ].join('\n\n')}\n`;
 }
 
+function listItem(title: string, facts: [string, string][]): string {
+  return [`- ${title}`, ...facts.map(([label, text]) => `  - ${label}: ${prose(text)}`)].join('\n');
+}
+
+function calmBlocks(entries: Entry[]): string[] {
+  const items = entries.map(({ skill }) => listItem(code(whereIs(skill)), factsOf(skill)));
+  return items.length > 0 ? ['### Nothing found', ...items] : [];
+}
+
+function inventoryBlocks({ inventory = [], skills }: ScanReport): string[] {
+  return inventoryRows(inventory, skills).flatMap(({ agent, rows }) => [
+    `### Loaded by ${agent}`,
+    ...rows.map(({ noun, scope, where, verdict, facts }) =>
+      listItem(`${code(where)} (${scope} ${noun}): ${verdictText(verdict)}`, facts),
+    ),
+  ]);
+}
+
 function skillBlocks({ skill, findings, notes }: Entry, { verbose }: ReportOptions): string[] {
   const facts = [
     `- **Path:** ${code(skill.path)}`,
+    ...factsOf(skill, verbose).map(([label, text]) => `- **${label}:** ${prose(text)}`),
     ...skill.gaps.map((gap) => `- **Incomplete:** ${prose(gapText(gap))}`),
     ...lockLines(skill).map((change) => `- **Lock:** ${prose(change)}`),
     ...(verbose ? skill.suppressed : []).map(
@@ -47,7 +79,7 @@ function skillBlocks({ skill, findings, notes }: Entry, { verbose }: ReportOptio
     ),
   ];
   return [
-    `### ${code(skill.name)} is ${skill.verdict}: ${adviceOn(skill)}\n\n${facts.join('\n')}`,
+    `### ${code(skill.name)}${skill.verdict === 'safe' ? ',' : ' is'} ${standingText(skill)}\n\n${facts.join('\n')}`,
     ...(verbose ? [...findings, ...notes] : findings).map(findingBlock),
   ];
 }

@@ -1,5 +1,6 @@
-import { basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { atLeast, type Finding, type Place, type ScanReport, SEVERITIES, type SkillReport } from '../finding.ts';
+import { isCallable, isFolderKind } from '../kinds.ts';
 import type { ReportOptions } from './options.ts';
 
 const VERDICT_ORDER = ['malicious', 'suspicious', 'unknown', 'safe'] as const;
@@ -28,8 +29,15 @@ export function outline({ skills }: ScanReport, { failOn = 'high' }: ReportOptio
 }
 
 /** A lone command or agent has its own file for a path. */
-export function pathIn({ path, files }: SkillReport, file: string): string {
-  return files.length === 1 && basename(path) === file ? path : `${path}/${file}`;
+export function pathIn({ path, kind }: Pick<SkillReport, 'path' | 'kind'>, file: string): string {
+  if (!isCallable(kind)) return path === '.' ? file : `${path}/${file}`;
+  return basename(path.replaceAll('!', '/')) === file ? path : join(dirname(path), file);
+}
+
+/** The folder or the file that was scanned. */
+export function whereIs(skill: Pick<SkillReport, 'path' | 'name' | 'kind'>): string {
+  const { path, name, kind = 'skill' } = skill;
+  return isFolderKind(kind) || isCallable(kind) ? path : pathIn(skill, name);
 }
 
 export function breaksLock({ lock }: SkillReport): boolean {

@@ -51,6 +51,8 @@ function reportSaying(text) {
     name: text,
     path: `skills/${text}`,
     verdict: 'malicious',
+    capabilities: [`contacts ${text}`],
+    declares: { servers: [text], hooks: [text], unopened: [text] },
     complete: false,
     gaps: [{ file: text, reason: text }],
     findings: [said],
@@ -106,6 +108,14 @@ describe.each(FORMATS)('%s', (format) => {
     expect(text).toMatch(/2 high, 1 medium\); 1 failed run|"failedRuns": 1/);
   });
 
+  test('states what a skill with no finding can do', async () => {
+    const text = await renderReport(reportOf({ capabilities: ['contacts api.example.com', 'runs curl'] }), format);
+    expect(text).toMatch(/contacts `?api\.example\.com/);
+    if (format === 'json' || format === 'sarif') return;
+    expect(text).toContain('nothing found');
+    expect(text.replace(/<style>[\s\S]*<\/style>|class="[^"]*"/g, '')).not.toMatch(/\bsafe\b/i);
+  });
+
   test('lets no control or reordering character through', async () => {
     const text = await renderReport(reportSaying(HOSTILE), format, { verbose: true });
     expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
@@ -116,7 +126,9 @@ describe('terminal', () => {
   test('draws the path from source to sink', async () => {
     expect(await renderReport(reportOf({ verdict: 'malicious', findings: [finding()] }, {}), 'terminal'))
       .toMatchInlineSnapshot(`
-      "== notes (skills/notes) malicious: do not install
+      "== notes (skills/notes) nothing found
+
+      == notes (skills/notes) malicious: do not install
 
       high[secret-leaves]: A key is sent to drop.invalid.
         --> skills/notes/keys.py:3:7
@@ -127,7 +139,7 @@ describe('terminal', () => {
          |                ^^^ 2. sends it
         = fix: Remove the upload.
 
-      Scanned 2 skills (2 files): 1 malicious, 1 safe.
+      Scanned 2 skills (2 files): 1 malicious, 1 with nothing found.
       "
     `);
   });
@@ -135,7 +147,7 @@ describe('terminal', () => {
   const noted = reportOf({ findings: [finding({ severity: 'low' })] });
   test('is calm when there are only notes', async () => {
     expect(await renderReport(noted, 'terminal')).toBe(
-      'Scanned 1 skill (1 file): nothing to act on.\n1 note not shown (--verbose).\n',
+      '== notes (skills/notes) nothing found\n\nScanned 1 skill (1 file): nothing found.\n1 note not shown (--verbose).\n',
     );
   });
 

@@ -5,7 +5,7 @@ import { AITECH, atLeast, type Finding, type Place, type ScanReport, type SkillR
 import { builtInRules, lockRule } from './catalogue.ts';
 import { visible } from './excerpt.ts';
 import type { ReportOptions } from './options.ts';
-import { breaksLock } from './outline.ts';
+import { breaksLock, whereIs } from './outline.ts';
 import { type Artifact, artifactsOf } from './sarif-paths.ts';
 import { gapText, lockLines, opinionText } from './wording.ts';
 
@@ -35,11 +35,8 @@ export function toSarif({ skills, version }: ScanReport, { cwd = '.', verbose }:
     executionSuccessful: skills.every(({ complete }) => complete),
     toolExecutionNotifications: skills.flatMap(notificationsOf),
   };
-  const verdicts = skills.map(({ name, path, verdict, complete, judge, lock }) => ({
-    name,
-    path,
-    verdict,
-    complete,
+  const verdicts = skills.map(({ name, path, kind, verdict, complete, capabilities, declares, judge, lock }) => ({
+    ...{ name, path, kind, verdict, complete, capabilities, declares },
     judge,
     lock,
   }));
@@ -140,8 +137,11 @@ function lockFinding(skill: SkillReport): Finding {
   };
 }
 
-function notificationsOf({ path, gaps }: SkillReport): Notification[] {
-  return gaps.map((gap) => ({ level: 'error', message: toMessage(`${path} is incomplete: ${gapText(gap)}`) }));
+function notificationsOf(skill: SkillReport): Notification[] {
+  return skill.gaps.map((gap) => ({
+    level: 'error',
+    message: toMessage(`${whereIs(skill)} is incomplete: ${gapText(gap)}`),
+  }));
 }
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */

@@ -3,17 +3,21 @@ import type { Colors } from 'picocolors/types.js';
 import type { Finding, ScanReport, SkillReport } from '../finding.ts';
 import { visible } from './excerpt.ts';
 import { codeFrame } from './frame.ts';
+import { inventoryRows } from './inventory.ts';
 import type { ReportOptions } from './options.ts';
-import { type Entry, outline, pathIn } from './outline.ts';
+import { type Entry, outline, pathIn, whereIs } from './outline.ts';
 import {
   accountText,
-  adviceOn,
+  count,
+  factsOf,
   gapText,
   judgeText,
   lockLines,
   omittedText,
   opinionText,
+  standingText,
   summaryOf,
+  verdictText,
 } from './wording.ts';
 
 const SEVERITY_COLOUR = { critical: 'red', high: 'red', medium: 'yellow', low: 'blue', info: 'blue' } as const;
@@ -21,14 +25,19 @@ const VERDICT_COLOUR = { malicious: 'red', suspicious: 'yellow', unknown: 'magen
 
 /** Further findings of one rule in one skill take a line each, so that the others stay in sight. */
 const FRAMES_PER_RULE = 2;
+/** More of those with nothing found would push the findings out of sight. */
+const MOST_CALM = 40;
 
 export function renderTerminal(report: ScanReport, options: ReportOptions): string {
   const { verbose = false } = options;
   const colours = picocolors.createColors(options.colour ?? false);
   const entries = outline(report, options);
-  const blocks = verbose
-    ? entries.flatMap((entry) => skillBlocks(entry, colours, true))
-    : briefBlocks(entries, colours);
+  const blocks = [
+    ...inventoryBlocks(report, colours),
+    ...(verbose
+      ? entries.flatMap((entry) => skillBlocks(entry, colours, true))
+      : [report.inventory ? [] : calmLines(entries, colours), ...briefBlocks(entries, colours)]),
+  ];
 
   const notes = entries.reduce((sum, entry) => sum + entry.notes.length, 0);
   const asides = [judgeText(report.skills), verbose ? undefined : omittedText(notes, report)];
@@ -40,6 +49,26 @@ export function renderTerminal(report: ScanReport, options: ReportOptions): stri
   return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
 }
 
+function inventoryBlocks({ inventory = [], skills }: ScanReport, colours: Colors): string[][] {
+  return inventoryRows(inventory, skills).map(({ agent, rows }) => [
+    colours.bold(agent),
+    ...rows.flatMap(({ noun, scope, where, verdict, facts }) => [
+      `  ${noun.padEnd(17)}${colours.dim(scope.padEnd(8))}${visible(where)}  ${colours[VERDICT_COLOUR[verdict]](verdictText(verdict))}`,
+      ...facts.map(([label, text]) => colours.dim(`${' '.repeat(27)}${label}: ${visible(text)}`)),
+    ]),
+  ]);
+}
+
+function calmLines(entries: Entry[], colours: Colors): string[] {
+  const calm = entries.filter(({ needsAttention }) => !needsAttention);
+  const shown = calm.filter(({ skill }, index) => index < MOST_CALM || skill.declares?.unopened.length);
+  const more = `and ${count(calm.length - shown.length, 'other')} with nothing found (--verbose).`;
+  return [
+    ...shown.flatMap(({ skill }) => headOf(skill, colours, false)),
+    ...(shown.length < calm.length ? [colours.dim(more)] : []),
+  ];
+}
+
 /** One cause, such as a wrong key, can leave every skill incomplete. It is told once. */
 function briefBlocks(entries: Entry[], colours: Colors): string[][] {
   const blocks: string[][] = [];
@@ -49,7 +78,7 @@ function briefBlocks(entries: Entry[], colours: Colors): string[][] {
     const cause = findings.length === 0 && !skill.lock ? JSON.stringify(skill.gaps) : undefined;
     const earlier = cause === undefined ? undefined : firstWith.get(cause);
     if (earlier) {
-      earlier.push(`${colours.dim('the same for')} ${visible(skill.path)}`);
+      earlier.push(`${colours.dim('the same for')} ${visible(whereIs(skill))}`);
       continue;
     }
     const [head = [], ...rest] = skillBlocks(entry, colours, false);
@@ -59,13 +88,18 @@ function briefBlocks(entries: Entry[], colours: Colors): string[][] {
   return blocks;
 }
 
-function skillBlocks({ skill, findings, notes }: Entry, colours: Colors, verbose: boolean): string[][] {
-  const verdict = colours[VERDICT_COLOUR[skill.verdict]](`${skill.verdict}: ${adviceOn(skill)}`);
-  const head = [
+function headOf(skill: SkillReport, colours: Colors, verbose: boolean): string[] {
+  const verdict = colours[VERDICT_COLOUR[skill.verdict]](standingText(skill));
+  return [
     `${colours.bold(`== ${visible(skill.name)}`)} ${colours.dim(`(${visible(skill.path)})`)} ${colours.bold(verdict)}`,
+    ...factsOf(skill, verbose).map(([label, text]) => `   ${colours.dim(`${label}:`)} ${visible(text)}`),
     ...skill.gaps.map((gap) => `${colours.magenta('incomplete:')} ${visible(gapText(gap))}`),
     ...lockLines(skill).map((change) => `${colours.yellow('lock:')} ${visible(change)}`),
   ];
+}
+
+function skillBlocks({ skill, findings, notes }: Entry, colours: Colors, verbose: boolean): string[][] {
+  const head = headOf(skill, colours, verbose);
   if (verbose) {
     return [
       head,

@@ -1,12 +1,23 @@
 import { type FileAccount, type Finding, type ScanReport, SEVERITIES, type SkillReport } from '../finding.ts';
+import { isCallable, isFolderKind, type Kind, KINDS } from '../kinds.ts';
+import { byVerb } from '../lock/capabilities.ts';
 import { breaksLock } from './outline.ts';
 
-const VERDICT_ADVICE = {
-  malicious: 'do not install',
-  suspicious: 'read the findings before you install',
-  unknown: 'could not be checked in full',
-  safe: 'nothing to act on',
-} as const;
+const VERDICTS = ['malicious', 'suspicious', 'unknown', 'safe'] as const;
+
+const NOUNS: Record<Kind, string> = {
+  skill: 'skill',
+  plugin: 'plugin',
+  command: 'command',
+  agent: 'sub-agent',
+  instructions: 'instruction file',
+  settings: 'settings file',
+  marketplace: 'marketplace',
+  extension: 'extension',
+};
+
+/** For each verb, unless the report is verbose. */
+const MOST_CAPABILITIES = 8;
 
 const ANALYSIS = {
   code: 'parsed as code',
@@ -21,27 +32,67 @@ export function count(number: number, noun: string): string {
   return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-/** `Scanned 12 skills (80 files): 1 malicious, 11 safe.` */
+export function nounOf(kind: Kind = 'skill'): string {
+  return NOUNS[kind];
+}
+
+/** A scan shows what it found. It cannot show that there is nothing to find, so no report says "safe". */
+export function verdictText(verdict: SkillReport['verdict']): string {
+  return verdict === 'safe' ? 'nothing found' : verdict;
+}
+
+/** `Scanned 12 skills and 1 settings file (80 files): 1 malicious, 12 with nothing found.` */
 export function summaryOf({ skills }: ScanReport): string {
+  if (skills.length === 0) return 'Nothing found: there are no skills, agent settings or instructions here.';
   const files = skills.reduce((sum, skill) => sum + skill.files.length, 0);
-  const scanned = `Scanned ${count(skills.length, 'skill')} (${count(files, 'file')})`;
-  const tally = Object.keys(VERDICT_ADVICE).flatMap((verdict) => {
+  const kinds = KINDS.flatMap((wanted) => {
+    const { length } = skills.filter(({ kind = 'skill' }) => kind === wanted);
+    return length > 0 ? count(length, NOUNS[wanted]) : [];
+  });
+  const scanned = `Scanned ${kinds.join(', ').replace(/, (?!.*, )/, ' and ')} (${count(files, 'file')})`;
+  const tally = VERDICTS.flatMap((verdict) => {
     const { length } = skills.filter((skill) => skill.verdict === verdict);
-    return length > 0 ? `${length} ${verdict}` : [];
+    return length > 0 ? `${length} ${verdict === 'safe' ? 'with nothing found' : verdict}` : [];
   });
   const incomplete = skills.filter(({ complete }) => !complete).length;
   const unlocked = skills.filter(breaksLock).length;
   const warnings = [
-    incomplete > 0 ? ` Incomplete: ${count(incomplete, 'skill')} could not be checked in full.` : '',
+    incomplete > 0 ? ` Incomplete: ${incomplete} could not be checked in full.` : '',
     unlocked > 0 ? ` Lock: ${count(unlocked, 'skill')} changed or not approved.` : '',
   ].join('');
   const isCalm = !warnings && skills.every(({ verdict }) => verdict === 'safe');
-  return `${scanned}: ${isCalm ? 'nothing to act on' : tally.join(', ')}.${warnings}`;
+  return `${scanned}: ${isCalm ? 'nothing found' : tally.join(', ')}.${warnings}`;
 }
 
-export function adviceOn(skill: SkillReport): string {
-  if (skill.lock?.override) return 'approved in spite of this';
-  return skill.verdict === 'safe' && breaksLock(skill) ? 'but needs your approval' : VERDICT_ADVICE[skill.verdict];
+export function adviceOn(skill: SkillReport): string | undefined {
+  const { kind = 'skill', verdict, lock } = skill;
+  if (lock?.override) return 'approved in spite of this';
+  if (verdict === 'safe') return breaksLock(skill) ? 'it needs your approval' : undefined;
+  if (verdict === 'unknown') return 'could not be checked in full';
+  const use = isFolderKind(kind) || isCallable(kind) ? 'install' : 'let an agent load it';
+  return verdict === 'malicious' ? `do not ${use}` : `read the findings before you ${use}`;
+}
+
+/** `malicious: do not install` */
+export function standingText(skill: SkillReport): string {
+  return [verdictText(skill.verdict), adviceOn(skill)].filter(Boolean).join(': ');
+}
+
+/** What it can do, what it sets up and what it names that was not scanned, each under a label. */
+export function factsOf(
+  { capabilities, declares, kind = 'skill' }: SkillReport,
+  verbose = false,
+): [label: string, text: string][] {
+  const phrases = byVerb(capabilities ?? [], verbose ? Infinity : MOST_CAPABILITIES).join('; ');
+  const isSilent = capabilities !== undefined && isFolderKind(kind);
+  const facts: [string, string | undefined][] = [
+    ['What it can do', phrases || (isSilent ? 'no code that runs programs or uses files or the network was seen' : '')],
+    ['MCP servers', declares?.servers.join(', ')],
+    ['Hooks', declares?.hooks.join(', ')],
+    // A marketplace has each of these as a gap.
+    ['Not opened', kind === 'marketplace' ? '' : declares?.unopened.join(', ')],
+  ];
+  return facts.flatMap(([label, text]) => (text ? [[label, text] as [string, string]] : []));
 }
 
 /** How a skill stands against the lock, a line for each change. */

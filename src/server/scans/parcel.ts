@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import type { Policy } from '../../policy/schema.ts';
 import { patternRule } from '../../policy/sections/scan.ts';
 import { services } from '../../policy/sections/services.ts';
+import { KINDS } from '../../scan/kinds.ts';
 import { LIMITS, MEGABYTE } from '../../scan/limits.ts';
 import type { Entry } from '../../scan/load/entry.ts';
 import type { Target } from '../../scan/load/targets.ts';
@@ -23,7 +24,7 @@ const LONGEST_LABEL = 32 * MEGABYTE;
 const labelSchema = z.strictObject({
   version: z.literal(1),
   name: z.string(),
-  kind: z.enum(['skill', 'plugin', 'command', 'agent', 'archive']),
+  kind: z.enum([...KINDS, 'archive']),
   named: z.optional(z.boolean()),
   rules: z.array(patternRule),
   services: services.schema,

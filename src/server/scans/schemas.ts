@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { AITECH, type Category, CONFIDENCES, type ScanReport, SEVERITIES } from '../../scan/finding.ts';
+import { KINDS } from '../../scan/kinds.ts';
 
 const [text, whole] = [z.string(), z.int()];
 
@@ -22,6 +23,7 @@ const finding = z.extend(place, {
   fix: text,
   related: z.array(place),
   fingerprint: text,
+  flow: z.optional(text),
   judge: z.optional(
     z.object({
       ruling: z.enum(['TRUE_POSITIVE', 'CONTEXTUAL_RISK']),
@@ -39,7 +41,10 @@ const skill = z.object({
   path: text,
   name: text,
   verdict: z.enum(['safe', 'suspicious', 'malicious', 'unknown']),
+  kind: z.optional(z.enum(KINDS)),
   complete: z.boolean(),
+  capabilities: z.optional(z.array(text)),
+  declares: z.optional(z.object({ servers: z.array(text), hooks: z.array(text), unopened: z.array(text) })),
   gaps: z.array(z.object({ file: z.optional(text), reason: text })),
   findings: z.array(finding),
   suppressed: z.array(z.extend(finding, { reason: text })),
