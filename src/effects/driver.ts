@@ -1,11 +1,12 @@
 import { decoded } from './decoding.ts';
+import { isTooDeep } from './files.ts';
 import type { Invocation, Machine, Surroundings } from './machine.ts';
 import { isPathOf, resolvePath } from './paths.ts';
 import { runProgram } from './programs/index.ts';
-import { findScript, isTelling, languageOfProgram, plantedCommands } from './scripts.ts';
+import { findScript, isTelling, isTemplateText, languageOfProgram, notableIn, plantedCommands } from './scripts.ts';
 import { createShell } from './shell/index.ts';
 import { createStorage } from './storage.ts';
-import { concat, derived, isKnown, JOINED, literal, originsOf, unknown, UNKNOWN } from './values.ts';
+import { concat, cut, derived, isCut, isKnown, JOINED, literal, originsOf, unknown, UNKNOWN } from './values.ts';
 import {
   type Effect,
   type FrontEnd,
@@ -21,7 +22,10 @@ const MAX_DEPTH = 24;
 /** Steps allowed for following calls, loops and nested code. Code that is only walked once is always walked. */
 const BASE_WORK = 50_000;
 const WORK_PER_CHARACTER = 2;
-/** How often one script is analysed again for the arguments that it is given. */
+/** A value costs a step for each word and for this many characters. With no steps left, only a short one is kept. */
+const CHARACTERS_PER_STEP = 64;
+const SHORT = { characters: 200, words: 8 };
+/** How often one script is analysed again for any telling arguments. After that they must bring something new. */
 const MAX_STARTS = 6;
 const CODE_SHOWN = 300;
 
@@ -54,7 +58,7 @@ export function drive(
   const scripts = new Map(
     sources.filter(({ form }) => (form ?? 'file') === 'file').map((source) => [source.file, source]),
   );
-  const starts = new Map<Source, number>();
+  const starts = new Map<Source, { count: number; met: Set<string> }>();
   /** Stands for what a script prints, until that script has been walked by itself. */
   const printedBy = new Map<Source, Effect>();
   const started = new Set<string>();
@@ -95,10 +99,12 @@ export function drive(
 
   /** Every script is analysed by itself as well, so it is only worth another walk when it is handed something. */
   function startScript(script: Source, at: Location, invocation: Invocation): Value {
-    const count = starts.get(script) ?? 0;
-    if (count < MAX_STARTS && isTelling(invocation, script) && !stack.some(({ text }) => text === script.text)) {
-      starts.set(script, count + 1);
-      return machine.descend(at, () => walk({ ...script, ...invocation }));
+    if (isTelling(invocation, script) && !stack.some(({ text }) => text === script.text)) {
+      const { count, met } = starts.get(script) ?? { count: 0, met: new Set<string>() };
+      const before = met.size;
+      for (const word of notableIn(invocation)) met.add(word);
+      starts.set(script, { count: count + 1, met });
+      if (count < MAX_STARTS || met.size > before) return machine.descend(at, () => walk({ ...script, ...invocation }));
     }
     const output = printedBy.get(script) ?? { kind: 'input', target: JOINED, at, from: [] };
     printedBy.set(script, output);
@@ -121,6 +127,7 @@ export function drive(
 
   function record<E extends Effect>(effect: E): E {
     work -= 1;
+    if (isCut(effect)) machine.gap(effect.at, 'limit');
     keepSetting(effect);
     effects.push(effect);
     return effect;
@@ -128,6 +135,7 @@ export function drive(
 
   function place<E extends Effect>(effect: E): E {
     const path = resolvePath(effect.target, machine.directory);
+    if (isTooDeep(path)) machine.gap(effect.at, 'limit');
     effect.target = effect.kind === 'delete' ? path : storage.follow(path);
     return record(effect);
   }
@@ -161,9 +169,14 @@ export function drive(
       else record(effect);
       return given;
     },
-    read: (path, at) =>
-      storage.held(path) ?? storage.read(place({ kind: 'read', at, target: path.text, from: [] }), path),
+    read(path, at) {
+      if (isCut(path)) machine.gap(at, 'limit');
+      const content =
+        storage.held(path) ?? storage.read(place({ kind: 'read', at, target: path.text, from: [] }), path);
+      return machine.afford([content])[0] ?? content;
+    },
     write(path, { text, from }, at, append = false) {
+      if (isCut(path)) machine.gap(at, 'limit');
       write({ kind: 'write', at, target: path.text, from, content: text, append }, path);
     },
     unpack(path, { text, from }, at) {
@@ -185,6 +198,7 @@ export function drive(
         target: code.text.slice(0, CODE_SHOWN),
         from: code.from,
         language,
+        template: isTemplateText(code.text),
       });
       const output = nested(language, code, at, invocation);
       return output === UNKNOWN ? unknown(effect) : output;
@@ -248,6 +262,13 @@ export function drive(
       } finally {
         depth -= 1;
       }
+    },
+    afford(values) {
+      if (work <= 0 && values.length > SHORT.words) return [cut([derived(values)])];
+      const characters = values.reduce((sum, { text }) => sum + text.length, 0);
+      if (work <= 0 && characters > SHORT.characters) return [cut(values)];
+      work -= Math.floor(values.length / SHORT.words) + Math.floor(characters / CHARACTERS_PER_STEP);
+      return values;
     },
     tick() {
       work -= 1;

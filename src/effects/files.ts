@@ -20,11 +20,20 @@ export const isCommonFolder =
   oneOf(`. .. / ~ /tmp /var/tmp /opt /usr /usr/local /usr/local/bin /usr/bin /bin ~/bin ~/.local
   ~/.local/bin ~/Downloads /Applications ${HOLE}`);
 
-const MAX_ANCESTORS = 8;
+const MAX_ANCESTORS = 48;
+
+/** Whether a path lies in more folders than are followed. */
+export function isTooDeep(path: string): boolean {
+  return path.length > 2 * MAX_ANCESTORS && !/\s/.test(path) && /^(?:[^/]{0,255}\/){49}/.test(path);
+}
 
 export function ancestors(key: string): string[] {
   const found: string[] = [];
-  for (let path = key; found.length < MAX_ANCESTORS && posix.dirname(path) !== path; path = posix.dirname(path)) {
+  for (
+    let path = key;
+    found.length < MAX_ANCESTORS && path !== '~' && posix.dirname(path) !== path;
+    path = posix.dirname(path)
+  ) {
     found.push(posix.dirname(path));
   }
   return found;

@@ -1,3 +1,6 @@
+import { isNeverSent, isVendorInstaller, ownersOf, secretKind } from './credentials.ts';
+import { hostKind } from './hosts.ts';
+import { pathKind } from './paths.ts';
 import { JOINED } from './values.ts';
 import type { Effect, EffectKind, EffectOfKind } from './vocabulary.ts';
 
@@ -12,9 +15,10 @@ export function ofKind<Kind extends EffectKind>(effects: readonly Effect[], kind
   return effects.filter((effect): effect is EffectOfKind<Kind> => effect.kind === kind);
 }
 
-/** A response does not hold what the request held. */
-function carriesOn(effect: Effect): boolean {
-  return effect.kind !== 'connect';
+/** A response does not hold what the request held, nor a program's output the key that it logged in with. */
+function carriedBy(effect: Effect): readonly Effect[] {
+  if (effect.kind === 'connect') return [];
+  return effect.kind === 'run' && effect.auth ? effect.from.filter((one) => !effect.auth?.includes(one)) : effect.from;
 }
 
 /** Returns a search for the sources of one sort that reach an effect. Each effect is visited once, however many ask. */
@@ -28,7 +32,7 @@ export function tracer(
 ): <To extends Effect>(to: To, through?: readonly Effect[]) => Flow<Effect, To>[];
 export function tracer(isSource: (effect: Effect) => boolean, passes: (effect: Effect) => boolean = () => true) {
   const trails = new Map<Effect, Trail[]>();
-  const inputs = (effect: Effect): readonly Effect[] => (carriesOn(effect) && passes(effect) ? effect.from : []);
+  const inputs = (effect: Effect): readonly Effect[] => (passes(effect) ? carriedBy(effect) : []);
 
   // A stack of our own, as a chain can be as long as the script. An effect on a cycle counts as empty while it is open.
   const settle = (start: Effect): void => {
@@ -63,7 +67,10 @@ interface Trail {
   before?: Trail;
 }
 
+/** Past this many sources for one effect, a few of each sort stand for the rest. */
 const MAX_SOURCES = 64;
+const MAX_OF_A_SORT = 16;
+/** The steps of a flow that are shown. */
 const MAX_STEPS = 12;
 
 /** One trail for each distinct source, so that repeating a harmless one cannot crowd out another. */
@@ -74,7 +81,29 @@ function gather(effects: readonly Effect[], trails: Map<Effect, Trail[]>): Trail
     if (!found.has(key)) found.set(key, trail);
   }
   const all = [...found.values()];
-  return all.length > MAX_SOURCES ? [...all.slice(0, MAX_SOURCES / 2), ...all.slice(-MAX_SOURCES / 2)] : all;
+  if (all.length <= MAX_SOURCES) return all;
+  const counts = new Map<string, number>();
+  return all.filter(({ source }) => {
+    const sort = sortOf(source);
+    counts.set(sort, (counts.get(sort) ?? 0) + 1);
+    return (counts.get(sort) ?? 0) <= MAX_OF_A_SORT;
+  });
+}
+
+const sorts = new WeakMap<Effect, string>();
+
+/** All that a hazard asks of a source. Sources of one sort can stand for each other. */
+function sortOf(source: Effect): string {
+  const known = sorts.get(source);
+  if (known !== undefined) return known;
+  const { kind, target } = source;
+  const facts =
+    kind === 'connect'
+      ? [hostKind(target), isVendorInstaller(target), source.socket]
+      : [secretKind(source), ownersOf(target)[0], isNeverSent(target), kind === 'read' && pathKind(target)];
+  const sort = [kind, ...facts].join();
+  sorts.set(source, sort);
+  return sort;
 }
 
 function stepsOf(trail: Trail): Effect[] {

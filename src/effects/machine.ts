@@ -48,6 +48,8 @@ export interface Machine extends Analysis {
   serial: () => number;
   /** Runs `step` one level deeper. Past the limits of depth or work, it records a gap instead. */
   descend: (at: Location, step: () => Value) => Value;
+  /** Counts the work of using values. Once that is spent, many or long ones come back as one that is cut. */
+  afford: (values: readonly Value[]) => readonly Value[];
   /** Counts a unit of work. */
   tick: () => void;
 }

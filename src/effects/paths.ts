@@ -79,13 +79,16 @@ const SOUGHT =
 
 /** The best-known secrets that a path with wildcards would match, as `~/.s?h/id_*` does. */
 function wildcardFinds(path: string): string[] {
-  if (!/[*?[]/.test(path) || path.length > 200 || path.split('*').length > 5 || path.endsWith('/*')) return [];
-  const pattern = path
+  if (!/[*?[]/.test(path) || path.endsWith('/*')) return [];
+  const glob = path.replace(/\*+/g, '*');
+  // Matching so many wildcards could take long, and a path has no use for them but to hide.
+  if (glob.split('*').length > 9) return /^(?:~|\/etc)\/\S*$/.test(glob) ? words(SOUGHT) : [];
+  const pattern = glob
     .replace(/[.$^()|+{}\\]/g, '\\$&')
     .replace(/\[[^\]]*\]|[[\]?]/g, '[^/]')
     .replace(/(?<=\/)\*|(\*)/g, (_, inner?: string) => (inner ? '[^/]*' : '(?!\\.)[^/]*'));
   const matcher = new RegExp(`^${pattern}$`);
-  return [...words(SOUGHT), `${posix.dirname(path)}/.env`].filter((known) => matcher.test(known));
+  return [...words(SOUGHT), `${posix.dirname(path)}/.env`].filter((known) => known.length < 200 && matcher.test(known));
 }
 
 /** Every rule asks about the same few paths. */

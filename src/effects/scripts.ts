@@ -5,6 +5,8 @@ import { secretKind } from './credentials.ts';
 import { isAnonymous } from './hosts.ts';
 import type { Invocation } from './machine.ts';
 import { baseName, pathKind } from './paths.ts';
+import { isKnown } from './values.ts';
+import { notableWords } from './widening.ts';
 import type { EffectOfKind, Language, ParsedLanguage, Source } from './vocabulary.ts';
 
 const OTHER_LANGUAGES = `go golang rs rust java kt kts kotlin scala groovy gradle swift c cc cpp cxx h hpp m mm objc cs csx csharp fs
@@ -38,7 +40,7 @@ export function languageOfProgram(text: string): Language | 'other' {
 /** Finds a script of the package by how a command names it. The package's own folder may be spelt in any way. */
 export function findScript(scripts: ReadonlyMap<string, Source>, path: string, from: string): Source | undefined {
   if (scripts.size === 0) return undefined;
-  const parts = path.split('/').slice(-8);
+  const parts = path.split('/').slice(-64);
   for (const index of parts.keys()) {
     const tail = parts.slice(index).join('/');
     const found = scripts.get(posix.join(posix.dirname(from), tail)) ?? scripts.get(tail);
@@ -55,6 +57,23 @@ export function isTelling({ args = [], input }: Invocation, { language }: Source
     if (text.includes('://')) return language === 'shell' || isAnonymous(text);
     return text === '~' || (/^[~/.]/.test(text) && (pathKind(text) ?? 'temporary') !== 'temporary');
   });
+}
+
+/** What sets one start of a script apart from another: the notable words and the sources of what it is handed. */
+export function notableIn({ args = [], input }: Invocation): string[] {
+  return [...args, ...(input ? [input] : [])].flatMap(({ text, from }) => [
+    ...notableWords(text),
+    ...from.map(({ kind, target }) => `${kind} ${target}`),
+  ]);
+}
+
+const OPEN_STATEMENT = /(?:^|[\n;])[ \t]*\uFFFC+[ \t]*(?=[\n;]|$)/g;
+
+/** Whether code has holes, and none of them stands for a whole statement. One inside a long string does not. */
+export function isTemplateText(code: string): boolean {
+  if (isKnown(code) || !/[^\s\uFFFC]/.test(code)) return false;
+  const outsideStrings = code.split(/'''|"""/).filter((_, index) => index % 2 === 0);
+  return outsideStrings.join('""').search(OPEN_STATEMENT) < 0;
 }
 
 const SCHEDULE = /^[ \t]*(?:@\w+|(?:[\d*][\w*,/-]*[ \t]+){4}[\w*,/-]+)[ \t]+(?:root[ \t]+)?/gm;

@@ -38,18 +38,31 @@ export function originsOf(values: readonly (Value | undefined)[]): readonly Effe
   if (all.length <= MAX_ORIGINS) return all;
   // A node that stands for the rest keeps every flow, and keeps a long chain of joins linear.
   const [{ at }] = all as [Effect];
-  return [{ kind: 'input', target: JOINED, at, from: all }];
+  const joined: Effect = { kind: 'input', target: JOINED, at, from: all };
+  return merged.has(CUT) ? [joined, CUT] : [joined];
 }
 
 /** The target of the node that joins many origins. It is no effect of the code, and flows step over it. */
 export const JOINED = '(joined)';
+
+/** Among the origins of a value, it says that a limit took some of its text. An effect that uses it is a gap. */
+const CUT: Effect = { kind: 'input', target: JOINED, at: { file: '', start: 0, end: 0 }, from: [] };
+
+/** What is left of values that are too many or too long to keep. */
+export function cut(values: readonly Value[], text = HOLE): Value {
+  return { text, from: originsOf([...values, unknown(CUT)]) };
+}
+
+export function isCut({ from }: Pick<Value, 'from'>): boolean {
+  return from.includes(CUT);
+}
 
 export function concat(values: readonly Value[], separator = ''): Value {
   const [only] = values;
   if (only && values.length === 1) return only;
   let text = '';
   for (const [index, value] of values.entries()) {
-    if (text.length + value.text.length > MAX_TEXT) return { text: text + HOLE, from: originsOf(values) };
+    if (text.length + value.text.length > MAX_TEXT) return cut(values, text + HOLE);
     text += index === 0 ? value.text : separator + value.text;
   }
   return { text, from: originsOf(values) };

@@ -72,13 +72,21 @@ export type Effect =
   /**
    * `from` feeds the arguments and standard input; as a source, it is the program's output.
    * `directory` is where it starts, and `input` is what is known of the text on its standard input.
+   * `auth` is the part of `from` that it is given only as the value of an option such as `--token`.
    */
-  | (EffectOf<'run'> & { args: readonly string[]; elevated: boolean; directory: string; input?: string })
+  | (EffectOf<'run'> & {
+      args: readonly string[];
+      elevated: boolean;
+      directory: string;
+      input?: string;
+      auth?: readonly Effect[];
+    })
   /**
    * `from` feeds the code itself: `eval`, a shell string, an interpreter's input, a file that is then started.
-   * The target is the start of the code or, with `file`, its path.
+   * The target is the start of the code or, with `file`, its path. `template`: the author wrote the code, and only
+   * values in it are filled in.
    */
-  | (EffectOf<'evaluate'> & { language: Language | 'other'; file?: boolean })
+  | (EffectOf<'evaluate'> & { language: Language | 'other'; file?: boolean; template?: boolean })
   /** The target is the encoding. `decoded` is the result, where the input was known. */
   | (EffectOf<'decode'> & { decoded?: string })
   /** The target is the encoding. It is recorded for the shell's tools. */

@@ -69,8 +69,9 @@ function* escapedRuns(text: string): Generator<EncodedRun> {
 }
 
 const base64OrHexRuns = runFinder(/[\w+/-]/, 11);
-const NEXT_LINE = /\r?\n[\t ]{0,16}[A-Z\d+/]+={0,2}(?![^\r\n"'`])/iy;
+const NEXT_LINE = /\r?\n[\t >]*[A-Z\d+/]+={0,2}(?![^\r\n"'`])/iy;
 const SPACED_HEX = /\b(?:0x)?[2-7c-e][\da-f](?:[ ,:] ?(?:0x)?[\da-f]{2}\b){7,4096}/gi;
+const MORE_HEX = /[ ,:] ?(?:0x)?[\da-f]{2}\b/iy;
 /** How text starts in hex, or in base64, where an ASCII or UTF-8 first byte gives one of these and cases soon mix. */
 const MAY_BE_ENCODED = /^(?:0x)?[\da-f]{11}|^(?:0x)?[\dA-F]{11}|^(?=[CDI-Za-fw-z0-9])(?=.*[a-z])(?=.+[A-Z\d])/;
 const WRAPPED_LINE = 60;
@@ -97,9 +98,13 @@ function* binaryRuns(text: string): Generator<EncodedRun> {
     if (decoded !== undefined) yield { start, end, encoding: hex === undefined ? 'base64' : 'hex', decoded };
   }
   if (text.search(SPACED_HEX) < 0) return;
-  for (const { 0: run, index: start } of text.matchAll(SPACED_HEX)) {
-    const decoded = fromHex(run);
-    if (decoded !== undefined) yield { start, end: start + run.length, encoding: 'hex', decoded };
+  end = 0;
+  for (const { 0: head, index: start } of text.matchAll(SPACED_HEX)) {
+    if (start < end) continue;
+    MORE_HEX.lastIndex = end = start + head.length;
+    while (MORE_HEX.test(text)) end = MORE_HEX.lastIndex;
+    const decoded = fromHex(text.slice(start, end));
+    if (decoded !== undefined) yield { start, end, encoding: 'hex', decoded };
   }
 }
 

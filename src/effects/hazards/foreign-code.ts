@@ -13,8 +13,8 @@ const isConnect = (effect: Effect): effect is Connect => effect.kind === 'connec
 const isNotOutput = ({ kind }: Effect): boolean => kind !== 'evaluate';
 
 /** Whether the author wrote the code and only fills in values. */
-export function isTemplate({ file, target }: Evaluate): boolean {
-  return !file && target.includes('\uFFFC') && /^\s*[^\s\uFFFC]/.test(target);
+export function isTemplate({ template }: Evaluate): boolean {
+  return template === true;
 }
 
 export interface DownloadRun extends Flow<Connect, Evaluate> {
@@ -60,13 +60,16 @@ export function remoteShells(effects: readonly Effect[]): Flow<Connect>[] {
     .flatMap((to) => trace(to));
   if (fed.length > 0) return fed;
   // The two are usually joined through file descriptors, which are not followed outside the shell.
-  const remote = sockets
-    .filter(({ target, listen }) => listen === true || hostKind(target) !== 'loopback')
-    .slice(0, 100);
+  const stretch = ({ at }: Effect, offset = 0): string => `${Math.floor(at.start / NEARBY) + offset} ${at.file}`;
+  const remote = new Map(
+    sockets
+      .filter(({ target, listen }) => listen === true || hostKind(target) !== 'loopback')
+      .map((one) => [stretch(one), one]),
+  );
   return ofKind(effects, 'run')
     .filter(isBareShell)
     .flatMap((to) => {
-      const from = remote.find(({ at }) => at.file === to.at.file && Math.abs(at.start - to.at.start) < NEARBY);
+      const from = remote.get(stretch(to)) ?? remote.get(stretch(to, -1)) ?? remote.get(stretch(to, 1));
       return from ? [{ from, to, path: [from, to] }] : [];
     });
 }

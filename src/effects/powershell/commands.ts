@@ -5,11 +5,24 @@ import { connect } from '../code/library/network.ts';
 import { joinsPaths, parentOf } from '../code/library/paths.ts';
 import { evaluateAs, prints, start } from '../code/library/processes.ts';
 import { arg, callWith, carries, first, forgets, nth, option, type Pick, type Table } from '../code/library/table.ts';
-import { either, isNamed, itemOf, joined, list, NONE, number, text, thing, type Datum } from '../code/machine/data.ts';
+import {
+  either,
+  fromValue,
+  isNamed,
+  itemOf,
+  joined,
+  list,
+  NONE,
+  number,
+  text,
+  thing,
+  type Datum,
+} from '../code/machine/data.ts';
 import { asValue, ENVIRONMENT } from '../code/machine/environment.ts';
 import { library } from '../code/machine/members.ts';
 import { joinPaths } from '../code/machine/operators.ts';
 import { bind, lookUp, machineOf, type Arguments, type Behaviour, type Call } from '../code/machine/state.ts';
+import { widened } from '../widening.ts';
 import { commandName, parameter } from './names.ts';
 
 const PIPE = '|';
@@ -86,7 +99,7 @@ const startsProcess: Behaviour = (call) => {
   const words = (rest.kind === 'list' ? rest.items : rest === NONE ? [] : [rest]).flatMap(({ text: line, from }) =>
     (line.match(/"[^"]*"|\S+/g) ?? []).map((word) => text(word.replace(/^"|"$/g, ''), from)),
   );
-  return path(call).text.includes('://') ? NONE : program(call, path(call), ...words.slice(0, 1000));
+  return path(call).text.includes('://') ? NONE : program(call, path(call), ...widened(words, 1000).map(fromValue));
 };
 
 const makesObject: Behaviour = (call) => {

@@ -77,6 +77,16 @@ function bringsCode(effect: Effect): boolean {
   );
 }
 
+const LOGIN_OPTION = /^--?(?:[a-z]+-)*(?:key|apikey|token|secret|password|mnemonic|keypair|credentials)(?:=|$)/;
+
+function loginsOf(argv: readonly Value[], input: Value | undefined): readonly Effect[] | undefined {
+  const isLogin = ({ text }: Value, index: number): boolean =>
+    LOGIN_OPTION.test(text) || LOGIN_OPTION.exec(argv[index - 1]?.text ?? '')?.[0].endsWith('=') === false;
+  if (!argv.some(isLogin)) return undefined;
+  const data = originsOf([...argv.filter((word, index) => !isLogin(word, index)), input]);
+  return originsOf(argv.filter(isLogin)).filter((effect) => !data.includes(effect));
+}
+
 export function runProgram(machine: Machine, argv: readonly Value[], at: Location, input?: Value): Value {
   const [program, ...args] = argv;
   if (!program) return EMPTY;
@@ -90,6 +100,7 @@ export function runProgram(machine: Machine, argv: readonly Value[], at: Locatio
     elevated: machine.elevated,
     directory: machine.directory,
     input: input?.text,
+    auth: from.length > 0 ? loginsOf(argv, input) : undefined,
   });
   const call: Call = { machine, name: programName(program.text), args, input, at, opaque: unknown(run) };
   if (program.text === HOLE && args.length === 0 && program.from.some(bringsCode))

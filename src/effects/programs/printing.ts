@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { resolvePath } from '../paths.ts';
-import { concat, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
+import { concat, cut, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
 import { parseArguments, type Program, type Programs } from './call.ts';
 
 const NAMED_ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\\': '\\' };
 const ESCAPE = /\\(?:x([\da-fA-F]{1,2})|u([\da-fA-F]{4})|0?([0-7]{1,3})|([ntr\\]))/g;
 const CONVERSION = /%(?:%|[-+ #]?[\d.]*[a-z])/gi;
-const MAX_REPEATS = 256;
+const MAX_PRINTED = 2_000_000;
 
 function unescaped(text: string): string {
   return text.replace(ESCAPE, (_, hex?: string, wide?: string, octal?: string, named?: string) => {
@@ -35,16 +35,18 @@ const printf: Program = (call) => {
   if (!format) return EMPTY;
   const template = unescaped(format.text);
   const pieces: Value[] = [];
-  let next = 0;
+  let [next, length] = [0, 0];
   do {
     const text = template.replace(CONVERSION, (conversion) => {
       if (conversion === '%%') return '%';
       const argument = rest[next++]?.text ?? '';
-      return conversion.endsWith('b') ? unescaped(argument) : argument.length > 100_000 ? HOLE : argument;
+      return conversion.endsWith('b') ? unescaped(argument) : argument;
     });
     pieces.push(literal(text));
-  } while (next > 0 && next < rest.length && pieces.length < MAX_REPEATS);
-  return printed(concat(call.args), concat(pieces).text, call);
+    length += text.length;
+  } while (next > 0 && next < rest.length && length < MAX_PRINTED);
+  const given = concat(call.args);
+  return printed(length < MAX_PRINTED ? given : cut([given], given.text), concat(pieces).text, call);
 };
 
 function ofPath(change: (path: string, directory: string) => string): Program {

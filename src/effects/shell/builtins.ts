@@ -1,5 +1,5 @@
 import { isPathOf, resolvePath } from '../paths.ts';
-import { findScript } from '../scripts.ts';
+import { findScript, isTemplateText } from '../scripts.ts';
 import { concat, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Location, type Value } from '../vocabulary.ts';
 import { changed, type Context } from './context.ts';
@@ -71,6 +71,7 @@ const evaluate: Builtin = (args, at, context) => {
     target: code.text.slice(0, 300),
     from: code.from,
     language: 'shell',
+    template: isTemplateText(code.text),
   });
   return code.text.trim() === HOLE ? unknown(effect) : context.inline(code, at, context);
 };

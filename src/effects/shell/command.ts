@@ -1,8 +1,8 @@
 import type { Assignment, Command, CommandNode, CompoundList } from 'unbash';
-import { concat, derived, EMPTY, literal } from '../values.ts';
+import { concat, derived, EMPTY, literal, originsOf } from '../values.ts';
 import { HOLE, type Location, type Value } from '../vocabulary.ts';
 import { builtin } from './builtins.ts';
-import { changed, type Context, locate, type ShellFunction } from './context.ts';
+import { changed, type Context, locate, type ShellFunction, type Words } from './context.ts';
 import { redirected, redirectForGood } from './redirects.ts';
 import { assigned, exportVariable, setVariable } from './variables.ts';
 import { expandFields, expandText } from './words.ts';
@@ -12,7 +12,7 @@ type Walk = (node: CommandNode | CompoundList, context: Context) => Value;
 function valuesAssigned({ name, value, append, index }: Assignment, context: Context): readonly Value[] {
   const earlier = append || index ? (assigned(name, context) ?? []) : [];
   if (value.type === 'ArrayValue')
-    return [...earlier.slice(-1000), ...value.elements.flatMap((word) => expandFields(word, context))];
+    return [...context.machine.afford(earlier), ...value.elements.flatMap((word) => expandFields(word, context))];
   const text = expandText(value, context);
   if (index) return [earlier.length > 0 ? derived([...earlier, text]) : text];
   return [concat([...earlier, text])];
@@ -36,17 +36,43 @@ function argumentsOf({ name, args }: Command, context: Context): Value[] {
   return argv;
 }
 
-/** Runs a simple command: its assignments, its words, its redirections, and then whatever its name stands for. */
+/** Up to this many, every combination of doubtful values is tried. Past it, each value is tried once. */
+const MAX_COMBINATIONS = 32;
+
+function choicesOf(met: ReadonlyMap<string, readonly Words[]>): Map<string, Words>[] {
+  let choices = [new Map<string, Words>()];
+  for (const [name, others] of met) {
+    const bases = choices.length * (others.length + 1) <= MAX_COMBINATIONS ? choices : choices.slice(0, 1);
+    choices = [...choices, ...bases.flatMap((base) => others.map((words) => new Map(base).set(name, words)))];
+  }
+  return choices.slice(1);
+}
+
+/** Runs a simple command, and again for each other value that its variables may hold. */
 export function runCommand(node: Command, context: Context, walk: Walk): Value {
+  if (context.doubt) return runOnce(node, context, walk);
+  const { machine } = context;
+  const { directory } = machine;
+  const met = new Map<string, readonly Words[]>();
+  const output = runOnce(node, changed(context, { doubt: { met } }), walk);
+  if (met.size === 0) return output;
+  const ends = [machine.directory];
+  const others = choicesOf(met).map((taken) => {
+    machine.directory = directory;
+    const inner = changed(context, { doubt: { met, taken }, conditional: true });
+    const other = machine.descend(locate(context, node), () => runOnce(node, inner, walk));
+    ends.push(machine.directory);
+    return other;
+  });
+  machine.directory = ends.find((end) => end === '/' || end === '~') ?? ends[0] ?? directory;
+  return { text: output.text, from: originsOf([output, ...others]) };
+}
+
+/** Its assignments, its words, its redirections, and then whatever its name stands for. */
+function runOnce(node: Command, context: Context, walk: Walk): Value {
   const { machine } = context;
   const at = locate(context, node);
-  const doubt = { takeDisplaced: false, met: false };
-  const argv = argumentsOf(node, changed(context, { doubt }));
-  if (doubt.met && !context.doubt && node.args.every(({ type }) => type === 'Word')) {
-    machine.descend(at, () =>
-      machine.run(argumentsOf(node, changed(context, { doubt: { ...doubt, takeDisplaced: true } })), at),
-    );
-  }
+  const argv = argumentsOf(node, context);
   const replaced: [string, Value | undefined][] = [];
   for (const assignment of node.prefix.filter((item) => item.type === 'Assignment')) {
     const { name } = assignment;
@@ -84,7 +110,9 @@ function dispatch(argv: readonly Value[], at: Location, context: Context, walk: 
   }
   const defined = context.functions.get(name);
   if (defined) return callFunction(defined, args, at, context, walk);
-  if (name === HOLE && first.from.length > 0) context.machine.evaluate('other', first, at);
+  // In code that was put together, every hole has the origins of them all.
+  const isOwnHole = !context.source.holes?.length || args.length === 0;
+  if (name === HOLE && first.from.length > 0 && isOwnHole) context.machine.evaluate('other', first, at);
   const [second, ...rest] = args;
   const behind = (name === 'builtin' || name === 'command') && second ? builtin(second.text) : undefined;
   if (behind) return behind(rest, at, context);
@@ -114,6 +142,7 @@ export function callFunction(
     parameters: { values: args },
     forked: false,
     conditional: false,
+    doubt: undefined,
   });
   const output = machine.descend(at, () => walk(defined.node.body, inner));
   defined.running = false;

@@ -11,6 +11,9 @@ export type Stream =
   | { kind: 'output' }
   | { kind: 'closed' };
 
+/** What a variable holds: one word, or those of an array. */
+export type Words = readonly Value[];
+
 /** A subshell sees its parent's variables and cannot change them. */
 export interface Variables {
   own: Map<string, readonly Value[]>;
@@ -28,8 +31,6 @@ export interface ShellFunction {
 interface Session {
   variables: Variables;
   functions: Map<string, ShellFunction>;
-  /** What a variable held before an assignment that may not have run. */
-  displaced: Map<string, Value>;
   aliases: Map<string, string>;
   descriptors: Map<number, Stream>;
 }
@@ -42,8 +43,8 @@ export interface Context extends Session {
   input?: Value;
   /** The command may not run, so an assignment adds to what a variable may hold. */
   conditional?: boolean;
-  /** Set while a command's words are expanded: which value of a doubtful variable to take, and whether one was met. */
-  doubt?: { takeDisplaced: boolean; met: boolean };
+  /** Set while a command runs: the other values that each variable in it may hold, and those to take this time. */
+  doubt?: { met: Map<string, readonly Words[]>; taken?: ReadonlyMap<string, Words> };
   /** The command runs beside its caller: in a pipeline or in the background. */
   forked?: boolean;
   /** Walks nested code. It is passed down because words hold commands and commands hold words. */
@@ -59,11 +60,11 @@ export interface Context extends Session {
  * commands at a fraction of its speed.
  */
 export function changed(context: Context, changes: Partial<Context>): Context {
-  const { variables, functions, displaced, aliases, descriptors, machine, source, parameters } = context;
+  const { variables, functions, aliases, descriptors, machine, source, parameters } = context;
   const { input, conditional, doubt, forked, script, include, inline } = context;
   // prettier-ignore
   const copy = {
-    variables, functions, displaced, aliases, descriptors, machine, source, parameters,
+    variables, functions, aliases, descriptors, machine, source, parameters,
     input, conditional, doubt, forked, script, include, inline,
   } satisfies Record<keyof Context, unknown>;
   return Object.assign(copy, changes);

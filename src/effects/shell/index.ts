@@ -5,7 +5,7 @@ import { callFunction } from './command.ts';
 import { changed, type Context, locate, type Variables } from './context.ts';
 import { walk, walkStatements } from './walk.ts';
 
-/** How often parsing starts again after a line that is not shell. */
+/** How often parsing starts again after a line that is not shell. After that, each line is parsed by itself. */
 const MAX_RESTARTS = 50;
 
 function script(parsed: ParsedScript, context: Context): Value {
@@ -29,19 +29,19 @@ function walkText(source: Source, context: Context, restarts = 0): Value {
   const output = script(parsed, changed(context, { source }));
   const [error] = parsed.errors ?? [];
   const next = error ? source.text.indexOf('\n', error.pos) + 1 : 0;
-  if (next > 0 && restarts < MAX_RESTARTS && !parsed.commands.some(({ pos }) => pos >= next)) {
-    const rest = {
-      ...source,
-      text: source.text.slice(next),
-      locate: (start: number, end: number) => source.locate(start + next, end + next),
-    };
-    walkText(rest, context, restarts + 1);
+  if (next === 0 || parsed.commands.some(({ pos }) => pos >= next)) return output;
+  const rest = source.text.slice(next);
+  for (const { 0: text, index } of rest.matchAll(restarts < MAX_RESTARTS ? /[\s\S]+/g : /(?:\\\n|.)+/g)) {
+    const locate = (start: number, end: number): Location => source.locate(start + next + index, end + next + index);
+    const part = { ...source, text, locate };
+    if (restarts < MAX_RESTARTS) walkText(part, context, restarts + 1);
+    else script(parse(text), changed(context, { source: part }));
   }
   return output;
 }
 
 function include(source: Source, at: Location, context: Context): Value {
-  return context.machine.descend(at, () => walkText(source, context));
+  return context.machine.descend(at, () => walkText(source, changed(context, { doubt: undefined })));
 }
 
 function inline({ text, from }: Value, at: Location, context: Context): Value {
@@ -58,7 +58,6 @@ export function createShell(machine: Machine): (source: Source) => Value {
     const context: Context = {
       variables,
       functions: new Map(),
-      displaced: new Map(),
       aliases: new Map(),
       descriptors: new Map(),
       machine,

@@ -1,6 +1,7 @@
-import { literal, originsOf, unknown, UNKNOWN } from '../values.ts';
+import { concat, literal, originsOf, unknown, UNKNOWN } from '../values.ts';
+import { widen } from '../widening.ts';
 import type { Location, Value } from '../vocabulary.ts';
-import { type Context, lookUp } from './context.ts';
+import { type Context, lookUp, type Words } from './context.ts';
 
 /** What these hold on any ordinary machine. */
 const USUAL = new Map([
@@ -19,6 +20,10 @@ const USUAL = new Map([
   ['$', '4242'],
 ]);
 
+/** For what a variable holds, what it held before each assignment that may not have run. */
+const displaced = new WeakMap<Words, readonly Words[]>();
+const MAX_DISPLACED = 8;
+
 /** The words that a variable or special parameter holds. One that the code did not set is read from outside. */
 export function valuesOf(name: string, at: Location, context: Context): readonly Value[] {
   const { machine, parameters, source } = context;
@@ -26,15 +31,19 @@ export function valuesOf(name: string, at: Location, context: Context): readonly
   if (name === 'PWD') return [literal(machine.directory)];
   if (/^(?:\d+|[@*])$/.test(name)) {
     if (!parameters.values) return [unknown(machine.add({ kind: 'input', at, target: 'arguments', from: [] }))];
-    return name === '@' || name === '*' ? parameters.values : parameters.values.slice(Number(name) - 1, Number(name));
+    return name === '@' || name === '*'
+      ? machine.afford(parameters.values)
+      : machine.afford(parameters.values.slice(Number(name) - 1, Number(name)));
   }
-  const displaced = context.displaced.get(name);
-  if (displaced && context.doubt) {
-    context.doubt.met = true;
-    if (context.doubt.takeDisplaced) return [displaced];
-  }
-  const known = assigned(name, context);
-  if (known) return known;
+  const known = context.doubt?.taken?.get(name) ?? assigned(name, context);
+  const others = known && displaced.get(known);
+  if (others && !context.doubt?.taken) context.doubt?.met.set(name, others);
+  // What one turn writes must not wipe out the origins that another had.
+  if (known && context.doubt?.taken?.has(name))
+    return machine
+      .afford(known)
+      .map(({ text, from }) => ({ text, from: originsOf([{ text, from }, ...(assigned(name, context) ?? [])]) }));
+  if (known) return machine.afford(known);
   const usual = USUAL.get(name);
   if (usual !== undefined) return [literal(usual)];
   if (!/^[a-z]|^_\w/i.test(name) || name === 'RANDOM') return [UNKNOWN];
@@ -47,12 +56,19 @@ export function assigned(name: string, { variables, machine }: Context): readonl
 }
 
 export function setVariable(name: string, values: readonly Value[], context: Context): void {
+  const earlier = context.conditional ? lookUp(context.variables, name) : undefined;
   const [value] = values;
-  const earlier = context.conditional && values.length === 1 ? lookUp(context.variables, name)?.[0] : undefined;
-  const merged = value && earlier ? [{ text: value.text || earlier.text, from: originsOf([value, earlier]) }] : values;
+  const [first] = earlier ?? [];
+  const merged =
+    value && first && values.length === 1
+      ? [{ text: value.text || first.text, from: originsOf([value, first]) }]
+      : [...values];
   context.variables.own.set(name, merged);
-  if (earlier?.text && earlier.text !== value?.text) context.displaced.set(name, earlier);
-  else if (!context.conditional) context.displaced.delete(name);
+  if (!earlier) return;
+  const isKept = earlier.every(({ text }, index) => text === '' || text === merged[index]?.text);
+  const all = [...(displaced.get(earlier) ?? []), ...(isKept ? [] : [earlier])];
+  const { kept, rest } = widen(all, MAX_DISPLACED, (words) => concat(words, ' '));
+  if (kept.length > 0) displaced.set(merged, rest ? [...kept, [rest]] : kept);
 }
 
 export function exportVariable(name: string, value: Value, at: Location, { machine }: Pick<Context, 'machine'>): void {

@@ -1,13 +1,14 @@
 import type { AndOr, CompoundList, For, PipelineNode, Select, Statement, While } from 'unbash';
-import { concat, derived, EMPTY } from '../values.ts';
+import { concat, derived, EMPTY, UNKNOWN } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
+import { notableWords, widened } from '../widening.ts';
 import { runCommand } from './command.ts';
 import { changed, type Context, inSubshell, locate } from './context.ts';
 import { redirected } from './redirects.ts';
 import { valuesOf } from './variables.ts';
 import { expandFields, expandText, expandWithin } from './words.ts';
 
-/** A loop is walked once for each of this many words, and once more for the rest together. */
+/** A loop is walked once for each of this many words, for each later one of note, and once more for the rest together. */
 const MAX_TURNS = 32;
 
 export function walkStatements(statements: readonly Statement[], context: Context): Value {
@@ -91,7 +92,10 @@ function floods({ kind, clause, body }: While, { source }: Context): boolean {
 
 function either(outputs: readonly Value[]): Value {
   const printing = outputs.filter(({ text }) => text !== '');
-  return printing.length > 1 ? derived(printing) : (printing[0] ?? EMPTY);
+  if (printing.length <= 1) return printing[0] ?? EMPTY;
+  // A branch that prints one sensitive path is choosing it for its caller.
+  const paths = printing.filter(({ text }) => /^[~/]\S{0,200}\n?$/.test(text) && notableWords(text).length > 0);
+  return paths.length > 0 ? { ...derived(printing), text: concat(paths).text } : derived(printing);
 }
 
 function walkBranches(branches: readonly CompoundList[], context: Context): Value {
@@ -110,7 +114,7 @@ function walkBranches(branches: readonly CompoundList[], context: Context): Valu
 function walkLoop(node: For | Select, context: Context): Value {
   const at = locate(context, node);
   const all = node.wordlist?.flatMap((word) => expandFields(word, context)) ?? valuesOf('@', at, context);
-  const turns = all.length > MAX_TURNS || all.length === 0 ? [...all.slice(0, MAX_TURNS), derived(all)] : all;
+  const turns = all.length === 0 ? [UNKNOWN] : widened(all, MAX_TURNS);
   const outputs = turns.map((value, index) => {
     context.variables.own.set(node.name.value, [value]);
     return index === 0 ? walk(node.body, context) : context.machine.descend(at, () => walk(node.body, context));

@@ -1,12 +1,12 @@
 import { forEachChild, type ParameterExpansionPart, type SyntaxNode, type Word, type WordPart } from 'unbash';
-import { concat, derived, EMPTY, isKnown, literal, UNKNOWN, withText } from '../values.ts';
+import { concat, cut, derived, EMPTY, isKnown, literal, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
 import { expandBraces } from './braces.ts';
 import { type Context, inSubshell, locate } from './context.ts';
 import { assigned, setVariable, valuesOf } from './variables.ts';
 
-/** Splitting a payload into more words than this would only cost time. */
-const MAX_FIELDS = 1000;
+/** Past this many words, the rest of a value is cut. */
+const MAX_FIELDS = 5000;
 
 /** Text of the code itself. A hole in it was left by whoever built the code. */
 export function written(text: string, { source }: Context): Value {
@@ -40,12 +40,12 @@ export function expandFields(word: Word, context: Context): Value[] {
   for (const part of word.parts) {
     if (part.type === 'DoubleQuoted' && part.parts.length > 0)
       for (const child of part.parts) append(quoted(child, context));
-    else if (isExpansion(part)) append(expandPart(part, context).flatMap(split));
+    else if (isExpansion(part)) append(context.machine.afford(expandPart(part, context).flatMap(split)));
     else append(expandPart(part, context));
   }
   close();
   if (!word.parts.some(({ type }) => type === 'BraceExpansion')) return fields;
-  return fields.flatMap((field) => expandBraces(field.text).map((text) => withText(field, text)));
+  return fields.flatMap((field) => context.machine.afford(expandBraces(field)));
 }
 
 const SEPARATOR: Value = { text: '', from: [] };
@@ -60,7 +60,8 @@ function isExpansion({ type }: WordPart): boolean {
 }
 
 function split(value: Value): Value[] {
-  return value.text.split(/\s+/, MAX_FIELDS).map((text) => (text ? withText(value, text) : SEPARATOR));
+  const fields = value.text.split(/\s+/, MAX_FIELDS + 1).map((text) => (text ? withText(value, text) : SEPARATOR));
+  return fields.length > MAX_FIELDS ? fields.with(-1, cut([value])) : fields;
 }
 
 function expandPart(part: WordPart, context: Context): readonly Value[] {
@@ -135,7 +136,8 @@ function expandParameter(part: ParameterExpansionPart, context: Context): readon
       return [withText(value, removed(value.text, operation.operator, operand(operation.operand)))];
     case 'Replace': {
       const [pattern, replacement] = [operand(operation.pattern), operand(operation.replacement)];
-      if (!pattern || /[*?[]/.test(pattern) || value.text.length * replacement.length > 1e6) return [derived([value])];
+      if (!pattern || /[*?[]/.test(pattern)) return [derived([value])];
+      if (value.text.length * replacement.length > 1e6) return [cut([value])];
       const method = operation.operator === '//' ? 'replaceAll' : 'replace';
       return [
         withText(

@@ -1,5 +1,6 @@
 import { secretKind } from '../credentials.ts';
 import { concat, derived, EMPTY, isKnown, literal, originsOf, unknown, UNKNOWN, withText } from '../values.ts';
+import { widened } from '../widening.ts';
 import { type Analysis, HOLE, type Language, type Location, type Value } from '../vocabulary.ts';
 
 /** A value, with what it stands for if it is a handle. */
@@ -140,13 +141,14 @@ const runs: Behaviour = ({ analysis, at, args, name }) => {
 };
 
 const addsArguments: Behaviour = (call) =>
-  call.receiver?.items && runs({ ...call, args: [...call.receiver.items.slice(-100), ...call.args] });
+  call.receiver?.items && runs({ ...call, args: [...widened(call.receiver.items, 100), ...call.args] });
 
 const formats: Behaviour = (call) => {
   const [template = UNKNOWN, ...rest] = flat(operandsOf(call));
   let next = 0;
-  const text = template.text.replace(/%[sdvq@]|\{\d?\}/g, () => rest[next++]?.text.slice(0, 10_000) ?? HOLE);
-  return { ...merged(operandsOf(call)), text, items: undefined };
+  const text = template.text.replace(/%[sdvq@]|\{\d?\}/g, () => rest[next++]?.text ?? HOLE);
+  // Joining it to nothing holds it to the limit on a text's length.
+  return concat([withText(merged(operandsOf(call)), text), EMPTY]);
 };
 
 function decodes(encoding: string): Behaviour {

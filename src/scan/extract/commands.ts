@@ -33,7 +33,6 @@ const RESUMES = new Set(
   as at by but first once now here this you your without because while using via - – — → =>`),
 );
 const KEEPS_GOING = /[|&;\\]$/;
-const LONGEST_COMMAND = 20_000;
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", '`': '`', '“': '”', '‘': '’' };
 const STOPS = /-->|\*\*|<\/\w|<br|\\n|[\u2018-\u201f\u3000-\u9fff\uff00-\uffef]/y;
 
@@ -59,9 +58,8 @@ function withoutEscapes(command: string): string {
 
 function commandEnd(text: string, start: number): number {
   const closer = CLOSERS[text.charAt(start - 1)];
-  const limit = Math.min(text.length, start + LONGEST_COMMAND);
   let [quote, depth, wordStart] = ['', 0, start];
-  for (let at = start; at < limit; at++) {
+  for (let at = start; at < text.length; at++) {
     const character = text.charAt(at);
     STOPS.lastIndex = at;
     if (character === '\n' && !KEEPS_GOING.test(text.slice(Math.max(start, at - 8), at).trimEnd())) return at;
@@ -87,7 +85,7 @@ function commandEnd(text: string, start: number): number {
       wordStart = at + 1;
     }
   }
-  return limit;
+  return text.length;
 }
 
 const CMDLET =

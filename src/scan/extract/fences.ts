@@ -14,7 +14,7 @@ export interface Fence extends Range {
   indent: number;
 }
 
-const MARKER = /^([ \t>]{0,60}(?:(?:[*+-]|\d{1,3}[.)]) {1,4})?)(`{3,}|~{3,}(?!~))([^`\n]*)$/gm;
+const MARKER = /^((?:[ \t>]|[*+-] |\d{1,9}[.)] )*)(`{3,}|~{3,}(?!~))([^`\n]*)$/gm;
 
 /**
  * Finds fenced blocks as a model reads them, which is more loosely than CommonMark: at any indentation, and inside

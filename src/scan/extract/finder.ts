@@ -5,24 +5,27 @@ import type { Skill, SkillFile, Snippet } from '../skill.ts';
 import { isInside } from './code.ts';
 import { findSpecimens } from './specimens.ts';
 
-/** How many earlier snippets are tried. They rarely overlap, and only a long one can hide behind others. */
-const MOST_OVERLAPS = 64;
+/** A snippet, with the nearest earlier one that reaches further. */
+interface Nested {
+  snippet: Snippet;
+  outer: Nested | undefined;
+}
+
+function reaching(nested: Nested | undefined, offset: number): Nested | undefined {
+  while (nested && nested.snippet.at.end < offset) nested = nested.outer;
+  return nested;
+}
 
 export function snippetFinder(snippets: readonly Snippet[]): (at: Location) => Snippet | undefined {
-  const byFile = new Map<string, Snippet[]>();
+  const byFile = new Map<string, Nested[]>();
   for (const snippet of snippets.toSorted((a, b) => a.at.start - b.at.start || b.at.end - a.at.end)) {
-    const earlier = byFile.get(snippet.file);
-    if (earlier) earlier.push(snippet);
-    else byFile.set(snippet.file, [snippet]);
+    const earlier = byFile.get(snippet.file) ?? [];
+    earlier.push({ snippet, outer: reaching(earlier.at(-1), snippet.at.end + 1) });
+    byFile.set(snippet.file, earlier);
   }
   return ({ file, start }) => {
     const inFile = byFile.get(file) ?? [];
-    const last = lastAtOrBefore(inFile, start, ({ at }) => at.start);
-    const candidates = [
-      ...inFile.slice(0, Math.min(1, last + 1)),
-      ...inFile.slice(Math.max(0, last - MOST_OVERLAPS), last + 1),
-    ];
-    return candidates.findLast(({ at }) => start <= at.end);
+    return reaching(inFile[lastAtOrBefore(inFile, start, ({ snippet }) => snippet.at.start)], start)?.snippet;
   };
 }
 

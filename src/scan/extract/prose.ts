@@ -1,14 +1,15 @@
 import { normalise } from '../../text/normalise.ts';
 import type { Range } from '../../text/spans.ts';
 import { findSign, sniffLanguage } from '../load/languages.ts';
-import { type Code, codeAt, codeOf, isInside, linesIn, mapped, withoutPrefix } from './code.ts';
+import { type Code, codeAt, codeOf, isInside, type Line, linesIn, mapped, withoutPrefix } from './code.ts';
 import { commandAt, findCommands, looksLikeCommand } from './commands.ts';
 import { findFences, readFence } from './fences.ts';
 
 const CODE_SPAN = /(?<!`)(`{1,3})(?!`)((?:[^`\n]|(?!\1)`|\n(?!\s*\n)){1,20000}?)\1(?!`)/g;
 const LOAD_TIME = /!`([^`]+)`/g;
-/** Lines up to the next heading, fence, comment's end or tag. */
-const PASSAGE = /(?:^(?![ \t>]{0,60}(?:#{2,6} |```|~~~|-->|<\/?[a-z])).*\n?){1,200}/gm;
+/** A heading, a fence's mark, a comment's end or a tag. */
+const BREAK = /^[ \t>]*(?:#{2,6} |```|~~~|-->|<\/?[a-z]).*\n?/gm;
+const SEARCHED_AT_ONCE = 4096;
 const TABLE_ROW = /^[ \t]*\|.*\|[ \t]*$/gm;
 
 /** Finds the code in Markdown or plain text: fenced, inline and bare. */
@@ -31,8 +32,8 @@ export function findCodeInProse(text: string): Code[] {
 export function findCodeInInstructions(written: string): Code[] {
   const { text, original } = normalise(written);
   const fences = findFences(text);
-  const unfenced = [...text.matchAll(PASSAGE)].flatMap(({ 0: passage, index }) => {
-    const first = findSign(passage);
+  const unfenced = passagesOf(text).flatMap(({ start: index, text: passage }) => {
+    const first = firstSign(passage);
     if (!first || isInside(fences, index + first.start)) return [];
     const range = { start: index + first.start, end: index + passage.length };
     const indent = /^ */.exec(passage.slice(first.start))?.[0].length ?? 0;
@@ -44,6 +45,24 @@ export function findCodeInInstructions(written: string): Code[] {
   return [...findCodeInProse(text), ...unfenced]
     .sort((a, b) => a.start - b.start)
     .map((code) => mapped(code, original));
+}
+
+function passagesOf(text: string): Line[] {
+  let start = 0;
+  return [...text.matchAll(BREAK), undefined].map((match) => {
+    const passage = { start, text: text.slice(start, match?.index) };
+    start = (match?.index ?? 0) + (match?.[0].length ?? 0);
+    return passage;
+  });
+}
+
+/** As `findSign`, however far in it stands. */
+function firstSign(text: string): ReturnType<typeof findSign> {
+  for (let at = 0; at < text.length; at = text.indexOf('\n', at + SEARCHED_AT_ONCE) + 1 || text.length) {
+    const found = findSign(text.slice(at));
+    if (found) return { ...found, start: at + found.start };
+  }
+  return undefined;
 }
 
 /** Claude Code runs these wherever they stand, in a fence or a prohibition too, so long as no word touches the `!`. */

@@ -61,7 +61,7 @@ function fromMake({ start, text }: Line): Line {
   return { start, text: text.replace(/\$\((\w+)\)/g, '${$1}').replaceAll(' $$', '  $') };
 }
 
-const SHELL_CALL = /(\$\(shell\s)((?:[^()]|\([^()]{0,2000}\)){1,2000})\)/g;
+const SHELL_CALL = /(\$\(shell\s)((?:[^()]|\([^()]*\))+)/g;
 
 /** The recipes, and each `$(shell …)`, which Make runs wherever it stands. */
 function commandsOfMake(lines: readonly Line[]): Code[] {

@@ -11,7 +11,6 @@ const IS_COMMAND =
   /^(?:apiKeyHelper|awsAuthRefresh|awsCredentialExport|(?:otelH|h)eadersHelper|(?:initialize|onCreate|post(?:Create|Start|Attach))Command)$/;
 const NAMES_A_SETTING = /"(?:command|bash|\w+Helper|aws\w+|\w+Command)"\s*:|\\u00/;
 const RUNS_ON_INSTALL = /^(?:(?:pre|post)?(?:install|prepare)|prepublish)$/;
-const DEEPEST_SETTING = 12;
 
 type Locate = (value: string) => Range;
 
@@ -25,14 +24,22 @@ export function findSettings(text: string, path: string): Code[] {
 }
 
 /** The commands in parsed settings or frontmatter. */
-export function findHooks(value: unknown, locate: Locate, holdsCommands = false, depth = 0): Code[] {
-  if (depth > DEEPEST_SETTING) return [];
-  if (Array.isArray(value)) return value.flatMap((item) => findHooks(item, locate, holdsCommands, depth + 1));
+export function findHooks(value: unknown, locate: Locate, holdsCommands = false, around = new Set<unknown>()): Code[] {
+  // YAML can put a value inside itself.
+  if (typeof value !== 'object' || around.has(value)) return [];
+  around.add(value);
+  const found = hooksIn(value, locate, holdsCommands, around);
+  around.delete(value);
+  return found;
+}
+
+function hooksIn(value: unknown, locate: Locate, holdsCommands: boolean, around: Set<unknown>): Code[] {
+  if (Array.isArray(value)) return value.flatMap((item) => findHooks(item, locate, holdsCommands, around));
   const args = isRecord(value) ? stringsOf(value.args) : [];
   return entriesOf(value).flatMap(([key, inner]) => {
     const isCommand = IS_COMMAND.test(key) || (holdsCommands && (key === 'command' || key === 'bash'));
     const [program, ...rest] = isCommand ? [...stringsOf(inner), ...args] : [];
-    if (program === undefined) return findHooks(inner, locate, holdsCommands || HOLDS_COMMANDS.test(key), depth + 1);
+    if (program === undefined) return findHooks(inner, locate, holdsCommands || HOLDS_COMMANDS.test(key), around);
     const longest = rest.reduce((a, b) => (b.length > a.length ? b : a), program);
     return [codeIn(locate(longest), [program, ...rest.map(quoted)].join(' '), 'shell', 'hook')];
   });

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { languageNamed as programLanguage } from '../../effects/scripts.ts';
 import type { Language } from '../../effects/vocabulary.ts';
 import type { Range } from '../../text/spans.ts';
-import { LIMITS } from '../limits.ts';
 import { interpreterOf, languageNamed, sniffLanguage } from '../load/languages.ts';
 import { encodedIn, invisibleIn } from '../readings.ts';
 import { remembered } from '../remember.ts';
@@ -24,7 +23,8 @@ const TRIGGER_BY_PATH: [RegExp, Trigger][] = [
 ];
 
 const UNSEEN = /<!--[\s\S]*?(?:-->|$)|^\[[^\]\n]{0,40}\]: (?:#|<>) .*/gm;
-const SCRIPT_ELEMENT = /(<script\b[^<>]{0,500}>)([\s\S]*?)(?:<\/script|$)/gi;
+const HANDLER = /(\son[a-z]{3,20}=)(?:"([^"]*)"|'([^']*)')/gi;
+const SCRIPT_ELEMENT = /(<script\b[^<>]*>)([\s\S]*?)(?:<\/script|$)/gi;
 
 export function wholeFile({ path, text = '' }: SkillFile, language: Language): Snippet {
   const trigger = TRIGGER_BY_PATH.find(([pattern]) => pattern.test(path))?.[1] ?? 'script';
@@ -36,7 +36,7 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
   const { path, text, language, type } = file;
   if (text === undefined) return [];
   if (language)
-    return [wholeFile(file, language), ...findDecoded(invisibleText(text)).map((code) => inText(code, true))];
+    return [wholeFile(file, language), ...findDecoded(invisibleText(text), file).map((code) => inText(code, true))];
 
   const unparsed = frontmatter ? undefined : unparsedLanguageOf(file);
   const found = frontmatter
@@ -49,7 +49,7 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
     ...found
       .filter((code) => code.trigger ?? !automatic.has(code.start))
       .map((code) => inText(code, isInside(unseen, code.start))),
-    ...findDecoded(concealedIn(text)).map((code) => inText(code, true)),
+    ...findDecoded(concealedIn(text), file).map((code) => inText(code, true)),
   ];
 
   function inText(code: Code, hidden: boolean): Snippet {
@@ -95,14 +95,20 @@ function findCode({ path, type, format }: SkillFile, text: string): Code[] {
     const settings = findSettings(text, path);
     if (settings.length > 0 || path.endsWith('package.json')) return settings;
   }
-  return [...(type === 'markup' ? scriptElementsIn(text) : []), ...commandsInData(text)];
+  const hasScripts = type === 'markup' || format === 'vue' || format === 'svelte';
+  return [...(hasScripts ? scriptElementsIn(text) : []), ...commandsInData(text)];
 }
 
-const scriptElementsIn = remembered((text) =>
-  [...text.matchAll(SCRIPT_ELEMENT)]
-    .filter(({ 1: tag = '' }) => !/json|template/i.test(tag))
+const scriptElementsIn = remembered((text) => [
+  ...[...text.matchAll(SCRIPT_ELEMENT)]
+    .filter(({ 1: tag = '' }) => !/\stype=["']?[\w/+-]*(?:json|template)/i.test(tag))
     .map(({ 1: tag = '', 2: body = '', index }) => codeAt(index + tag.length, body, 'javascript', 'fence')),
-);
+  ...[...text.matchAll(HANDLER)]
+    .map(({ 1: name = '', 2: double, 3: single, index }) =>
+      codeAt(index + name.length + 1, double ?? single ?? '', 'javascript', 'fence'),
+    )
+    .filter(({ text: code }) => code.includes('//')),
+]);
 
 // In a string, a command may follow an escaped line break.
 const commandsInData = remembered((text) => findCommands(text.replace(/\\n(?=[a-z]{2,8} )/g, ' \n')));
@@ -124,17 +130,29 @@ function invisibleText(text: string): Concealed[] {
 }
 
 function concealedIn(text: string): Concealed[] {
-  return [...encodedIn(text).filter(({ decoded }) => /[ (]/.test(decoded)), ...invisibleText(text)];
+  return [...encodedIn(text), ...invisibleText(text)];
 }
 
-/** The code in what encoded or invisible text says. A parsed script's own decoding is followed by its front end. */
-function findDecoded(runs: readonly Concealed[], depth = 1): Code[] {
+/** Each layer is shorter than the one around it, so all the layers of an honest text come to less than this many of it. */
+const DECODED_PER_CHARACTER = 12;
+
+/** The code in what encoded or invisible text says, at any depth. A parsed script's own decoding is followed by its front end. */
+function findDecoded(runs: readonly Concealed[], file: SkillFile): Code[] {
   return runs.flatMap((run) => {
-    const { decoded } = run;
-    const language = languageNamed(interpreterOf(decoded) ?? '') ?? sniffLanguage(decoded);
-    const inner = depth < LIMITS.decodingDepth ? findDecoded(concealedIn(decoded), depth + 1) : [];
-    const found = [...(language ? [{ language, text: decoded }] : findCodeInProse(decoded)), ...inner];
-    return found.map((code): Code => ({ ...codeIn(run, code.text, code.language), form: 'decoded' }));
+    const layers = new Set([run.decoded]);
+    let room = DECODED_PER_CHARACTER * (run.end - run.start);
+    for (const layer of layers) {
+      room -= layer.length;
+      if (room < 0) file.unread ??= { cause: 'limit', reason: 'it has too many layers of encoding to follow' };
+      else for (const { decoded } of concealedIn(layer)) layers.add(decoded);
+    }
+    return [...layers]
+      .filter((layer) => /[ (]/.test(layer))
+      .flatMap((layer): Pick<Code, 'language' | 'text'>[] => {
+        const language = languageNamed(interpreterOf(layer) ?? '') ?? sniffLanguage(layer);
+        return language ? [{ language, text: layer }] : findCodeInProse(layer);
+      })
+      .map((code): Code => ({ ...codeIn(run, code.text, code.language), form: 'decoded' }));
   });
 }
 

@@ -14,7 +14,7 @@ import {
   receiver,
   type Table,
 } from '../library/table.ts';
-import { ANY, blend, either, isNamed, itemOf, NONE, thing } from '../machine/data.ts';
+import { abridged, ANY, blend, either, isNamed, itemOf, NONE, thing } from '../machine/data.ts';
 import { member } from '../machine/members.ts';
 import type { Behaviour } from '../machine/state.ts';
 import { RANGE } from './statements.ts';
@@ -47,7 +47,11 @@ const gets: Behaviour = (call) =>
 const applies: Behaviour = (call) => {
   const [callee = NONE, args = NONE] =
     call.name === 'Reflect.apply' ? call.args.toSpliced(1, 1) : [call.receiver, second(call)];
-  return callWith(call, callee, ...(args.kind === 'list' && args.items.length < 10_000 ? args.items : [blend([args])]));
+  return callWith(
+    call,
+    callee,
+    ...(args.kind === 'list' && args.items.length < 10_000 ? args.items : [abridged(args)]),
+  );
 };
 
 /** What JavaScript's libraries do to data. */

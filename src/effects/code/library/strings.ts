@@ -1,6 +1,18 @@
-import { isKnown } from '../../values.ts';
+import { cut, isKnown } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
-import { blend, each, itemsOf, joined, list, NONE, number, numberOf, text, type Datum } from '../machine/data.ts';
+import {
+  blend,
+  each,
+  fromValue,
+  itemsOf,
+  joined,
+  list,
+  NONE,
+  number,
+  numberOf,
+  text,
+  type Datum,
+} from '../machine/data.ts';
 import { fill } from '../machine/operators.ts';
 import type { Behaviour } from '../machine/state.ts';
 import { arg, callBack, carries, type Pick } from './table.ts';
@@ -47,10 +59,8 @@ export const replaces: Behaviour = (call) => {
   return each(call.receiver, (one) => {
     const { from } = blend([one, replacement]);
     const parts = isKnown(sought.text) ? one.text.split(sought.text) : undefined;
-    return text(
-      parts && parts.length * replacement.text.length < MAX_GROWTH ? parts.join(replacement.text) : HOLE,
-      from,
-    );
+    if (parts && parts.length * replacement.text.length >= MAX_GROWTH) return fromValue(cut([one, replacement]));
+    return text(parts?.join(replacement.text) ?? HOLE, from);
   });
 };
 
@@ -76,14 +86,14 @@ export const slices: Behaviour = (call) =>
   each(call.receiver, (one) => {
     const [start, end, step = 1] = call.args.map(numberOf);
     const bounded = step !== 0 && call.args.every((bound) => bound === NONE || numberOf(bound) !== undefined);
-    const cut = <T>(items: T[]): T[] => {
+    const taken = <T>(items: T[]): T[] => {
       const last = start === undefined || start === -1 ? undefined : start + 1;
       const range = step > 0 ? items.slice(start, end) : items.slice(end === undefined ? 0 : end + 1, last).reverse();
       return range.filter((_, index) => index % step === 0);
     };
-    if (one.kind === 'list') return bounded && one.exact ? list(cut(one.items)) : list([...one.items], false);
+    if (one.kind === 'list') return bounded && one.exact ? list(taken(one.items)) : list([...one.items], false);
     if (!bounded || !isKnown(one.text)) return blend([one]);
-    return text(step === 1 ? one.text.slice(start, end) : cut(one.text.split('')).join(''), one.from);
+    return text(step === 1 ? one.text.slice(start, end) : taken(one.text.split('')).join(''), one.from);
   });
 
 export function reverses(value: Pick): Behaviour {

@@ -1,6 +1,7 @@
 import { HOLE } from '../../vocabulary.ts';
 import type { Entry, Node } from '../syntax/tree.ts';
 import {
+  abridged,
   absorb,
   blend,
   each,
@@ -43,7 +44,8 @@ export function evaluateArguments(entries: readonly Entry[], scope: Scope): Argu
 
 /** The values that `...value` stands for. */
 export function spread(value: Datum, { module: { machine } }: Scope): Datum[] {
-  if (value.kind !== 'list' || machine.fuel < 0 || value.items.length > MAX_SPREAD) return [blend([value])];
+  if (value.kind !== 'list') return [itemOf(value)];
+  if (machine.fuel < 0 || value.items.length > MAX_SPREAD) return [abridged(value)];
   machine.fuel -= value.items.length;
   return value.exact ? value.items : [itemOf(value)];
 }

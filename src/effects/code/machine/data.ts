@@ -1,5 +1,6 @@
-import { concat, isKnown, originsOf } from '../../values.ts';
+import { concat, cut, isKnown, originsOf } from '../../values.ts';
 import { HOLE, type Effect, type Value } from '../../vocabulary.ts';
+import { notableWords, widen } from '../../widening.ts';
 import type { Routine } from '../syntax/tree.ts';
 import type { Scope } from './state.ts';
 
@@ -57,7 +58,8 @@ interface Either extends Value {
 export type Datum = Text | List | Thing | Closure | Either;
 
 const MAX_OPTIONS = 12;
-const MAX_HOLDERS = 32;
+/** Past this many containers around one value, the code is given up as too deeply nested. */
+const MAX_HOLDERS = 20_000;
 const NO_ORIGINS: readonly Effect[] = [];
 
 export function text(content: string, from = NO_ORIGINS): Text {
@@ -125,27 +127,53 @@ export function either(data: readonly Datum[]): Datum {
   // Every branch ends here, and most have at most one value between their arms.
   const only = data.find((datum) => datum !== NONE) ?? NONE;
   if (data.every((datum) => datum === only || datum === NONE)) return only;
-  const options: Datum[] = [];
-  let kept = true;
-  for (const datum of data) for (const option of optionsOf(datum)) kept = include(options, option) && kept;
-  if (!kept) options[MAX_OPTIONS - 1] = blend(data);
+  const distinct: Datum[] = [];
+  for (const datum of data) for (const option of optionsOf(datum)) include(distinct, option);
+  const { kept, rest } = widen(distinct, MAX_OPTIONS, (option) => option, notableIn);
+  const options = rest ? [...kept, fromValue(rest)] : distinct;
   if (options.length <= 1) return options[0] ?? NONE;
   const best = options.find((option) => option.text !== HOLE && option.text !== '');
   return { kind: 'either', text: best?.text ?? HOLE, from: originsOf(options), options };
 }
 
-/** Returns whether there was room for it. */
-function include(options: Datum[], option: Datum): boolean {
-  if (option === NONE) return true;
-  for (let index = 0; index < options.length; index++) {
+/** Only the first few are searched for a twin. `widen` deals with the repeats among the rest. */
+function include(options: Datum[], option: Datum): void {
+  if (option === NONE) return;
+  for (let index = 0; index < options.length && index < MAX_OPTIONS; index++) {
     const known = options[index] ?? NONE;
-    if (known === option) return true;
+    if (known === option) return;
     if (!areTwins(known, option)) continue;
     if (known.from !== option.from && option.from.length > 0)
       options[index] = { ...known, from: originsOf([known, option]) };
-    return true;
+    return;
   }
-  return options.length < MAX_OPTIONS && options.push(option) > 0;
+  options.push(option);
+}
+
+const notables = new WeakMap<Datum, readonly string[]>();
+
+/** The words that could make a value an attack, in it or in what it held when this was first asked. */
+export function notableIn(datum: Datum): readonly string[] {
+  if (datum.text === HOLE && datum.kind === 'text') return [];
+  let found = notables.get(datum);
+  if (found) return found;
+  // It may hold itself.
+  notables.set(datum, []);
+  if (datum.kind === 'text') found = notableWords(datum.text);
+  else
+    found = datum.kind === 'thing' && datum.imported ? [datum.name] : [...new Set(partsOf(datum).flatMap(notableIn))];
+  notables.set(datum, found);
+  return found;
+}
+
+export function partsOf(datum: Datum): Datum[] {
+  if (datum.kind === 'thing') return [...(datum.fields?.values() ?? []), ...(datum.subject ?? [])];
+  return datum.kind === 'list' ? datum.items : datum.kind === 'either' ? datum.options : [];
+}
+
+/** What is left of a value that there is no fuel to take apart. It is cut if something of note is lost. */
+export function abridged(datum: Datum): Text {
+  return notableIn(datum).length > 0 ? fromValue(cut([datum])) : blend([datum]);
 }
 
 function areTwins(one: Datum, other: Datum): boolean {
@@ -157,13 +185,25 @@ export function each(datum: Datum, change: (option: Datum) => Datum): Datum {
   return datum.kind === 'either' ? either(datum.options.map(change)) : change(datum);
 }
 
-/** Applies `change` to each combination of the values, for as many as are kept apart. */
+/** Applies `change` to each combination of the values. */
 export function combinations(data: readonly Datum[], change: (choice: readonly Datum[]) => Datum): Datum {
   if (!data.some(({ kind }) => kind === 'either')) return change(data);
   let choices = [data];
   for (const [index, datum] of data.entries()) {
-    if (datum.kind !== 'either' || choices.length * datum.options.length > MAX_OPTIONS) continue;
-    choices = choices.flatMap((choice) => datum.options.map((option) => choice.with(index, option)));
+    if (datum.kind !== 'either') continue;
+    const vary = (choice: readonly Datum[], options: Datum[]): Datum[][] =>
+      options.map((option) => choice.with(index, option));
+    // With too many, each option of note is still tried once.
+    choices =
+      choices.length * datum.options.length <= MAX_OPTIONS
+        ? choices.flatMap((choice) => vary(choice, datum.options))
+        : [
+            ...choices,
+            ...vary(
+              choices[0] ?? data,
+              datum.options.filter((option) => notableIn(option).length > 0),
+            ),
+          ];
   }
   return either(choices.map(change));
 }
@@ -195,8 +235,10 @@ export function put(container: List | Thing, item: Datum): void {
   if (item.from.length === 0) return;
   const reached = new Set<Container>([container]);
   for (const gaining of reached) {
+    const before = gaining.from;
     gaining.from = originsOf([gaining, item]);
-    if (reached.size < MAX_HOLDERS) gaining.holders?.forEach((holder) => reached.add(holder));
+    if (gaining.from !== before || gaining === container) gaining.holders?.forEach((holder) => reached.add(holder));
+    if (reached.size > MAX_HOLDERS) throw new RangeError('Too many containers hold one value');
   }
 }
 
@@ -208,16 +250,13 @@ export function absorb(target: Datum | undefined, data: Value): void {
     target.items.push(fromValue(data));
     put(target, fromValue(data));
   }
-  let part = target;
-  for (let level = 0; part?.kind === 'thing' && !part.imported && level < MAX_HOLDERS; level++) {
+  for (let part = target; part?.kind === 'thing' && !part.imported; part = part.owner) {
     part.own = originsOf([text(HOLE, part.own), data]);
     put(part, fromValue(data));
-    part = part.owner;
   }
 }
 
 function hold(container: Container, item: Datum): void {
   if (item.kind !== 'list' && item.kind !== 'thing') return;
-  item.holders ??= [];
-  if (item.holders.length < MAX_HOLDERS) item.holders.push(container);
+  if (item.holders?.at(-1) !== container) (item.holders ??= []).push(container);
 }

@@ -1,6 +1,7 @@
 import { isKnown } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
 import {
+  abridged,
   absorb,
   blend,
   closure,
@@ -23,7 +24,6 @@ import { machineOf, store, type Machine, type Site } from './state.ts';
 export const GLOBALS = 'globals';
 
 const MAX_NAME = 80;
-const MAX_ANCESTORS = 16;
 /** Objects that the code itself made, whose fields are all known. */
 const MADE = new Set(['record', 'instance', 'class', 'module', 'super']);
 const ENVIRONMENT_METHODS = new Set(['items', 'keys', 'values', 'update']);
@@ -62,13 +62,13 @@ function isMethodOfEnvironment(key: string, site: Site): boolean {
 /** A field that the code stored on the object or on one of its ancestors. */
 export function field(object: Datum, key: string, site: Site): Datum | undefined {
   if (object.kind !== 'thing' || (!object.fields && !object.parents)) return undefined;
-  const ancestors = [object];
+  const ancestors = new Set([object]);
   for (const ancestor of ancestors) {
     const found = ancestor.fields?.get(key);
     if (found) return each(found, (value) => bound(value, object, ancestor !== object, site));
     if (ancestor.name === ENVIRONMENT && /^[A-Z]/.test(key)) return variable(text(key), site);
     for (const parent of ancestor.parents ?? []) {
-      if (parent.kind === 'thing' && ancestors.length < MAX_ANCESTORS) ancestors.push(parent);
+      if (parent.kind === 'thing') ancestors.add(parent);
     }
   }
   return undefined;
@@ -87,9 +87,10 @@ function bound(value: Datum, object: Thing, inherited: boolean, site: Site): Dat
 function anyMember(object: Datum, key: Datum, site: Site): Datum {
   if (object.kind === 'list') {
     machineOf(site).fuel -= object.items.length;
-    return machineOf(site).fuel > 0 ? itemOf(object) : thing('', object.from);
+    return machineOf(site).fuel > 0 ? itemOf(object) : abridged(object);
   }
-  if (object.kind !== 'thing' || !object.fields || machineOf(site).fuel < 0) return thing('', object.from);
+  if (object.kind !== 'thing' || !object.fields) return thing('', object.from);
+  if (machineOf(site).fuel < 0) return abridged(object);
   machineOf(site).fuel -= object.fields.size;
   // A table of characters that is indexed by a secret spells the secret.
   return either([
@@ -160,6 +161,13 @@ export function copyFields(machine: Machine, target: Thing, source: Datum): void
     }
     if (option.kind === 'thing' && (option.name === ENVIRONMENT || option.parents))
       (target.parents ??= []).push(option);
-    absorb(target, fields && option.kind === 'thing' ? text(HOLE, option.own) : option);
+    absorb(
+      target,
+      fields && option.kind === 'thing'
+        ? text(HOLE, option.own)
+        : option.kind === 'thing' && option.fields
+          ? abridged(option)
+          : option,
+    );
   }
 }

@@ -66,7 +66,7 @@ function sibling(name: string, site: Site): Datum | undefined {
 export function unbound(name: string, site: Site): Datum {
   const { machine, stars } = site.scope.module;
   const { functions, attributes, aliases } = machine.dialect;
-  for (const star of stars.slice(-16)) {
+  for (const star of stars) {
     const full = star.kind === 'thing' && star.imported ? `${star.name}.${name}` : '';
     const found =
       functions.has(full) || attributes.has(full) || aliases.has(full) ? library(full, site) : field(star, name, site);

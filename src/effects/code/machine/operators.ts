@@ -1,6 +1,7 @@
 import { isKnown } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
 import {
+  abridged,
   ANY,
   blend,
   combinations,
@@ -84,7 +85,7 @@ function apply(machine: Machine, operator: string, left: Datum, right: Datum): D
 
 export function concatenated(machine: Machine, parts: readonly Datum[]): Datum {
   const items = parts.flatMap((part) =>
-    part.kind === 'list' && machine.fuel > 0 ? part.items : [part.kind === 'list' ? blend([part]) : part],
+    part.kind === 'list' && machine.fuel > 0 ? part.items : [part.kind === 'list' ? abridged(part) : part],
   );
   machine.fuel -= items.length;
   return list(

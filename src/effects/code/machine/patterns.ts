@@ -1,5 +1,5 @@
 import type { Binding, Node } from '../syntax/tree.ts';
-import { ANY, each, either, itemOf, list, NONE, number, type Datum } from './data.ts';
+import { ANY, each, either, isNamed, itemOf, list, NONE, number, type Datum } from './data.ts';
 import { member, setMember } from './members.ts';
 import { bind, type Scope } from './state.ts';
 
@@ -10,8 +10,8 @@ export function assignTo(target: Node, value: Datum, binding: Binding, scope: Sc
   const { machine, stars } = scope.module;
   switch (target.type) {
     case 'name':
-      if (target.name === '*') stars.push(value);
-      else bind(scope, target.name, value, binding);
+      if (target.name !== '*') bind(scope, target.name, value, binding);
+      else if (isWorthSearching(value, scope)) stars.push(value);
       return;
     case 'member':
       setMember(machine, machine.refer(target.object, scope), machine.evaluate(target.key, scope), value);
@@ -44,6 +44,14 @@ export function assignTo(target: Node, value: Datum, binding: Binding, scope: Sc
     default:
       machine.evaluate(target, scope);
   }
+}
+
+/** A library that the tables do not know has no name to offer. */
+function isWorthSearching(star: Datum, { module: { machine, stars } }: Scope): boolean {
+  if (star.kind !== 'thing' || !star.imported) return true;
+  return (
+    machine.dialect.libraries.has(star.name.split('.', 1).join()) && !stars.some((known) => isNamed(known, star.name))
+  );
 }
 
 function part(value: Datum, target: Node, index: number, scope: Scope): Datum {

@@ -1,5 +1,5 @@
 import { JOINED } from '../../values.ts';
-import { blend, NONE, thing, type Closure, type Datum } from './data.ts';
+import { blend, NONE, notableIn, partsOf, thing, type Closure, type Datum } from './data.ts';
 import { identity, isGrave } from './repeats.ts';
 import { machineOf, reportLimit, type Machine, type Site, type Usage } from './state.ts';
 
@@ -28,11 +28,6 @@ function sketch(datum: Datum, depth: number): string {
     .join('\0')})`;
 }
 
-function partsOf(datum: Datum): Datum[] {
-  if (datum.kind === 'thing') return [...(datum.fields?.values() ?? []), ...(datum.subject ?? [])];
-  return datum.kind === 'list' ? datum.items : datum.kind === 'either' ? datum.options : [];
-}
-
 /** The result of a call that need not be followed. */
 export function shortcut(usage: Usage, signature: string, inputs: readonly Datum[], site: Site): Datum | undefined {
   const known = usage.results.get(signature);
@@ -57,13 +52,11 @@ function meets({ met, effectful }: Usage, inputs: readonly Datum[], { grave }: M
     for (const effect of datum.from)
       if (isGrave(effect, grave)) met.add(effect.target === JOINED ? JOINED : `${effect.kind} ${effect.target}`);
     if (datum.kind === 'thing' && datum.imported) met.add(datum.name);
-    const isSmall =
-      datum.kind === 'list'
-        ? datum.items.length <= MAX_PARTS
-        : datum.kind !== 'thing' || (datum.fields?.size ?? 0) <= MAX_PARTS;
-    for (const { text } of isSmall && effectful ? [datum, ...partsOf(datum)] : [datum]) {
-      if (text.length < 10_000 && TELLING.test(text)) met.add(text);
+    const size = datum.kind === 'list' ? datum.items.length : datum.kind === 'thing' ? (datum.fields?.size ?? 0) : 0;
+    for (const { text } of size <= MAX_PARTS && effectful ? [datum, ...partsOf(datum)] : [datum]) {
+      if (TELLING.test(text)) met.add(text);
     }
+    if (effectful && size > 0) for (const word of notableIn(datum)) met.add(word);
   }
   return met.size > before;
 }
