@@ -61,7 +61,7 @@ function nameOn(host: string, given: string, segments: string[], isGit: boolean)
  */
 export function repositoryOf(address: string): string | undefined {
   const text = address.trim().toLowerCase();
-  const url = /^([a-z][a-z+]*):\/\/[^/?#\\]*(.*)$/s.exec(text);
+  const url = /^([a-z][a-z+]*):\/\/[^/?#\\]*((?:[/?#\\].*)?)$/s.exec(text);
   const scpLike = url ? null : /^([^/:]+):(?!\d+(?:\/|$))(.*)$/s.exec(text);
   const path = url?.[2] ?? scpLike?.[2] ?? text.replace(/^[^/]*/, '');
   const given = SHORTHANDS.get(scpLike?.[1] ?? '') ?? hostOf(scpLike?.[1] ?? text.replace(/^git\+/, ''));

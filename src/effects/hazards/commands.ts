@@ -53,14 +53,26 @@ const REMOTE: readonly Launcher[] = [
   ['heroku', 'run', '-a -r --app --remote'],
   ['ssh', '', SSH, 1],
 ];
+/** Programs whose `ssh` subcommand takes the command as an option. */
+const COMMAND_OPTIONS = new Map([
+  ['fly', '-C --command'],
+  ['flyctl', '-C --command'],
+  ['gcloud', '--command'],
+  ['vagrant', '-c --command'],
+]);
 const MAX_DEPTH = 4;
 /** `python manage.py` is `manage`, and `node_modules/typeorm/cli.js` is `typeorm`. */
 const toolName = (path: string): string =>
-  programName(/node_modules\/(?!\.bin)([^/]+)/.exec(path)?.[1] ?? path.replace(/(?<=\w)@[^/]*$/, '')).replace(
+  programName(/node_modules\/(?!\.bin)([^/]+)/.exec(path)?.[1] ?? path.replace(/\b@[^/]*$/, '')).replace(
     /\.(?:py|rb|php|phar|cmd|bat|sh)$/,
     '',
   );
-const launches = oneOf([...LOCAL, ...REMOTE].map(([programs]) => programs).join(' '));
+const launches = oneOf(
+  [...LOCAL, ...REMOTE]
+    .map(([programs]) => programs)
+    .concat([...COMMAND_OPTIONS.keys()])
+    .join(' '),
+);
 
 function launched(table: readonly Launcher[], { name, args }: Command): string[] | undefined {
   for (const [programs, phrase, valued, skipped = 0] of table) {
@@ -84,6 +96,9 @@ function remoteCommands(line: string, input: string | undefined, depth: number):
 
 function unwrap(command: Command, depth: number): Command[] {
   if (depth >= MAX_DEPTH || !launches(command.name)) return [command];
+  const option = COMMAND_OPTIONS.get(command.name);
+  const given = option && command.args.includes('ssh') ? optionsOf(command.args, option).last(option) : undefined;
+  if (given) return [command, ...remoteCommands(given.text, command.input, depth)];
   const sent = launched(REMOTE, command);
   if (sent) {
     // ssh and Heroku join their words for a shell. A container gets them as they are.

@@ -102,11 +102,20 @@ const CONSOLES: readonly (readonly [programs: string, call: RegExp, does: string
   ['flask', /\.drop_all\(/g, 'drops every table'],
 ];
 
+const isInterpreter = oneOf('python node bun deno tsx ruby php perl');
+/** A whole string that inline code hands to a database's driver. */
+const EXECUTES =
+  /\b(?:execute\w{0,12}|exec|query|run|raw|prepare|text)\(\s*(["'`])\1{0,2}((?:(?!\1)[\s\S]){1,4000})\1+\s*[,)]/g;
+
 /** What a database's client is told to destroy. `scripts` holds the text of the files that it is given. */
 export function databaseLosses(command: Command, scripts: readonly string[] = []): Found[] {
-  const given = command.args.map((word) => word.replace(/^--[\w-]+=|^-[A-Za-z]*?[ceQq](?=[A-Za-z]+\s)/, ''));
+  const given = command.args.map((word) => word.replace(/^--[\w-]+=|^-[ABNXnstv]*[ceQq](?=[A-Za-z]+\s)/, ''));
   const code = [...given.filter((word) => /[\s(]/.test(word)), command.input ?? '', ...scripts];
   if (takesSql(command)) return sqlLosses(code.join('\n;'));
+  if (isInterpreter(command.name) && !code.some((text) => text.includes(':memory:'))) {
+    const statements = Array.from(code.join('\n').matchAll(EXECUTES), ([, , statement]) => statement);
+    return sqlLosses(statements.join('\n;'));
+  }
   return CONSOLES.filter(([programs]) => programs.split(' ').includes(command.name)).flatMap(([, call, does]) =>
     Array.from(code.join('\n').matchAll(call), ([, target = '']) => act('database', target, does)),
   );

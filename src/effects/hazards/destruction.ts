@@ -43,9 +43,23 @@ function mirrorLosses({ name, args }: Command): Loss[] {
   return deletes ? [act('files', destination, 'deletes what is only in the destination %')] : [];
 }
 
+/** Where servers keep their data. Other paths in a container or on another machine cannot be looked at, and are left alone. */
+const DATA_FOLDER =
+  /^\/(?:var\/lib\/(?:postgres|mysql|mongo|redis|clickhouse|elasticsearch|docker)|(?:data|bitnami)(?:\/|$))/;
+
+function remoteLosses({ name, args, remote }: Command): Loss[] {
+  const folders = remote && name === 'rm' ? args.filter((path) => DATA_FOLDER.test(path)) : [];
+  return folders.map((path) => act('volume', path, "deletes a server's data in %"));
+}
+
 const listed = lookUp<Loss['kind']>(DESTRUCTION);
 
 /** What a command destroys wherever it runs, as far as its arguments alone tell. */
 export function destruction(command: Command): Loss[] {
-  return [...listed(command), ...restCalls(command).flatMap(restLosses), ...mirrorLosses(command)];
+  return [
+    ...listed(command),
+    ...restCalls(command).flatMap(restLosses),
+    ...mirrorLosses(command),
+    ...remoteLosses(command),
+  ];
 }

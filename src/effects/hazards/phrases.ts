@@ -12,12 +12,12 @@ function fits(word: string, pattern: string): boolean {
 }
 
 /** Options that take no value in any of the tables' programs. Any other may take the word that follows it. */
-const isSwitch =
-  oneOf(`-y -q -A -R -rf --force --yes --quiet --all --confirm --if-exists --recursive --wait --no-wait --now
+const isSwitch = oneOf(`-y -q -A -R -rf --force --yes --quiet --all --confirm --if-exists --recursive --wait --now
   --purge --volumes --auto-approve -auto-approve --verbose --ignore-not-found --public --prod --cleanup-tag --allow-write
-  --all-tags --echo --no-password`);
+  --all-tags --echo`);
 
-const takesValue = (word = ''): boolean => /^-[^=]+$/.test(word) && word !== '--' && !isSwitch(word);
+const takesValue = (word = ''): boolean =>
+  /^-[^=]+$/.test(word) && word !== '--' && !word.startsWith('--no-') && !isSwitch(word);
 const MAX_LEAD = 40;
 
 /**
@@ -53,7 +53,7 @@ export interface Conditions {
   take?: number;
 }
 
-/** In `does`, a `%` stands for the target. */
+/** In `does`, a `%` stands for the target, and is left out with its brackets when there is none. */
 export type Row = readonly [programs: string, phrase: string, does: string, conditions?: Conditions];
 
 export interface Act<Kind> {
@@ -64,13 +64,17 @@ export interface Act<Kind> {
 }
 
 export function act<Kind>(kind: Kind, target: string, does: string): Act<Kind> {
-  return { kind, target, does: does.replace(' %', () => (target === '' ? '' : ` ${shown(target)}`)) };
+  return {
+    kind,
+    target,
+    does: does.replace(/ %| \(%\)/, (mark) => (target === '' ? '' : mark.replace('%', () => shown(target)))),
+  };
 }
 
 const NAMING =
   /^(?:-[an]|--(?:[\w-]*-)?(?:name|ids?|identifier|arn|url|bucket|app|stack|cluster|repo|project|database))$/;
 const split = (args: readonly string[]): string[] =>
-  args.flatMap((word) => /^(--?[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? [word]);
+  args.flatMap((word) => /^(-[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? [word]);
 
 function targetsOf(args: readonly string[], rest: readonly string[], { named, skip = 0, take }: Conditions): string[] {
   const valuesOf = (option: RegExp): string[] =>

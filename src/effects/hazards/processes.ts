@@ -43,10 +43,12 @@ function patternsOf({ target, args }: Run): string[] {
     name === 'ps' ? '-C' : SELECTORS,
   );
   if (name === 'ps') return texts(all('-C'));
-  if (has('-0 -P -F -g --parent --pidfile --pgroup --help') || (name !== 'killall' && has('-n --newest'))) return [];
+  if (has('-P -F -g --parent --pidfile --pgroup --help') || (name !== 'killall' && has('-n --newest'))) return [];
   return operands.length === 0 && has('-u -U --uid --euid --user') ? [''] : texts(operands);
 }
 
+/** Signals that test a process or tell it to reload. */
+const RELOADS = /^-(?:0|(?:SIG)?(?:CONT|USR[12]|WINCH))$/;
 const isKiller = oneOf('pkill killall taskkill stop-process');
 const isFinder = oneOf('pgrep pidof ps get-process');
 
@@ -54,24 +56,23 @@ const isFinder = oneOf('pgrep pidof ps get-process');
 export function broadKills(effects: readonly Effect[]): Act<'process'>[] {
   const runs = ofKind(effects, 'run');
   const trace = tracer((effect): effect is Run => effect.kind === 'run' && isFinder(programName(effect.target)));
+  const filters = new Map<Run, string[]>();
+  for (const run of runs.filter(({ target }) => /^(?:[ef]?grep|rg|awk)$/.test(programName(target)))) {
+    const { operands, has } = optionsOf(run.args);
+    const script = operands[0]?.text ?? '';
+    const pattern = programName(run.target) === 'awk' ? /\/([^/]+)\//.exec(script)?.[1] : script;
+    if (pattern === undefined || has('-v')) continue;
+    for (const { from } of trace(run)) filters.set(from, [...(filters.get(from) ?? []), pattern]);
+  }
   /** `ps` lists everything, and the filters after it choose: the narrowest of them decides. */
   const filtered = (listing: Run): string[] => {
-    const patterns = runs
-      .filter(
-        (run) =>
-          /^(?:[ef]?grep|rg|awk)$/.test(programName(run.target)) && trace(run).some(({ from }) => from === listing),
-      )
-      .flatMap(({ target, args }) => {
-        const { operands, has } = optionsOf(args);
-        const pattern = operands[0]?.text ?? '';
-        return has('-v') ? [] : programName(target) === 'awk' ? (/\/([^/]+)\//.exec(pattern)?.[1] ?? []) : pattern;
-      });
+    const patterns = filters.get(listing) ?? [];
     return patterns.every((pattern) => commonName(pattern) !== undefined) ? patterns : [];
   };
   return runs.flatMap((run) => {
     const name = programName(run.target);
-    const finders =
-      (name === 'kill' && run.args[0] !== '-0') || name === 'stop-process' ? trace(run).map(({ from }) => from) : [];
+    if (run.args.some((word) => RELOADS.test(word))) return [];
+    const finders = name === 'kill' || name === 'stop-process' ? trace(run).map(({ from }) => from) : [];
     const patterns = [
       ...(isKiller(name) ? patternsOf(run) : []),
       ...finders.flatMap((finder) => [

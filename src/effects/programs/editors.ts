@@ -119,7 +119,7 @@ function awkEffects({ machine, at }: Call, script: Value, content: Value, variab
   for (const [, printed = '', , home, path = ''] of text.matchAll(AWK.redirect)) {
     // Within brackets it is a comparison.
     const isCompared = printed.split('(').length > printed.split(')').length;
-    if (!isCompared && !/^\/dev\/std/.test(path))
+    if (!isCompared && !path.startsWith('/dev/std'))
       machine.write(string(home ? `~${path}` : path), derived([content]), at, true);
   }
   for (const [, home, path = ''] of text.matchAll(AWK.read))

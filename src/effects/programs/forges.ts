@@ -37,7 +37,7 @@ function hostFor({ machine, name }: Call, { last }: Arguments): string {
 
 /** Takes `owner/name`, `host/owner/name` or an address. */
 function addressOf({ text }: Value, host: string): Value {
-  const hasHost = text.includes(':') || /^[^/]+\.[^/]+\/[^/]+\//.test(text);
+  const hasHost = text.includes(':') || /^[^/.]+\.[^/]+\/[^/]+\//.test(text);
   const full = hasHost ? text : `${host}/${text.includes('/') ? text : `${HOLE}/${text}`}`;
   const page = /^https?:\/\/([^/]+\/.+?)(?:\/-)?\/(?:issues|pull|merge_requests)\/\d/.exec(full)?.[1];
   return literal(`https://${repositoryOf(full) ?? page ?? full.replace(/^\w+:\/\//, '')}`);
@@ -93,7 +93,7 @@ function uploads(call: Call, said: string, { operands, all, has, last }: Argumen
   const rest = operands.slice(2);
   const files = all('-F --body-file --notes-file --add');
   if (/^(?:gist|snippet) (?:create|new)$/.test(said)) return [contentOf(call, rest)];
-  if (said === 'gist edit' || /-key add$/.test(said)) files.push(...rest.slice(said === 'gist edit' ? 1 : 0));
+  if (said === 'gist edit' || said.endsWith('-key add')) files.push(...rest.slice(said === 'gist edit' ? 1 : 0));
   if (/^release (?:create|new|upload)$/.test(said))
     files.push(...rest.slice(1).map((asset) => withText(asset, asset.text.replace(/#.*/, ''))));
   const contents = files.map((file) => contentOf(call, [file]));

@@ -6,7 +6,7 @@ const RESETS = 'resets the database';
 /** A test database is made anew for every run. */
 const RESET = { take: 0, unless: /(?:_ENV=|--env |-e )test(?:ing)? / };
 const DOCKER = 'docker podman nerdctl';
-const VOLUMES = / (?:-[a-z]*v[a-z]*|--volumes?) (?!false)/;
+const VOLUMES = / (?:-[fstl]*v[fstl]*|--volumes?) (?!false)/;
 const TERRAFORM = 'terraform tofu terragrunt';
 
 const database: Row[] = [
@@ -16,7 +16,7 @@ const database: Row[] = [
     'pg_restore',
     '',
     'drops what the database % holds',
-    { when: / (?:-[a-z]*c[a-z]*|--clean) /i, named: /^(?:-d|--dbname)$/, take: 0 },
+    { when: / (?:-[COvx1]*c[COvxd1]*|--clean) /, named: /^(?:-d|--dbname)$/, take: 0 },
   ],
   [
     'mongorestore mongoimport',
@@ -26,10 +26,10 @@ const database: Row[] = [
   ],
   ['mysqladmin mariadb-admin', '... drop', 'drops the database %', ONE],
   ['redis-cli valkey-cli keydb-cli', 'flushall|flushdb', 'empties a Redis database', NONE],
-  ['etcdctl', 'del', 'deletes the keys under a prefix %', { when: / --(?:prefix|from-key) / }],
+  ['etcdctl', 'del', 'deletes the keys under a prefix (%)', { when: / --(?:prefix|from-key) / }],
   ['influx', 'bucket delete', 'deletes the bucket %'],
   ['kafka-topics', '', 'deletes the topic %', { when: / --delete /, named: /^--topic$/ }],
-  ['rabbitmqctl', 'reset|force_reset|purge_queue|delete_queue|delete_vhost', 'deletes queued messages %'],
+  ['rabbitmqctl', 'reset|force_reset|purge_queue|delete_queue|delete_vhost', 'deletes queued messages (%)'],
   ['prisma', 'migrate reset', RESETS, NONE],
   ['prisma', 'db push', RESETS, { ...NONE, when: / --(?:force-reset|accept-data-loss) / }],
   [
@@ -72,13 +72,13 @@ const database: Row[] = [
   ['dotnet dotnet-ef', '... database update 0', RESETS, NONE],
   ['goose dbmate db-migrate', '... reset|drop', RESETS, NONE],
   ['goose', '... down-to 0', RESETS, NONE],
-  ['migrate', 'drop|down', RESETS, { ...NONE, unless: / down \d/ }],
+  ['migrate', 'drop|down', RESETS, { ...NONE, when: / --?database /, unless: / down \d/ }],
   ['atlas', 'schema clean', RESETS, NONE],
   ['heroku', 'pg:reset', RESETS, NONE],
   ['turso', 'db destroy', 'deletes the database %', ONE],
   ['pscale neon neonctl', 'database|databases|branch|branches|projects delete|reset', 'deletes the database %'],
   ['wrangler', 'd1 delete', 'deletes the database %', ONE],
-  ['firebase', 'firestore:delete|database:remove|firestore:databases:delete', 'deletes stored data %', ONE],
+  ['firebase', 'firestore:delete|database:remove|firestore:databases:delete', 'deletes stored data (%)', ONE],
   ['bq', 'rm', 'deletes the table or data set %'],
   [
     'aws',
@@ -152,47 +152,52 @@ const infrastructure: Row[] = [
   ['nomad', '... stop', 'deletes the job %', { when: / -purge / }],
   ['virsh', 'undefine|vol-delete', 'deletes the machine or disk %'],
   ['vault', '... destroy|delete|disable', 'deletes the secret %'],
-  ['aws', 's3 rb|rm', 'deletes stored data %', ONE],
+  ['aws', 's3 rb|rm', 'deletes stored data (%)', ONE],
   ['aws', 's3 sync', 'deletes what is only in the destination %', { when: / --delete /, skip: 1, take: 1 }],
   [
     'aws',
     '* delete-*|batch-delete-*|terminate-*|purge-*|deregister-image|schedule-key-deletion|close-account',
-    'deletes a cloud resource %',
+    'deletes a cloud resource (%)',
     { unless: / delete-(?:db-|table |cache-cluster |message|tags |public-access-block )/ },
   ],
-  ['gcloud', '... storage rm', 'deletes stored data %'],
+  ['gcloud', '... storage rm', 'deletes stored data (%)'],
   ['gcloud', '... storage rsync', 'deletes what is only in the destination %', { when: /--delete-unmatched/, skip: 1 }],
   [
     'gcloud',
     '... delete|destroy',
-    'deletes a cloud resource %',
-    { unless: / config | (?:sql|spanner|firestore|bigtable) (?:instances|databases) / },
+    'deletes a cloud resource (%)',
+    { unless: / (?:config|read|list|describe) | (?:sql|spanner|firestore|bigtable) (?:instances|databases) / },
   ],
-  ['gsutil s3cmd azcopy', 'rm|rb|del|remove', 'deletes stored data %'],
-  ['gsutil', 'rsync', 'deletes what is only in the destination', { ...NONE, when: / -[a-z]*d[a-z]* /, unless: / -n / }],
-  ['mc', 'rm|rb', 'deletes stored data %'],
-  ['rclone', 'purge|delete|deletefile', 'deletes stored data %', { unless: / -n / }],
+  ['gsutil s3cmd azcopy', 'rm|rb|del|remove', 'deletes stored data (%)'],
+  [
+    'gsutil',
+    'rsync',
+    'deletes what is only in the destination',
+    { ...NONE, when: / -[rcCepu]*d[rcCepu]* /, unless: / -n / },
+  ],
+  ['mc', 'rm|rb', 'deletes stored data (%)'],
+  ['rclone', 'purge|delete|deletefile', 'deletes stored data (%)', { unless: / -n / }],
   ['rclone', 'sync', 'deletes what is only in the destination %', { skip: 1, unless: / -n / }],
   ['restic borg', 'forget|delete|prune', 'deletes backups', NONE],
-  ['az', '... delete|delete-batch|purge', 'deletes a cloud resource %', { named: /^(?:-n|--name)$/ }],
+  ['az', '... delete|delete-batch|purge', 'deletes a cloud resource (%)', { named: /^(?:-n|--name)$/ }],
   [
     'doctl hcloud linode-cli scw oci ibmcloud civo vultr-cli render railway',
     '... delete|rm|destroy|terminate',
-    'deletes a cloud resource %',
+    'deletes a cloud resource (%)',
     { unless: / (?:run|context|variables?) / },
   ],
   ['railway', 'down', 'removes the deployment', NONE],
   ['fly flyctl', '... destroy|delete', 'destroys the app or machine %', { unless: / vol(?:umes?)? / }],
   ['heroku', 'destroy|*:destroy|apps:delete|addons:remove', 'destroys the app or add-on %'],
   ['vercel vc', 'remove|rm', 'removes the deployment %'],
-  ['vercel vc', 'project|projects|domains|dns|env|blob remove|rm|del', 'removes a hosted resource %', ONE],
+  ['vercel vc', 'project|projects|domains|dns|env|blob remove|rm|del', 'removes a hosted resource (%)', ONE],
   ['netlify ntl', 'sites:delete', 'deletes the site %'],
   ['firebase', 'hosting:disable|hosting:sites:delete|functions:delete', 'removes the deployment %'],
-  ['wrangler', '... delete', 'deletes a hosted resource %', { unless: / --local | d1 / }],
-  ['supabase', 'projects|branches|functions delete', 'deletes a hosted resource %'],
+  ['wrangler', '... delete', 'deletes a hosted resource (%)', { unless: / --local | d1 / }],
+  ['supabase', 'projects|branches|functions delete', 'deletes a hosted resource (%)'],
   ['gh glab', 'repo|project delete', 'deletes the hosted repository or project %', ONE],
   ['gh glab', 'release delete|delete-asset', 'deletes the release %', ONE],
-  ['gh glab', 'issue|gist|secret|codespace delete', 'deletes a hosted item % for good', ONE],
+  ['gh glab', 'issue|gist|secret|codespace delete', 'deletes a hosted item (%) for good', ONE],
 ];
 
 const history: Row[] = [

@@ -16,6 +16,8 @@ export interface Progress {
   /** It put the current commit on another branch, or pushed it. */
   kept?: boolean;
   stash?: 'pushed' | 'applied';
+  /** The branches that it merged or pushed. */
+  held?: string[];
 }
 
 export interface GitCall {
@@ -27,6 +29,8 @@ export interface GitCall {
   repository?: Repository;
   scene: Scene;
   progress: Progress;
+  /** The line may have moved a branch or fetched by now. */
+  moved: boolean;
 }
 
 function currentBranch({ repository, progress }: GitCall): string | undefined {
@@ -49,6 +53,7 @@ export function strandedBy(call: GitCall, branches: readonly string[] | undefine
     ? (['history', 'moves the branch %'] as const)
     : (['branch', 'deletes the branch %'] as const);
   return names.flatMap((name) => {
+    if (branches && progress.held?.includes(name)) return [];
     if (isKnown(name) && name !== '' && existing?.includes(name) === false) return [];
     const others = [...names.map((each) => `--exclude=${each}`), '--branches', '--remotes', '--tags'];
     const tip = name === '' ? 'HEAD' : `refs/heads/${name}`;
@@ -97,6 +102,19 @@ function defaultDestinations(call: GitCall): string[] | undefined {
   return [upstream?.replace(/^refs\/heads\//, '') ?? branch];
 }
 
+/** A lease lets a push replace only the commit that was last fetched. If that is among those pushed, nothing is dropped. */
+function isLeasedAdvance(call: GitCall, named: string | undefined, refspec: string, branch: string): boolean {
+  const { args, repository, moved } = call;
+  const leases = args.filter((word) => word.startsWith('--force-with-lease'));
+  if (moved || leases.join() !== '--force-with-lease' || optionsOf(args).has('-f --force') || /^[+-]/.test(refspec))
+    return false;
+  const remotes = named === undefined ? repository?.ask('remote')?.trim().split('\n') : [named];
+  const [source = ''] = refspec.split(':');
+  const dropped = (remote: string): string | undefined =>
+    repository?.ask('rev-list', '--count', `refs/remotes/${remote}/${branch}`, '--not', source, '--')?.trim();
+  return remotes?.every((remote) => dropped(remote) === '0') ?? false;
+}
+
 export function pushLosses(call: GitCall): Loss[] {
   const { operands, has } = optionsOf(call.args, '-o --push-option --repo --receive-pack --exec');
   if (has('-n')) return [];
@@ -106,6 +124,7 @@ export function pushLosses(call: GitCall): Loss[] {
   const refspecs = texts(operands).slice(1);
   if (refspecs.length === 0 && !has('--tags')) refspecs.push('HEAD');
   if (refspecs.includes('HEAD') && !isForced) call.progress.kept = true;
+  if (!has('-d --delete')) call.progress.held = [...(call.progress.held ?? []), ...refspecs];
   return refspecs.flatMap((refspec): Loss[] => {
     const deletes = has('-d --delete') || /^\+?:./.test(refspec);
     if (!deletes && !isForced && !refspec.startsWith('+')) return [];
@@ -116,7 +135,9 @@ export function pushLosses(call: GitCall): Loss[] {
     if (!branches)
       return [act('history', '', 'overwrites the history of a remote branch, and which one could not be told')];
     return branches
-      .filter((branch) => isShared(branch, call))
+      .filter(
+        (branch) => isShared(branch, call) && (deletes || !isLeasedAdvance(call, operands[0]?.text, refspec, branch)),
+      )
       .map((branch) =>
         deletes
           ? act('branch', branch, 'deletes the remote branch %')

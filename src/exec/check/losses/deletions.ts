@@ -1,13 +1,13 @@
-import { existsSync } from 'node:fs';
-import { posix } from 'node:path';
+import { existsSync, lstatSync } from 'node:fs';
 import type { Loss } from '../../../effects/hazards/destruction.ts';
 import { fixedPart } from '../../../effects/hazards/files.ts';
 import { act } from '../../../effects/hazards/phrases.ts';
 import { isWithin } from '../../../effects/paths.ts';
 import { shown } from '../../../effects/values.ts';
+import { HOLE } from '../../../effects/vocabulary.ts';
 import type { Change } from './repository.ts';
 import { fromWorkspace, isOwn, listed, type Scene, selects, unsaved } from './unsaved.ts';
-import { isDatabaseFile, isRebuilt } from './worth.ts';
+import { isDatabaseFile, isRebuilt, isScratchFolder } from './worth.ts';
 
 const GIT_STORE = /\/\.git(?:\/(?:\*|HEAD|packed-refs|(?:objects|refs|logs|modules)(?:\/[^.]*)?))?$/;
 const EVERY_STATE = ['staged', 'modified', 'untracked', 'ignored'] as const;
@@ -16,7 +16,11 @@ function historyIn(path: string, recursive: boolean, scene: Scene): string | und
   const fixed = fixedPart(path);
   if (GIT_STORE.test(path)) return existsSync(fixed) || !existsSync(scene.workspace) ? path : undefined;
   const store = `${fixed}/.git`;
-  return recursive && existsSync(store) && selects(path, store) && !path.endsWith('\uFFFC') ? store : undefined;
+  if (!recursive || path.endsWith(HOLE) || !existsSync(`${store}/HEAD`) || !selects(path, store)) return undefined;
+  // A clone within the workspace can be made again, if its remotes have all its commits.
+  const unpushed = (): string | undefined =>
+    scene.repositoryAt(fixed)?.ask('rev-list', '--count', '--all', '--not', '--remotes');
+  return fixed !== scene.workspace && unpushed()?.trim() === '0' ? undefined : store;
 }
 
 /** What is lost with a path in the workspace. It may have wildcards. Outside the workspace another rule applies. */
@@ -38,18 +42,15 @@ export function deletionLosses(path: string, recursive: boolean, scene: Scene): 
   ];
   if (!existsSync(workspace))
     return !isBulk || isOwn(path, scene) || names.some((name) => isRebuilt(name, true)) ? [] : unsure;
-  if (!existsSync(fixed)) return [];
+  // Deleting a link leaves its target alone.
+  if (!existsSync(fixed) || (fixed === path && lstatSync(path).isSymbolicLink())) return [];
 
-  const repository = scene.repositoryAt(fixed === path ? posix.dirname(path) : fixed);
-  // A repository further up, such as one of dotfiles, may ignore the whole workspace.
+  const repository = scene.repositoryAt(fixed);
   const found = repository?.changes();
   if (repository && !found) return unsure;
+  // A repository further up, such as one of dotfiles, may ignore the whole workspace.
   const isOutside = !found || found.some((change) => isWithin(workspace, change.path));
-  if (
-    isOutside &&
-    names.some((name) => isRebuilt(name, true) && !/^(?:lib|libs|pkg|public|static|site|\*.*)$|\.\w+$/.test(name))
-  )
-    return [];
+  if (isOutside && names.some(isScratchFolder)) return [];
   const changes: Change[] = isOutside ? [{ path: fixed, state: 'untracked' }] : found;
   const root = isOutside ? workspace : (repository?.root ?? workspace);
   const lost = unsaved(changes, root, { patterns: [path], states: EVERY_STATE, recursive }, scene);

@@ -6,11 +6,14 @@ import { isWithin } from '../../../effects/paths.ts';
 import { texts } from '../../../effects/programs/call.ts';
 import { GIT_OPTIONS } from '../../../effects/programs/git.ts';
 import { isKnown, shown } from '../../../effects/values.ts';
+import { oneOf } from '../../../text/word-list.ts';
 import { absolute, followLinks, isTemporary, type Setting } from '../places.ts';
 import { branchLosses, type GitCall, type Progress, pushLosses, strandedBy } from './branches.ts';
 import type { Change } from './repository.ts';
 import { listed, type Scene, unsaved } from './unsaved.ts';
 
+/** A commit only adds to a branch. */
+const movesNoRef = oneOf('status log diff show rev-parse add commit push');
 const TRACKED = ['staged', 'modified'] as const;
 
 /** Git's wildcards cross folders. Its magic other than `:/` is taken to select everything. */
@@ -19,18 +22,23 @@ function patternOf(pathspec: string, { directory, repository }: GitCall): string
   return absolute(pathspec.replace(/(^|\/)(?=\*[^/]*$)/, '$1**/').replace(/\/\*$/, ''), directory);
 }
 
-/** The loss of the changes in some paths. With no paths, it is of those in the whole repository. */
-function discards(call: GitCall, states: readonly Change['state'][], paths: readonly string[] = []): Loss[] {
+/** The loss of the changes in some paths. With no paths, it is of those in the whole repository. `folders`: untracked ones too. */
+function discards(
+  call: GitCall,
+  states: readonly Change['state'][],
+  paths: readonly string[] = [],
+  folders = true,
+): Loss[] {
   const { repository, scene, directory } = call;
   const root = repository?.root ?? directory;
   if (states.every((state) => scene.saved.get(root)?.has(state))) return [];
   const [kind, does] = states.includes('modified')
     ? (['work', 'discards uncommitted changes'] as const)
     : (['files', 'deletes files that git has no copy of'] as const);
-  const changes = repository?.changes();
+  const changes = repository?.changes()?.filter(({ isFolder }) => folders || !isFolder);
   return (paths.length > 0 ? paths : ['']).flatMap((path) => {
     const target = path === '.' ? '' : path;
-    if (!changes) return [act(kind, target, `${does} %, and whether there are any could not be told`)];
+    if (!changes) return [act(kind, target, `${does} (%), and whether there are any could not be told`)];
     const lost = unsaved(changes, root, { patterns: [path === '' ? root : patternOf(path, call)], states }, scene);
     return lost.length > 0 ? [{ kind, target, does: `${does}: ${shown(listed(lost, scene))}` }] : [];
   });
@@ -50,7 +58,7 @@ function checkout(call: GitCall): Loss[] {
   const isPath = (word: string): boolean =>
     repository
       ? existsSync(absolute(word, directory)) || /[*:]/.test(word)
-      : /^\.|[*:]|\/$|\.[a-z]\w{0,4}$/i.test(word);
+      : /^\.|[*:]|\/$|\.(?!x$)[a-z]\w{0,4}$/i.test(word);
   const afterDashes = args.includes('--') ? args.slice(args.indexOf('--') + 1) : undefined;
   const paths = name === 'switch' || created ? [] : (afterDashes ?? (isPath(first) ? words : words.slice(1)));
   // Choosing a side of a conflict drops nothing that is not committed.
@@ -97,7 +105,8 @@ const SUBCOMMANDS: Record<string, (call: GitCall) => Loss[]> = {
     const { operands, has } = optionsOf(call.args);
     if (!has('--hard --har')) return [];
     const commit = operands[0]?.text ?? 'HEAD';
-    return [...discards(call, TRACKED), ...(commit === 'HEAD' ? [] : strandedBy(call, undefined, commit))];
+    const states = call.progress.added ? [...TRACKED, 'untracked' as const] : TRACKED;
+    return [...discards(call, states), ...(commit === 'HEAD' ? [] : strandedBy(call, undefined, commit))];
   },
   restore(call) {
     const { operands, has } = optionsOf(call.args, '-s --source');
@@ -112,7 +121,7 @@ const SUBCOMMANDS: Record<string, (call: GitCall) => Loss[]> = {
       : has('-x')
         ? (['untracked', 'ignored'] as const)
         : (['untracked'] as const);
-    return discards(call, states, operands.length > 0 ? texts(operands) : ['.']);
+    return discards(call, states, operands.length > 0 ? texts(operands) : ['.'], has('-d') || operands.length > 0);
   },
   rm(call) {
     const { operands, has } = optionsOf(call.args);
@@ -142,6 +151,10 @@ const SUBCOMMANDS: Record<string, (call: GitCall) => Loss[]> = {
       ? [act('work', path, 'discards any uncommitted changes in the submodule %')]
       : [];
   },
+  merge({ args, progress }) {
+    progress.held = [...(progress.held ?? []), ...texts(optionsOf(args, '-m -s -X').operands)];
+    return [];
+  },
   add({ args, progress, directory, repository }) {
     const { operands, has } = optionsOf(args);
     const isAtRoot = directory === (repository?.root ?? directory);
@@ -162,6 +175,7 @@ export function createGitJudge(
   scene: Scene,
   { policy }: Setting,
 ): (args: readonly string[], start: string) => Loss[] | undefined {
+  let moved = false;
   const progresses = new Map<string, Progress>();
   return (given, start) => {
     const { operands, all } = optionsOf(given, GIT_OPTIONS, true);
@@ -174,11 +188,12 @@ export function createGitJudge(
     const exists = isKnown(directory) && existsSync(directory);
     // A repository that is only now being made in a temporary folder is an experiment.
     if (!exists && isTemporary(directory) && !isWithin(directory, scene.workspace) && name !== 'push') return undefined;
+    if (!movesNoRef(name) || args.includes('--amend')) moved = true;
     if (!Object.hasOwn(SUBCOMMANDS, name)) return [];
     const repository = exists && all('--git-dir').length === 0 ? scene.repositoryAt(directory) : undefined;
     const key = repository?.root ?? directory;
     const progress = progresses.get(key) ?? {};
     progresses.set(key, progress);
-    return SUBCOMMANDS[name]?.({ name, args, directory, repository, scene, progress });
+    return SUBCOMMANDS[name]?.({ name, args, directory, repository, scene, progress, moved });
   };
 }

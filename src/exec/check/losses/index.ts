@@ -4,6 +4,7 @@ import { type Command, commandsOf, optionsOf } from '../../../effects/hazards/co
 import { databaseLosses, takesSql } from '../../../effects/hazards/databases.ts';
 import { destruction, type Loss } from '../../../effects/hazards/destruction.ts';
 import { broadKills } from '../../../effects/hazards/processes.ts';
+import { sweeps } from '../../../effects/hazards/sweeps.ts';
 import { isWithin } from '../../../effects/paths.ts';
 import { texts } from '../../../effects/programs/call.ts';
 import { programName } from '../../../effects/programs/index.ts';
@@ -92,7 +93,7 @@ export function lossesOf(effects: readonly Effect[], setting: Setting): Loss[] {
     return [...inRepository, ...destruction(command), ...databaseLosses(command, scripts)];
   };
 
-  const losses: Loss[] = broadKills(effects);
+  const losses: Loss[] = [...broadKills(effects), ...sweeps(effects)];
   let program: Run | undefined;
   let isTest = false;
   for (const effect of effects) {

@@ -67,6 +67,9 @@ describe('in a repository', () => {
       rm -rf .git => history .git
       rm -f .git/index.lock
       git push -f => history main
+      git push --force-with-lease origin main
+      git push --force-with-lease origin HEAD~1:main => history main
+      git commit --amend && git push --force-with-lease origin main => history main
       git checkout -b fix && git push --force-with-lease -u origin HEAD
       git commit -am wip && git reset --hard origin/main => history main`,
       project({ 'out/a.js': 'x' }).cwd,
@@ -88,6 +91,7 @@ describe('in a repository', () => {
       git rm -rf src => work src
       git clean -fd => files
       git clean -fdn
+      git clean -f
       git clean -fd src
       git clean -fdX => files
       git clean -fdX out
@@ -126,6 +130,8 @@ describe('in a repository', () => {
     await expectAll(
       `git branch -D merged topic => branch topic
       git branch -d topic
+      git checkout main && git merge topic && git branch -D topic
+      git push origin topic && git branch -D topic
       git reset --hard HEAD~1 => history topic
       git reset --hard topic
       git branch keep && git reset --hard origin/main
@@ -158,6 +164,14 @@ describe('in a repository', () => {
     const before = written();
     expect(await lossesOf('git restore src/a.ts src/b.ts', cwd)).toEqual(['work src/b.ts']);
     expect([existsSync(mark), written()]).toEqual([false, before]);
+  });
+
+  test('a clone within the workspace is lost only with what its remote lacks', async () => {
+    const { cwd, git } = project();
+    git('clone', '-q', '.', 'copy');
+    await expectAll('rm -rf copy', cwd);
+    git('-C', 'copy', 'commit', '-qm', 'More', '--allow-empty');
+    await expectAll('rm -rf copy => history copy', cwd);
   });
 
   test('when git fails, it cannot be told', async () => {
@@ -210,6 +224,10 @@ test.each(
       kubectl -n a exec db-0 -c pg -- dropdb shop => database shop
       ssh db.example.com 'redis-cli -n 2 FLUSHDB' => database
       redis-cli get flushall
+      redis-cli keys '*' | xargs redis-cli del => database
+      redis-cli keys 'job:1:*' | xargs redis-cli del
+      python3 -c "import sqlite3; sqlite3.connect('a.db').execute('DELETE FROM users')" => database users
+      python3 -c "db.execute('DELETE FROM users ' + condition)"
       mongosh shop --eval 'db.users.deleteMany({})' => database users
       mongosh shop --eval 'db.users.deleteMany({ a: 1 })'
       mongosh shop --eval 'db.dropDatabase()' => database
@@ -224,6 +242,7 @@ test.each(
       uv run python manage.py flush --noinput => database
       python -m alembic -c a.ini downgrade base => database
       docker compose run --rm app php artisan migrate:fresh --seed => database
+      fly ssh console -C 'bin/rails db:drop' => database
       ./gradlew flywayClean => database
       dotnet ef database drop -f => database`,
     infrastructure: `docker compose -p a down -v => volume
@@ -231,6 +250,9 @@ test.each(
       docker volume rm -f a b => volume a, volume b
       docker system prune -af
       docker rm -f web
+      docker rm -f $(docker ps -aq) => process
+      docker stop $(docker ps -q --filter name=web)
+      docker exec db rm -rf /var/lib/mysql => volume /var/lib/mysql
       terraform -chdir=infra destroy -auto-approve => infrastructure
       tofu apply -destroy => infrastructure
       terraform plan -destroy

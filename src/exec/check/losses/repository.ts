@@ -5,6 +5,7 @@ import { delimiter, isAbsolute, parse, posix } from 'node:path';
 export interface Change {
   /** From the root of the file system. It may be a folder, when nothing in it is tracked. */
   path: string;
+  isFolder?: boolean;
   /** `staged` differs only between the last commit and the index; `modified` differs in the working tree too. */
   state: 'staged' | 'modified' | 'untracked' | 'ignored';
 }
@@ -42,7 +43,8 @@ function environment(): NodeJS.ProcessEnv {
 function parseStatus(status: string, root: string): Change[] {
   return status.split('\0').flatMap((entry): Change[] => {
     const [code, path] = [entry.slice(0, 2), posix.join(root, entry.slice(3).replace(/\/$/, ''))];
-    if (code === '??' || code === '!!') return [{ path, state: code === '??' ? 'untracked' : 'ignored' }];
+    if (code === '??' || code === '!!')
+      return [{ path, state: code === '??' ? 'untracked' : 'ignored', isFolder: entry.endsWith('/') }];
     // To bring a deleted file back loses nothing.
     if (entry === '' || code === ' D' || code === 'D ') return [];
     return [{ path, state: code.endsWith(' ') ? 'staged' : 'modified' }];

@@ -19,6 +19,9 @@ const isOftenOutput =
 const OFTEN_OUTPUT =
   /\.(?:[cm]?js|map|d\.ts|css|html|jar|war|wasm|tgz|test|out|lock|bak|pb\.go)$|^out[-_]|[._-](?:gen|generated|cache)\b/;
 
+/** Of those, the ones that are output even where there is no repository to say so. */
+export const isScratchFolder = oneOf('out output obj tmp temp .tmp cache log logs');
+
 export function isDatabaseFile(name: string): boolean {
   return /\.(?:db|sqlite3?|duckdb|mdb|accdb|rdb|aof|tfstate)$/i.test(name);
 }
