@@ -6,6 +6,7 @@ import { runProgram } from './programs/index.ts';
 import { findScript, isTelling, isTemplateText, languageOfProgram, notableIn, plantedCommands } from './scripts.ts';
 import { createShell } from './shell/index.ts';
 import { createStorage } from './storage.ts';
+import { currentContent } from './stored.ts';
 import { concat, cut, derived, isCut, isKnown, JOINED, literal, originsOf, unknown, UNKNOWN } from './values.ts';
 import {
   type Effect,
@@ -229,8 +230,7 @@ export function drive(
     open(path) {
       const target = resolvePath(path, machine.directory);
       const written = storage.program(target, literal(target), { file: '', start: 0, end: 0 }, false);
-      const stored = written ? undefined : surroundings.open?.(target);
-      return stored === undefined ? written : literal(stored);
+      return currentContent(written, () => surroundings.open?.(target), surroundings.earlier ?? []);
     },
     setting(name) {
       const stored = settings.has(name) ? undefined : surroundings.setting?.(name, machine.directory);
