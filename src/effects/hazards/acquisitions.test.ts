@@ -105,6 +105,12 @@ test.each([
     'claude mcp add x -e A=b -- npx -y a; claude plugin marketplace add o/r',
     'npm a!, agent-plugin https://github.com/o/r',
   ],
+  ['pipx install -f a; pip download -d out b; gem install -r c', 'pypi a, pypi b, gem c'],
+  ['pnpm up a b@npm:c; go run -mod=mod m.invalid/a', 'npm c, go m.invalid/a!'],
+  [
+    'npx degit o/r app; cookiecutter gh:o/s; nix run github:o/t#x',
+    'npm degit!, git https://github.com/o/r, git https://github.com/o/s, git https://github.com/o/t',
+  ],
   ['echo a >> requirements.txt; pip install -r requirements.txt', 'pypi a'],
   [`echo '{"dependencies":{"a":"1"}}' > package.json; npm install`, 'npm a'],
 ])('%s', async (line, expected) => {
@@ -121,6 +127,11 @@ test('a list of requirements is opened, with those that it names', async () => {
 
 test('a bare install does not list a manifest that stood there before', async () => {
   expect(await acquired('npm install', { 'package.json': '{"dependencies":{"a":"1"}}' })).toEqual([]);
+});
+
+test('a manifest that is edited in an unknown way may name anything', async () => {
+  const files = { 'package.json': '{"dependencies":{"a":"1"}}' };
+  expect(spelt(await acquired('sed -i s/a/b/ package.json && npm install', files))).toBe('npm a, npm …');
 });
 
 test.each([

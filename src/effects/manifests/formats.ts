@@ -48,7 +48,7 @@ export function readYaml(text: string): unknown[] {
     const options = { uniqueKeys: false, merge: true, logLevel: 'silent', prettyErrors: false } as const;
     return yaml()
       .parseAllDocuments(text, options)
-      .map((document): unknown => document.toJS({ maxAliasCount: 10_000 }));
+      .map((document) => document.toJS({ maxAliasCount: 10_000 }) as unknown);
   } catch (error) {
     // Its aliases or merges do not resolve, or it is too deep. The package has no class of error for these.
     if (error instanceof Error && !('code' in error)) return [];

@@ -31,7 +31,7 @@ export interface Tasks {
   includes?: string[];
 }
 
-const MAX_EXPANDED = 20_000;
+const MAX_EXPANDED = 1_000_000;
 const MAX_NESTING = 6;
 
 function taskNamed(tasks: Tasks['tasks'], name: string): Task {
@@ -40,19 +40,21 @@ function taskNamed(tasks: Tasks['tasks'], name: string): Task {
   return task;
 }
 
-/** Fills in variables that may name each other. What they add is bounded, since each can double the last. */
-function expanded(text: string, reference: RegExp, valueOf: (name: string) => string | undefined): string {
-  let result = text;
+/** Returns a function that fills in variables, which may name each other. All that it adds is bounded. */
+function expander(reference: RegExp, valueOf: (name: string) => string | undefined): (text: string) => string {
   let room = MAX_EXPANDED;
-  for (let depth = 0; depth < MAX_NESTING; depth += 1) {
-    const before = result;
-    result = result.replace(reference, (whole, name: string) => {
-      const value = valueOf(name);
-      return value !== undefined && (room -= value.length) > 0 ? value : whole;
-    });
-    if (result === before) break;
-  }
-  return result;
+  return (text) => {
+    let result = text;
+    for (let depth = 0; depth < MAX_NESTING; depth += 1) {
+      const before = result;
+      result = result.replace(reference, (whole, name: string) => {
+        const value = valueOf(name);
+        return value !== undefined && (room -= value.length) > 0 ? value : whole;
+      });
+      if (result === before) break;
+    }
+    return result;
+  };
 }
 
 const MAKE_ASSIGNMENT = /^(?:(export|override) )?([\w.-]+)[ \t]*([:?+!]{0,3})=(.*)/;
@@ -91,12 +93,8 @@ export function makefile(text: string, given: ReadonlyMap<string, string> = new 
       if (targets !== undefined) rules.push({ targets, needs, lines: inline === undefined ? [] : [inline] });
     }
   }
-  const fill = (line: string): string =>
-    expanded(
-      line.replace(/\$\(call ([\w.-]+)[^()]{0,500}\)/g, '$($1)'),
-      MAKE_VARIABLE,
-      (name) => given.get(name) ?? variables.get(name),
-    );
+  const expand = expander(MAKE_VARIABLE, (name) => given.get(name) ?? variables.get(name));
+  const fill = (line: string): string => expand(line.replace(/\$\(call ([\w.-]+)[^()]{0,500}\)/g, '$($1)'));
   const asShell = (line: string): string =>
     fill(line)
       .replace(/^\s*[@+-]*/, '')
@@ -139,18 +137,19 @@ export function justfile(text: string): Tasks {
       current.needs = needs.match(/[\w-]+/g) ?? [];
     }
   }
+  const fill = templates(variables);
   for (const task of tasks.values()) {
     const indent = task.code[0]?.search(/\S/);
     const body = task.code.map((line) => line.slice(indent).replace(/^[@-]{1,2}/, '')).join('\n');
-    task.code = body ? [filled(body, variables)] : [];
+    task.code = body ? [fill(body)] : [];
   }
   return { tasks, first: [...tasks].find(([, { code }]) => code.length > 0)?.[0], always };
 }
 
 /** Fills in `{{NAME}}`. Any other expression there becomes a variable of the shell. */
-function filled(code: string, variables: ReadonlyMap<string, string>): string {
-  const known = expanded(code, /\{\{ ?\.?([\w-]+) ?\}\}/g, (name) => variables.get(name));
-  return known.replace(/\{\{[^{}]{0,200}\}\}/g, '${argument}');
+function templates(variables: ReadonlyMap<string, string>): (code: string) => string {
+  const expand = expander(/\{\{ ?\.?([\w-]+) ?\}\}/g, (name) => variables.get(name));
+  return (code) => expand(code).replace(/\{\{[^{}]{0,200}\}\}/g, '${argument}');
 }
 
 export function taskfile(text: string): Tasks {
@@ -160,13 +159,12 @@ export function taskfile(text: string): Tasks {
       typeof value === 'string' ? [[name, value] as const] : [],
     ),
   );
+  const fill = templates(variables);
   const tasks = pairsAt(data, 'tasks').map(([name, task]): [string, Task] => [
     name,
     {
       needs: stringsAt(task, 'deps deps.task cmds.task'),
-      code: [...strings(task), ...stringsAt(task, 'vars.*.sh cmd cmds cmds.cmd cmds.defer status')].map((code) =>
-        filled(code, variables),
-      ),
+      code: [...strings(task), ...stringsAt(task, 'vars.*.sh cmd cmds cmds.cmd cmds.defer status')].map(fill),
     },
   ]);
   return { tasks: new Map(tasks), first: 'default', always: stringsAt(data, 'vars.*.sh env.*.sh') };
@@ -177,7 +175,7 @@ function miseTasksIn(data: unknown): Tasks {
     name,
     {
       needs: stringsAt(task, 'depends depends_post run.task run.tasks'),
-      code: [...strings(task), ...stringsAt(task, 'run file')].map((code) => filled(code, new Map())),
+      code: [...strings(task), ...stringsAt(task, 'run file')].map(templates(new Map())),
     },
   ]);
   return { tasks: new Map(tasks), first: 'default', always: [] };

@@ -4,7 +4,7 @@ import { plainText } from '../manifests/formats.ts';
 import { readManifest } from '../manifests/index.ts';
 import { requirements } from '../manifests/python.ts';
 import { resolvePath } from '../paths.ts';
-import { isKnown, literal, UNKNOWN, withText } from '../values.ts';
+import { literal, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
 import type { Call } from './call.ts';
 
@@ -77,12 +77,10 @@ export function installWritten(call: Call, names: readonly string[], folder = '.
     const file = call.machine.open(path);
     if (!file || file.from.length === 0 || file.text === HOLE) continue;
     const entries = readManifest(path, file.text);
-    // What an edit of unknown effect leaves cannot be told from a name.
-    installEntries(
-      call,
-      entries.filter((entry) => entry.kind !== 'install' || isKnown(entry.target)),
-      file,
-    );
+    installEntries(call, entries, file);
+    // An edit that was not followed may have added anything.
+    const first = file.text.endsWith(`\n${HOLE}`) ? entries.find((entry) => 'manager' in entry) : undefined;
+    if (first) install(call, first.manager, [withText(file, HOLE)]);
   }
 }
 

@@ -1,9 +1,14 @@
+import { posix } from 'node:path';
 import { oneOf } from '../../text/word-list.ts';
-import { EMPTY, UNKNOWN, withText } from '../values.ts';
+import { stringsAt } from '../manifests/entries.ts';
+import { readJson } from '../manifests/formats.ts';
+import { baseName } from '../paths.ts';
+import { derived, EMPTY, literal, UNKNOWN, withText } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
+import { template } from './add-ons.ts';
 import { type Arguments, type Call, parseArguments, type Program, type Programs } from './call.ts';
 import { afterVerb, argumentsAfter, configure, install, installWritten } from './installs.ts';
-import { findFile, runScript, runScripts } from './tasks.ts';
+import { findFile, runScript, runScripts, type TaskFile } from './tasks.ts';
 import { runInner } from './wrappers.ts';
 
 const VALUED = `-C -F --prefix --cwd --dir --filter --workspace --registry --tag --omit --include --only --loglevel --cache --before
@@ -11,10 +16,11 @@ const VALUED = `-C -F --prefix --cwd --dir --filter --workspace --registry --tag
   --store-dir --modules-folder --network-timeout --network-concurrency --mode --backend --linker --package --call --shell
   --allow-build --cache-folder --script-shell --fetch-timeout --fetch-retries --maxsockets --proxy --https-proxy --config`;
 const ADDS = `install, i, in, ins, inst, insta, instal, isnt, isnta, isntal, isntall, add, a, it, install-test, ci, clean-install,
-  global add, workspace * add`;
+  global add`;
 const ON_INSTALL = ['preinstall', 'install', 'postinstall', 'prepublish', 'preprepare', 'prepare', 'postprepare'];
 const ON_PACK = ['prepublishOnly', 'prepack', 'prepare', 'postpack', 'publish', 'postpublish'];
 const SETTINGS = ['package.json', '.npmrc', '.yarnrc', '.yarnrc.yml', 'pnpm-workspace.yaml', 'bunfig.toml'];
+const MAX_WORKSPACES = 20;
 const SHORT_FORMS: Partial<Record<string, string>> = { t: 'test', tst: 'test' };
 /** The commands of pnpm, Yarn and Bun that a script of the same name does not replace. */
 const isBuiltIn = oneOf('audit bin cache config info init link list ls outdated remove rm unlink update upgrade why');
@@ -67,7 +73,27 @@ function editManifest(call: Call, words: readonly Value[]): Value {
   return EMPTY;
 }
 
-const manager: Program = (call) => {
+/** The manifests of the workspaces that are picked by folder or name, or else the nearest. No folder can be listed here. */
+function selected(call: Call, folder: string, selectors: readonly Value[]): TaskFile[] {
+  const root = findFile(call, ['package.json'], folder);
+  if (!root || selectors.length === 0) return root ? [root] : [];
+  const declared = stringsAt(readJson(root.text), 'workspaces workspaces.packages').slice(0, MAX_WORKSPACES);
+  return selectors.slice(0, MAX_WORKSPACES).flatMap(({ text }) => {
+    const name = text.replace(/^\.{3}|\.{3}$/g, '');
+    const places = [...declared, 'packages/*', 'apps/*', '*'].map((glob) =>
+      glob.replace(/\*\*?$/, () => baseName(name)),
+    );
+    const files = [...new Set([name, ...places])].flatMap(
+      (place) => findFile(call, [`${place}/package.json`], root.folder, false) ?? [],
+    );
+    const found =
+      files.find(({ path }) => path.endsWith(`/${baseName(name)}/package.json`)) ??
+      files.find((file) => stringsAt(readJson(file.text), 'name')[0] === name);
+    return found ? { ...found, folder: posix.dirname(found.path) } : [];
+  });
+}
+
+function manager(call: Call): Value {
   const { machine, name, args } = call;
   const isNpm = name === 'npm' || name === 'cnpm';
   const valued = isNpm ? `${VALUED} -w` : VALUED;
@@ -79,12 +105,15 @@ const manager: Program = (call) => {
     (name === 'yarn' && args.every(({ text }) => !/^-[vh]|^--(?:version|help)/.test(text)) ? 'install' : '');
   const folder = last('--prefix --cwd --dir -C')?.text ?? '.';
   const registries = registriesOf(parsed, args);
-  const manifest = (): ReturnType<typeof findFile> => findFile(call, ['package.json'], folder);
-  const lifeCycle = (names: readonly string[]): Value => {
-    const file = has('--ignore-scripts -g --global') ? undefined : manifest();
-    return (file && runScripts(call, file, names)) ?? UNKNOWN;
-  };
+  const manifests = (): TaskFile[] =>
+    selected(call, folder, parsed.all(`--workspace --filter -F${isNpm ? ' -w' : ''}`));
+  const lifeCycle = (names: readonly string[]): Value =>
+    derived(has('--ignore-scripts -g --global') ? [] : manifests().map((file) => runScripts(call, file, names)));
 
+  if (verb === 'workspace' && second)
+    return machine.descend(call.at, () =>
+      manager({ ...call, args: [literal('--workspace'), second, ...argumentsAfter(call, second)] }),
+    );
   const setting = afterVerb(operands, 'config set, c set, set');
   if (setting) {
     for (const [key, value] of assignments(setting)) configure(call, `npm ${key}`, value);
@@ -95,8 +124,11 @@ const manager: Program = (call) => {
   if (verb === 'dlx' || verb === 'x' || (verb === 'exec' && isNpm))
     return launch({ ...call, args: args.filter((word) => word !== command) });
   if (verb === 'exec') return runInner(call, parseArguments(argumentsAfter(call, command), valued, true).operands);
-  if (second && (verb === 'create' || (verb === 'init' && isNpm)))
+  if (second && (verb === 'create' || (verb === 'init' && isNpm))) {
+    template({ ...call, args: operands.slice(2) });
     return install(call, 'npm', [initialiser(second)], { registries, launched: true });
+  }
+  if (afterVerb(operands, 'plugin import, set version')) return template(call) ?? UNKNOWN;
 
   const packages = command ? afterVerb(operands, ADDS) : verb === 'install' ? [] : undefined;
   if (packages) {
@@ -105,8 +137,11 @@ const manager: Program = (call) => {
     return packages.length > 0 ? UNKNOWN : lifeCycle(ON_INSTALL);
   }
   machine.follows(`${folder}/package.json`);
-  if (registries.length > 0 && /^(?:up(?:date|grade)?|dedupe)$/.test(verb))
-    return install(call, 'npm', [], { registries });
+  if (/^(?:up(?:date|grade)?|dedupe)$/.test(verb)) {
+    // A package that is updated is there already, unless it is pointed somewhere else.
+    const moved = operands.filter(({ text }) => /.@.*[:/]/.test(text.slice(0, 500)));
+    return moved.length + registries.length > 0 ? install(call, 'npm', moved, { registries }) : UNKNOWN;
+  }
   if (verb === 'publish' || verb === 'pack') return lifeCycle(verb === 'pack' ? ON_PACK.slice(1, 4) : ON_PACK);
 
   const isRun = /^(?:run|run-script|rum|urn)$/.test(verb);
@@ -114,10 +149,11 @@ const manager: Program = (call) => {
   if (!script || (!isRun && (isNpm ? !/^(?:t|tst|test|start|stop|restart)$/.test(verb) : isBuiltIn(verb))))
     return UNKNOWN;
   const rest = isNpm ? operands.slice(isRun ? 2 : 1) : argumentsAfter(call, script).filter(({ text }) => text !== '--');
-  const output = runScript(call, manifest(), (isRun ? undefined : SHORT_FORMS[verb]) ?? script.text, rest);
+  const scriptName = (isRun ? undefined : SHORT_FORMS[verb]) ?? script.text;
+  const outputs = manifests().flatMap((file) => runScript(call, file, scriptName, rest) ?? []);
   // With no such script, the others run a program of that name.
-  return output ?? (isRun && !isNpm ? runInner(call, [script, ...rest]) : UNKNOWN);
-};
+  return outputs.length === 0 && isRun && !isNpm ? runInner(call, [script, ...rest]) : derived(outputs);
+}
 
 const DENO_VALUED = '-c -n --config --name --root --import-map --cwd --lock --location --filter';
 
@@ -128,7 +164,7 @@ export function runtimePackages(call: Call): Value | undefined {
   const verb = command?.text ?? '';
   const folder = last('--cwd')?.text;
   if (call.name === 'bun') {
-    if (/^(?:add|a|install|i|ci|x|create|update|publish)$/.test(verb)) return manager(call);
+    if (/^(?:[aix]|add|install|ci|create|update|publish)$/.test(verb)) return manager(call);
     const script = verb === 'run' ? second : /^(?:test|build)$/.test(verb) ? undefined : command;
     return (
       script && runScript(call, findFile(call, ['package.json'], folder), script.text, argumentsAfter(call, script))

@@ -1,8 +1,8 @@
 import { brewfile } from '../manifests/languages.ts';
 import { EMPTY, UNKNOWN, withText } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
-import { agentInstalls } from './agent-plugins.ts';
-import { type Call, parseArguments, type Program, type Programs } from './call.ts';
+import { addOns } from './add-ons.ts';
+import { parseArguments, type Program, type Programs } from './call.ts';
 import { afterVerb, argumentsAfter, configure, install, installFile, installWritten } from './installs.ts';
 import { nodePackages } from './node-packages.ts';
 import { pythonPackages } from './python-packages.ts';
@@ -95,8 +95,8 @@ const go: Program = (call) => {
     );
   if (verb === 'run' && operands[0]?.text.endsWith('.go'))
     return call.machine.start(operands[0], call.at, { args: operands.slice(1), input: call.input }, 'generic');
-  // With no version, the module must be one that `go.mod` names.
-  if (verb === 'run' && operands[0]?.text.includes('@'))
+  // With no version, the module must be one that `go.mod` names, unless `-mod` lets Go add it.
+  if (verb === 'run' && (operands[0]?.text.includes('@') || has('--mod')))
     return install(call, 'go', operands.slice(0, 1), { launched: true });
   const edits = all('--require --replace --tool').map((edit) =>
     withText(edit, edit.text.slice(edit.text.indexOf('=') + 1)),
@@ -104,12 +104,14 @@ const go: Program = (call) => {
   return verb === 'mod' && edits.length > 0 ? install(call, 'go', edits) : UNKNOWN;
 };
 
-const GEM_VALUED =
-  '-v -i -n -g -r --version --install-dir --bindir --platform --group --require --branch --ref --jobs -j --without';
-const gemPackages = manager({ adds: 'install, i', valued: GEM_VALUED, registry: '-s --source' });
+const gemPackages = manager({
+  adds: 'install, i',
+  valued: '-v -i -n --version --install-dir --bindir --platform',
+  registry: '-s --source',
+});
 const bundlePackages = manager({
   adds: 'add, install',
-  valued: GEM_VALUED,
+  valued: '-v -g -r -j --version --group --require --branch --ref --jobs --without',
   registry: '-s --source',
   location: '--git --path',
   manifests: ['Gemfile'],
@@ -189,12 +191,8 @@ const aptRepository: Program = (call) => {
   return UNKNOWN;
 };
 
-function extensions(call: Call): Value {
-  const named = parseArguments(call.args, '--install-extension').all('--install-extension');
-  return named.length > 0 ? install(call, 'code', named) : UNKNOWN;
-}
-
 export const packages: Programs = {
+  ...addOns,
   ...nodePackages,
   ...pythonPackages,
   ...tasks,
@@ -237,6 +235,4 @@ export const packages: Programs = {
   },
   'cpan cpanm': (call) => install(call, 'cpan', parseArguments(call.args, '-l -L --mirror').operands),
   'luarocks opam cabal nimble pecl': manager({ adds: 'install' }),
-  'skills add-skill openskills clawhub': (call) => agentInstalls(call) ?? UNKNOWN,
-  'code code-insiders codium cursor windsurf code-server': extensions,
 };

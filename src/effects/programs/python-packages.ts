@@ -26,7 +26,7 @@ const VALUED = `${REGISTRY} ${LISTS} ${EXTRAS} -c -t -p -o -C -G -E -P --constra
   --torch-backend --env-file --marker --rev --tag --branch --bounds --pip-args --suffix --categories --priority --git --dest
   --wheel-dir --allow-insecure-host --script`;
 const ADDS =
-  'install, reinstall, add, sync, wheel, pip install, pip sync, tool install, self add, inject *, runpip * install';
+  'install, reinstall, add, sync, wheel, download, pip install, pip sync, tool install, self add, inject *, runpip * install';
 const PROJECT = ['pyproject.toml', 'setup.py', 'setup.cfg', 'Pipfile', 'uv.toml'];
 
 /** `pipx` hands a string of options on to pip. */
@@ -39,14 +39,18 @@ function registriesOf({ all }: Arguments): Value[] {
 function installExtras(call: Call, parsed: Arguments, launched?: boolean): void {
   const packages = parsed
     .all(EXTRAS)
-    .flatMap((list) => list.text.split(/,(?=\s*[a-z])(?![^[\]]{0,200}\])/i).map((name) => withText(list, name)));
+    .flatMap((list) => list.text.split(/,(?=\s*[a-z])(?![^[\]]{1,200}\])/i).map((name) => withText(list, name)));
   if (packages.length > 0) install(call, 'pip', packages, { registries: registriesOf(parsed), launched });
   for (const list of parsed.all(LISTS)) installRequirements(call, list);
 }
 
 /** Runs a program or a script in the project's environment. */
 function runTool(call: Call): Value {
-  const parsed = parseArguments(call.args, `${VALUED.replace('--script', '')} -w -n --name`, true);
+  const parsed = parseArguments(
+    call.args,
+    `${VALUED.replace('--script', '')} -w ${call.name === 'uv' ? '' : '-n --name'}`,
+    true,
+  );
   const { operands } = parsed;
   const [first] = operands;
   installExtras(call, parsed, true);
@@ -83,7 +87,11 @@ function launch(call: Call): Value {
 
 const manager: Program = (call) => {
   const { name, args } = call;
-  const parsed = parseArguments(args, VALUED);
+  // To pipx, `-f` is short for `--force`.
+  const parsed = parseArguments(
+    name === 'pipx' ? args.filter(({ text }) => text !== '-f') : args,
+    name === 'pip' ? `${VALUED} -d -w` : VALUED,
+  );
   const { operands, all, last } = parsed;
   const launched = afterVerb(operands, name === 'pipx' ? 'run' : 'tool run');
   if (launched) return launch({ ...call, args: argumentsAfter(call, operands[name === 'pipx' ? 0 : 1]) });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { analyse, sourceOf } from '../analyse.ts';
 import { flows, ofKind } from '../flows.ts';
+import { makefile } from '../manifests/tasks.ts';
 
 const run = (line, files, earlier = []) =>
   analyse([sourceOf(line)], {
@@ -22,6 +23,7 @@ const FILES = {
     postinstall: get('installed'),
   }),
   'web/package.json': scripts({ test: get('web') }),
+  'packages/ui/package.json': scripts({ test: get('ui') }),
   Makefile: `HOST ?= one\nURL = https://$(HOST).invalid\n.PHONY: all\nall: dep\n\t@curl \\\n\t  $(URL)\ndep: ; ${get('dep')}\nother:\n\t-$(MAKE) dep\nt-%:\n\t${get('pattern')}\ninclude more.mk\n`,
   'more.mk': `more:\n\t${get('more')}\n`,
   justfile: `host := "just"\n\nfirst arg="a:b": second\n    @curl https://{{host}}.invalid\n\nsecond:\n    #!/usr/bin/env python3\n    import requests\n    requests.get("https://second.invalid")\n`,
@@ -41,6 +43,10 @@ test.each([
   ['npm run fetch -- https://given.invalid', 'given'],
   ['npm run all', 'x'],
   ['npm --prefix web t', 'web'],
+  ['npm -w web test', 'web'],
+  ['pnpm --filter @s/ui test', 'ui'],
+  ['yarn workspace ui run test', 'ui'],
+  ['echo "new: dep" >> Makefile; make new', 'dep'],
   ['npm ci', 'installed'],
   ['npm ci --ignore-scripts; npm i left-pad; npm run missing', ''],
   ['make', 'dep one'],
@@ -82,4 +88,16 @@ test('with no surroundings, a script is only noted as started', async () => {
   const { effects, started } = await analyse([sourceOf('npm test; make')]);
   expect(effects.map(({ kind }) => kind)).toEqual(['run', 'run']);
   expect(started).toEqual(['package.json', 'Makefile']);
+});
+
+test('after an edit that was not followed, the disk has the script', async () => {
+  const { effects } = await run('sed -i s/a/b/ package.json', FILES);
+  const later = await run('npm run b', FILES, ofKind(effects, 'write'));
+  expect(ofKind(later.effects, 'connect').map(({ target }) => target)).toContain('https://b.invalid');
+});
+
+test('variables that multiply each other stay small', async () => {
+  const chain = Array.from({ length: 9 }, (_, index) => `V${index} = ${`$(V${index + 1})`.repeat(50)}`);
+  const { tasks } = makefile([...chain, 'a:', ...Array(500).fill('\t$(V0)')].join('\n'));
+  expect(tasks.get('a').code.join('').length).toBeLessThan(2_000_000);
 });
