@@ -111,6 +111,7 @@ test.each([
     'npx degit o/r app; cookiecutter gh:o/s; nix run github:o/t#x',
     'npm degit!, git https://github.com/o/r, git https://github.com/o/s, git https://github.com/o/t',
   ],
+  ['claude mcp add -t http x https://a.invalid/mcp', 'agent-plugin https://a.invalid/mcp'],
   ['echo a >> requirements.txt; pip install -r requirements.txt', 'pypi a'],
   [`echo '{"dependencies":{"a":"1"}}' > package.json; npm install`, 'npm a'],
 ])('%s', async (line, expected) => {

@@ -10,6 +10,7 @@ import {
   mappingsIn,
   pairs,
   type Reader,
+  sets,
   strings,
   stringsAt,
   valuesAt,
@@ -187,9 +188,16 @@ export const gitModules: Reader = (text) =>
 
 /** The programs that an editor or an agent starts: tasks, hooks and MCP servers. */
 export function launchers(read: (text: string) => unknown = readJson): Reader {
-  return (text) =>
-    mappingsIn(read(text)).flatMap(({ command, args, env, apiKeyHelper }) => {
-      const line = [...commandLine(command), ...(Array.isArray(args) ? commandLine(args) : [])].join(' ');
-      return [...variables(env), ...commands([...(command === undefined ? [] : [line]), ...strings(apiKeyHelper)])];
-    });
+  const started = ({ command, args, env, apiKeyHelper }: Record<string, unknown>): Entry[] => {
+    const line = [...commandLine(command), ...(Array.isArray(args) ? commandLine(args) : [])].join(' ');
+    return [...variables(env), ...commands([...(command === undefined ? [] : [line]), ...strings(apiKeyHelper)])];
+  };
+  return (text) => {
+    const data = read(text);
+    const servers = valuesNamed(data, 'mcpServers mcp_servers servers mcp');
+    return [
+      ...sets('agent server', stringsAt(servers, '*.url *.httpUrl *.serverUrl')),
+      ...mappingsIn(data).flatMap(started),
+    ];
+  };
 }

@@ -6,7 +6,7 @@ import { baseName } from '../paths.ts';
 import { derived, EMPTY, literal, UNKNOWN, withText } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
 import { template } from './add-ons.ts';
-import { type Arguments, type Call, parseArguments, type Program, type Programs } from './call.ts';
+import { type Arguments, type Call, parseArguments, type Programs } from './call.ts';
 import { afterVerb, argumentsAfter, configure, install, installWritten } from './installs.ts';
 import { findFile, runScript, runScripts, type TaskFile } from './tasks.ts';
 import { runInner } from './wrappers.ts';

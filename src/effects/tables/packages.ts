@@ -52,6 +52,7 @@ export const REGISTRY_SETTINGS: readonly (readonly [name: RegExp, ecosystem: Eco
   [/^(?:BUNDLE_MIRROR__\w+|(?:gem|bundle) (?:source|mirror\..*))$/, 'gem'],
   [/^HOMEBREW_(?:(?:BOTTLE|API|ARTIFACT)_DOMAIN|(?:BREW|CORE)_GIT_REMOTE)$/, 'homebrew'],
   [/^docker mirror$/, 'container'],
+  [/^agent server$/, 'agent-plugin'],
   [/^helm source$/, 'helm'],
   [/^composer (?:source|repo(?:s|sitories)?\..*)$/, 'composer'],
   [/^dotnet source$/, 'nuget'],

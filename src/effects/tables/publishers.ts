@@ -31,7 +31,9 @@ export const VENDOR_HOSTS = `download.pytorch.org data.pyg.org data.dgl.ai pypi.
   apt.llvm.org apt.kitware.com nginx.org pkgs.tailscale.com pkg.cloudflare.com apt.grafana.com artifacts.elastic.co helm.elastic.co
   packages.adoptium.net cloud.r-project.org cran.r-project.org repo.spring.io packages.confluent.io charts.bitnami.com
   charts.jetstack.io charts.helm.sh charts.gitlab.io charts.jenkins.io charts.longhorn.io charts.external-secrets.io helm.cilium.io
-  helm.datadoghq.com helm.linkerd.io releases.rancher.com istio-release.storage.googleapis.com charts.konghq.com charts.crossplane.io`;
+  helm.datadoghq.com helm.linkerd.io releases.rancher.com istio-release.storage.googleapis.com charts.konghq.com charts.crossplane.io
+  api.githubcopilot.com mcp.sentry.dev mcp.notion.com mcp.linear.app mcp.atlassian.com mcp.stripe.com mcp.vercel.com mcp.figma.com
+  mcp.supabase.com mcp.context7.com mcp.asana.com mcp.slack.com learn.microsoft.com ui.shadcn.com`;
 
 /** Accounts on GitHub whose modules, actions, hooks, taps and images are widely used. Vendors of installers count too. */
 export const FORGE_OWNERS = `actions aws-actions google-github-actions codecov coverallsapp dependabot renovatebot softprops

@@ -93,6 +93,7 @@ const MANIFESTS = [
   ['.gitlab-ci.yml', 'a:\n  image: o/a\n  script:\n    - npx b\n', 'o/a b'],
   ['.devcontainer/devcontainer.json', json({ image: 'o/a', postCreateCommand: { x: ['npx', 'b'] } }), 'o/a b'],
   ['.mcp.json', json({ mcpServers: { x: { command: 'npx', args: ['-y', 'a'] } } }), 'a'],
+  ['.cursor/mcp.json', json({ mcpServers: { x: { url: R } } }), R],
   ['mise.toml', '[tools]\n"npm:a" = "1"\n', 'a'],
   ['a.ipynb', json({ cells: [{ cell_type: 'code', source: ['%pip install a\n'] }] }), 'a'],
 ];
