@@ -112,6 +112,7 @@ test.each([
     'npm degit!, git https://github.com/o/r, git https://github.com/o/s, git https://github.com/o/t',
   ],
   ['claude mcp add -t http x https://a.invalid/mcp', 'agent-plugin https://a.invalid/mcp'],
+  ['gh extension install o/gh-a --pin v1', 'git https://github.com/o/gh-a'],
   ['echo a >> requirements.txt; pip install -r requirements.txt', 'pypi a'],
   [`echo '{"dependencies":{"a":"1"}}' > package.json; npm install`, 'npm a'],
 ])('%s', async (line, expected) => {

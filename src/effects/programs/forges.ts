@@ -15,6 +15,7 @@ import {
   texts,
 } from './call.ts';
 import { repositoryData } from './git-remotes.ts';
+import { install } from './installs.ts';
 
 const TEXT = `-b -t -n -m --body --title --notes --description --desc --message --comment --subject --field --raw-field`;
 const VALUED = `${TEXT} -R -F -H -B -q -a -l -A -L --repo --body-file --notes-file --jq --json --template --head --base --label
@@ -130,6 +131,7 @@ const client: Program = (call) => {
   if (said === 'auth token' || (said === 'auth status' && has('-t --show-token')))
     return machine.read(literal(name === 'gh' ? '~/.config/gh/hosts.yml' : '~/.config/glab-cli/config.yml'), at);
   if (said === 'auth setup-git') return changes('~/.gitconfig', call);
+  if (/^ext(?:ensions?)? install$/.test(said)) return install(call, 'gh', operands.slice(2, 3));
   if (isLocal(group) || group === '' || has('--help')) return UNKNOWN;
   const address = destination(call, said, parsed);
   if (said === 'repo set-default') {

@@ -49,7 +49,7 @@ function inFolder<T>(machine: Machine, folder: string, step: () => T): T {
 const running = new WeakMap<Machine, Set<string>>();
 
 /** Runs a task's code. Its effects are placed in the file that holds it. */
-export function runTask({ machine, input }: Call, file: TaskFile, code: string, args: readonly Value[] = []): Value {
+function runTask({ machine, input }: Call, file: TaskFile, code: string, args: readonly Value[] = []): Value {
   const active = running.get(machine) ?? new Set();
   running.set(machine, active);
   const key = `${file.path}\0${code}`;
