@@ -69,7 +69,7 @@ function statementLosses(statement: string): Found[] {
 }
 
 /** What a script of SQL destroys, other than what it has made itself. */
-export function sqlLosses(script: string): Found[] {
+function sqlLosses(script: string): Found[] {
   const made = new Set<string>();
   return script
     .replace(INERT, (text) => (text.startsWith("'") ? "''" : ' '))
