@@ -9,7 +9,17 @@ import { tryJson } from '../../system/schema.ts';
 const load = (name: string): unknown => createRequire(import.meta.url)(name);
 const jsonc = lazy(() => load('jsonc-parser') as typeof Jsonc);
 const toml = lazy(() => load('smol-toml') as typeof Toml);
-const yaml = lazy(() => load('yaml') as typeof Yaml);
+let bundledYaml: typeof Yaml | undefined;
+const yaml = (): typeof Yaml => bundledYaml ?? (load('yaml') as typeof Yaml);
+
+export function isYaml(path: string): boolean {
+  return /\.ya?ml$/i.test(path);
+}
+
+/** For a caller that can wait: the copy in the build loads much sooner than the package does, file by file. */
+export async function loadParsers(paths: readonly string[]): Promise<void> {
+  if (paths.some(isYaml)) bundledYaml ??= await import('yaml');
+}
 
 /** How many faulty lines of TOML are left out before the rest is given up. */
 const MAX_REPAIRS = 20;

@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { analyse, sourceOf } from '../../effects/analyse.ts';
 import { type Acquisition, acquisitions } from '../../effects/hazards/acquisitions.ts';
 import type { Entry } from '../../effects/manifests/entries.ts';
+import { isYaml, loadParsers } from '../../effects/manifests/formats.ts';
 import { isManifest, readManifest } from '../../effects/manifests/index.ts';
 import { isKnown } from '../../effects/values.ts';
 import { oneOf, words } from '../../text/word-list.ts';
@@ -59,7 +60,6 @@ function findManifests(root: string, cwd: string, depth: number): string[] {
 function entriesIn(paths: readonly string[]): Entry[] {
   let { characters, yamlCharacters } = LIMITS;
   // YAML is slow to parse and tells the least, so it comes last and has a smaller allowance.
-  const isYaml = (path: string): boolean => /\.ya?ml$/.test(path);
   return [...paths.filter((path) => !isYaml(path)), ...paths.filter(isYaml)]
     .slice(0, LIMITS.manifests)
     .flatMap((path) => {
@@ -98,6 +98,7 @@ export async function readProject(given: string): Promise<Project> {
     join(homedir(), path),
   );
   const settings = [...user, '/etc/pip.conf'].filter((path) => kindOf(path) === 'file');
+  await loadParsers(manifests);
   const entries = entriesIn([...settings, ...manifests]);
 
   const commands = entries.flatMap((entry) =>

@@ -1,6 +1,6 @@
 import { analyse, sourceOf } from '../../effects/analyse.ts';
 import type { Entry } from '../../effects/manifests/entries.ts';
-import { plainText } from '../../effects/manifests/formats.ts';
+import { loadParsers, plainText } from '../../effects/manifests/formats.ts';
 import { readManifest, runnerOf } from '../../effects/manifests/index.ts';
 import { scriptHeader } from '../../effects/manifests/python.ts';
 import { baseName, isPathOf } from '../../effects/paths.ts';
@@ -104,6 +104,7 @@ export async function effectsOfFile(
   const file = path.replaceAll('\\', '/');
   const text = plainText(written);
   const at = { file, start: 0, end: text.length };
+  await loadParsers([file]);
   const entries = [...readManifest(file, text), ...(languageOf(file, text) === 'python' ? scriptHeader(text) : [])];
   const declared = entries.flatMap((entry) => (entry.kind === 'own' ? [] : (effectOfEntry(entry, at) ?? [])));
   const commands = entries.flatMap((entry): Source[] => {
