@@ -4,6 +4,7 @@ import type { FileAccount, SkillReport } from './finding.ts';
 import { MOST_FINDINGS, toFindings } from './findings.ts';
 import { capabilitiesOf } from './lock/capabilities.ts';
 import type { Rule } from './rule.ts';
+import { declaredBy, gapsInSettings } from './settings/declared.ts';
 import type { FileType, Skill, SkillFile } from './skill.ts';
 import { settle } from './verdict.ts';
 
@@ -26,7 +27,8 @@ const ANALYSIS: Record<FileType, FileAccount['analysis']> = {
 
 /** Asks each rule about a skill. Nothing is suppressed yet. */
 export function assess(skill: Skill, rules: readonly Rule[]): SkillReport {
-  const gaps: SkillReport['gaps'] = [...unreadFiles(skill.files), ...skill.gaps];
+  const declares = declaredBy(skill);
+  const gaps = [...unreadFiles(skill.files), ...skill.gaps, ...gapsInSettings(skill, declares)];
   const findings = rules.flatMap((rule) => {
     try {
       const found = toFindings(rule, rule.check(skill), skill);
@@ -49,6 +51,7 @@ export function assess(skill: Skill, rules: readonly Rule[]): SkillReport {
     verdict: 'unknown',
     complete: false,
     capabilities,
+    ...(declares && { declares }),
     gaps,
     findings,
     suppressed: [],

@@ -1,12 +1,16 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { type PolicyInput, resolvePolicy } from '../policy/schema.ts';
 import { messageOf, UsageError } from '../system/errors.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
+import { type Installed, installedAt, inventoryOf } from './agents/installed.ts';
+import { locateAbove, locateAll } from './agents/locate.ts';
 import type { ScanReport, SkillReport } from './finding.ts';
-import { distinct, findTargets, type Target } from './load/targets.ts';
+import { isFolderKind } from './kinds.ts';
+import { isProject } from './load/project.ts';
+import { distinct, findTargets, identityOf, type Target } from './load/targets.ts';
 import { openPool, type Pool } from './pool.ts';
 import type { Reviewer } from './rule.ts';
 import { type Suppressor, suppressorFor } from './suppress.ts';
@@ -15,6 +19,8 @@ import { settle } from './verdict.ts';
 
 export interface ScanOptions {
   policy?: PolicyInput;
+  /** Also scan all that agents would load if they were started in the working folder, and list it by agent. */
+  installed?: boolean;
   /** Further checks of each skill, such as the LLM judge or a lock. They run in order. */
   reviewers?: readonly Reviewer[];
   /** The most worker threads to use: by default, one for each core, up to four. With 0 the scan runs on the calling thread. */
@@ -34,35 +40,56 @@ const MOST_THREADS = 4;
 const MOST_IN_REVIEW = 16;
 
 /**
- * Scans every skill, plugin, command and agent at the given folders, files, archives and git URLs.
- * @throws UsageError when a path does not exist or holds none, or when the policy is wrong.
+ * Scans all that an agent would load from the given folders, files, archives and git URLs. The working folder comes
+ * with what agents load from above it in its repository.
+ * @throws UsageError when a path does not exist, or is no project and holds nothing, or when the policy is wrong.
  */
 export async function scan(paths: string | readonly string[], options: ScanOptions = {}): Promise<ScanReport> {
   const inputs = [paths].flat();
   const scratch = inputs.some((input) => GIT_URL.test(input)) ? mkdtempSync(join(tmpdir(), 'taintline-')) : '';
   try {
-    const targets: Target[][] = [];
+    const named: Target[][] = [];
     for (const input of inputs) {
-      const isUrl = GIT_URL.test(input);
-      const found = isUrl
-        ? await (await import('./load/git.ts')).fetchTargets(input, join(scratch, String(targets.length)))
-        : findTargets(input);
-      if (found.length === 0) throw nothingFound(input);
-      targets.push(found);
+      const found = GIT_URL.test(input)
+        ? await (await import('./load/git.ts')).fetchTargets(input, join(scratch, String(named.length)))
+        : targetsAt(input);
+      if (found.length === 0 && !isProject(input)) throw nothingFound(input);
+      named.push(found);
     }
-    const skills = await scanTargets(distinct(targets.flat()), options);
-    if (skills.length === 0) throw nothingFound(inputs.join(', '));
-    return { version: 1, skills };
+    const installed = options.installed ? await findInstalled() : undefined;
+    const targets = distinct([...named.flat(), ...(installed ?? []).map(({ target }) => target)]);
+    const reports = await scanTargets(targets, options);
+    const skills = reports.flat();
+    const searched = installed ? [...inputs, '.'] : inputs;
+    if (skills.length === 0 && !searched.some(isProject))
+      throw nothingFound(installed ? "this folder or any agent's own" : inputs.join(', '));
+    if (!installed) return { version: 1, skills };
+    const byIdentity = new Map(targets.map((target, index) => [identityOf(target), reports[index] ?? []]));
+    return { version: 1, skills, inventory: inventoryOf(installed, byIdentity) };
   } finally {
     if (scratch) rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-export function nothingFound(place: string): UsageError {
-  return new UsageError(`No skill was found in ${maskSecrets(place)}. A skill is a folder with a SKILL.md in it.`);
+function targetsAt(path: string): Target[] {
+  const found = findTargets(path);
+  const isOneSkill = found[0]?.path === join(path) && isFolderKind(found[0].kind);
+  if (resolve(path) !== resolve('.') || isOneSkill) return found;
+  return [...found, ...installedAt(locateAbove('.'), '.').map(({ target }) => target)];
 }
 
-async function scanTargets(targets: Target[], options: ScanOptions): Promise<SkillReport[]> {
+async function findInstalled(): Promise<Installed[]> {
+  const { parseSettings } = await import('./settings/parse.ts');
+  return installedAt(locateAll('.', { below: Infinity, parse: (text, path) => parseSettings(text, path).data }), '.');
+}
+
+export function nothingFound(place: string): UsageError {
+  return new UsageError(
+    `No skill was found in ${maskSecrets(place)}, nor anything else that an agent loads. A skill is a folder with a SKILL.md in it.`,
+  );
+}
+
+async function scanTargets(targets: Target[], options: ScanOptions): Promise<SkillReport[][]> {
   const { reviewers = [], jobs = Math.min(availableParallelism(), MOST_THREADS), onProgress } = options;
   const policy = resolvePolicy(options.policy);
   const reasonFor = suppressorFor(policy.scan);
@@ -75,13 +102,13 @@ async function scanTargets(targets: Target[], options: ScanOptions): Promise<Ski
   let done = 0;
   try {
     onProgress?.({ done, total: targets.length });
-    const reports = await limit.map(targets, async (target) => {
-      const scanned = await pool.run({ target, policy, withFacts: reviewers.length > 0 });
-      const reviewed = await Promise.all(scanned.map((one) => review(one, reviewers, reasonFor)));
+    return await limit.map(targets, async (target) => {
+      const concerned = reviewers.filter(({ concerns }) => concerns?.(target.path) ?? true);
+      const scanned = await pool.run({ target, policy, withFacts: concerned.length > 0 });
+      const reviewed = await Promise.all(scanned.map((one) => review(one, concerned, reasonFor)));
       onProgress?.({ done: ++done, total: targets.length });
       return reviewed;
     });
-    return reports.flat();
   } finally {
     limit.clearQueue();
     await pool.close();

@@ -14,8 +14,10 @@ import { settle } from './verdict.ts';
 
 export { scan, type ScanOptions } from './batch.ts';
 export type {
+  AgentInventory,
   Category,
   Confidence,
+  Declared,
   FileAccount,
   Finding,
   Place,
@@ -25,7 +27,8 @@ export type {
 } from './finding.ts';
 export { createJudge, type JudgeOptions } from './judge/index.ts';
 export { type Format, renderReport, type ReportOptions } from './report/index.ts';
-export { installedFolders } from './load/targets.ts';
+export { installedFolders } from './agents/installed.ts';
+export type { Kind } from './kinds.ts';
 export type { Reviewer } from './rule.ts';
 export type { Skill, SkillFacts, SkillFile } from './skill.ts';
 export { outcomeOf } from './verdict.ts';

@@ -16,7 +16,7 @@ export const KINDS = [
 export type Kind = (typeof KINDS)[number];
 
 /** Whether it is all that lies in a folder. Any other is one file, with the scripts that it starts. */
-export function isFolderKind(kind: string | undefined): boolean {
+export function isFolderKind(kind: string | undefined): kind is 'skill' | 'plugin' {
   return kind === 'skill' || kind === 'plugin';
 }
 

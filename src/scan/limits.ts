@@ -10,6 +10,10 @@ export const LIMITS = {
   files: 50_000,
   folderDepth: 64,
   archiveDepth: 4,
+  /** Below the links of one tree that is searched. */
+  linkedFolders: 20_000,
+  /** That one settings or instruction file starts or imports. */
+  reachedFiles: 2000,
   frontmatterBytes: MEGABYTE / 4,
   /** Text that was decoded from decoded text, and so on. */
   decodingDepth: 3,

@@ -2,15 +2,20 @@ import { basename, resolve } from 'node:path';
 import type { Policy } from '../policy/schema.ts';
 import { isRecord } from '../system/schema.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
+import { BARE_MANIFEST, PLUGIN_HOOKS, PLUGIN_MANIFESTS } from './agents/table.ts';
 import { analyseSkill } from './analysis.ts';
 import { snippetFinder, specimenFinder } from './extract/finder.ts';
+import { promptsIn } from './extract/prompts.ts';
 import { snippetsIn } from './extract/snippets.ts';
+import { isCallable, isFolderKind } from './kinds.ts';
 import type { Bundle } from './load/bundles.ts';
 import { readFrontmatter, TOO_LARGE } from './load/frontmatter.ts';
 import { readJson } from './load/json.ts';
-import { isInstructionFile, isSkillFile, PLUGIN_MANIFESTS } from './load/layout.ts';
+import { isInstructionFile, isSkillFile } from './load/layout.ts';
+import { markLoaded } from './load/loaded.ts';
 import { claimedType } from './load/typing.ts';
 import { filesByPath } from './places.ts';
+import { markHooked } from './settings/hooked.ts';
 import type { FileType, Frontmatter, Prose, Skill, SkillFile } from './skill.ts';
 
 const LONGEST_NAME = 100;
@@ -25,9 +30,14 @@ const PROSE_KIND: Partial<Record<FileType, Prose['kind']>> = {
 export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill> {
   const { path, kind, files } = bundle;
   const main = mainFile(bundle);
+  markLoaded(bundle);
   const frontmatters = new Map(
     files.flatMap((file) => {
-      const isLoaded = isInstructionFile(file.path) || (file === main && kind !== 'plugin');
+      const isLoaded =
+        isInstructionFile(file.path) ||
+        (file === main && kind !== 'plugin' && kind !== 'extension') ||
+        file.loadedAs === 'instructions' ||
+        isCallable(file.loadedAs);
       return isLoaded && file.text !== undefined ? [[file.path, readFrontmatter(file.path, file.text)] as const] : [];
     }),
   );
@@ -36,22 +46,14 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
     files,
     files.flatMap((file) => snippetsIn(file, frontmatters.get(file.path))),
   );
-  const prose = files.flatMap((file): Prose[] =>
-    file.text
-      ? [
-          {
-            file: file.path,
-            start: 0,
-            text: file.text,
-            kind: frontmatters.has(file.path) ? 'instructions' : proseKind(file),
-          },
-        ]
-      : [],
-  );
+  const prose = files.flatMap((file) => proseIn(file, frontmatters.has(file.path)));
   const snippetAt = snippetFinder(snippets);
+  markHooked(files, snippets, effects, snippetAt);
   const isSpecimen = specimenFinder(files, snippets, snippetAt);
-  const { name, description } = frontmatter.data;
-  const fallbackName = basename(resolve(path)).replace(/^.*!|\.md$/gi, '');
+  const { description } = frontmatter.data;
+  const declared = frontmatter.data.name;
+  const fallbackName = basename(resolve(path)).replace(/^.*!|\.(?:md|toml)$/gi, '');
+  const name = maskSecrets(typeof declared === 'string' && declared.trim() ? declared.trim() : fallbackName);
   return {
     ...{ path, kind, files, frontmatter, prose, snippets, policy, snippetAt, isSpecimen },
     effects: effects.filter(({ at }) => !isSpecimen(at)),
@@ -62,11 +64,21 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
         problem === TOO_LARGE ? [{ file, reason: problem }] : [],
       ),
     ],
-    name: maskSecrets(typeof name === 'string' && name.trim() ? name.trim() : fallbackName).slice(0, LONGEST_NAME),
+    name: isFolderKind(kind) || isCallable(kind) ? name.slice(0, LONGEST_NAME) : (main?.path ?? name),
     description: typeof description === 'string' ? description : '',
     frontmatters: [...frontmatters.values()],
     file: (wanted) => filesByPath(files).get(wanted),
   };
+}
+
+function proseIn(file: SkillFile, isLoaded: boolean): Prose[] {
+  const { path, text, loadedAs } = file;
+  if (!text) return [];
+  const whole = { file: path, start: 0, text };
+  if (loadedAs !== 'settings' && loadedAs !== 'marketplace')
+    return [{ ...whole, kind: isLoaded ? 'instructions' : proseKind(file) }];
+  const prompts = promptsIn(file);
+  return [{ ...whole, kind: 'data' }, ...(prompts ? [{ ...whole, text: prompts, kind: 'instructions' as const }] : [])];
 }
 
 function proseKind({ path, type, text = '' }: SkillFile): Prose['kind'] {
@@ -75,11 +87,14 @@ function proseKind({ path, type, text = '' }: SkillFile): Prose['kind'] {
   return isGuessed ? 'document' : (PROSE_KIND[type] ?? 'document');
 }
 
-function mainFile({ kind, files, path }: Bundle): SkillFile | undefined {
+function mainFile({ kind, files, main = '' }: Bundle): SkillFile | undefined {
   const byPath = filesByPath(files);
-  if (kind === 'plugin') return PLUGIN_MANIFESTS.map((manifest) => byPath.get(manifest)).find(Boolean);
+  if (kind === 'plugin')
+    return [...PLUGIN_MANIFESTS, BARE_MANIFEST.name, PLUGIN_HOOKS]
+      .map((manifest) => byPath.get(manifest))
+      .find(Boolean);
   if (kind === 'skill') return byPath.get('SKILL.md') ?? files.find((file) => isSkillFile(file.path));
-  return byPath.get(basename(path)) ?? files[0];
+  return byPath.get(main);
 }
 
 /** A plugin's manifest stands in for frontmatter. */

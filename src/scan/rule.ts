@@ -30,4 +30,8 @@ export interface Rule {
 }
 
 /** A check that follows the rules, on the main thread. It returns the report with whatever it adds. */
-export type Reviewer = (skill: SkillFacts, report: SkillReport) => SkillReport | Promise<SkillReport>;
+export interface Reviewer {
+  (skill: SkillFacts, report: SkillReport): SkillReport | Promise<SkillReport>;
+  /** Whether it has anything to say of what lies at a path. Handing it a skill's files costs time. */
+  concerns?: (path: string) => boolean;
+}

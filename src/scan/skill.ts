@@ -93,6 +93,8 @@ export interface Snippet extends Source {
   at: Location;
   form: 'file' | 'fence' | 'inline' | 'prose' | 'setting' | 'decoded';
   trigger: Trigger;
+  /** It is a script that a hook starts, and so is handed the agent's activity. */
+  isHooked?: boolean;
   /** A person who reads the rendered page does not see it. */
   hidden: boolean;
 }

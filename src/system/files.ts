@@ -1,5 +1,5 @@
 import fs, { mkdirSync, readFileSync, realpathSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from './errors.ts';
 
@@ -19,6 +19,12 @@ export function realPathIfPresent(path: string): string | undefined {
     if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES')) return undefined;
     throw error;
   }
+}
+
+/** Whether a path is a folder or lies under it, by their names alone. */
+export function liesIn(path: string, folder: string): boolean {
+  const fromFolder = relative(folder, path);
+  return fromFolder.split(sep)[0] !== '..' && !isAbsolute(fromFolder);
 }
 
 export function makePrivateFolder(path: string): void {

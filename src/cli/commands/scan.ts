@@ -5,12 +5,10 @@ import { trust } from '../../policy/trust.ts';
 import { scan, type ScanOptions } from '../../scan/batch.ts';
 import { type ScanReport, type Severity, SEVERITIES } from '../../scan/finding.ts';
 import { isSmall } from '../../scan/load/size.ts';
-import { findTargets, installedFolders } from '../../scan/load/targets.ts';
 import { type Format, FORMATS, renderReport, wantsColour } from '../../scan/report/index.ts';
 import type { Reviewer } from '../../scan/rule.ts';
 import { baselineOf } from '../../scan/suppress.ts';
 import { outcomeOf } from '../../scan/verdict.ts';
-import { UsageError } from '../../system/errors.ts';
 import { writeAtomic } from '../../system/files.ts';
 import { tuneForBatch } from '../engine.ts';
 import { EXIT } from '../exit.ts';
@@ -36,9 +34,11 @@ interface Flags extends JudgeFlags {
 export function register(program: Command): void {
   const command = program
     .command('scan')
-    .description('look for attacks in skills, plugins, commands and agents, without running any of them')
-    .argument('[paths...]', 'folders, SKILL.md files, archives or git URLs (default: this folder)')
-    .option('--installed', "scan every agent's skill folders, in your home folder and this project")
+    .description(
+      'look for attacks in skills, plugins, settings and all else that an agent loads, without running any of it',
+    )
+    .argument('[paths...]', 'folders, files, archives or git URLs (default: this folder)')
+    .option('--installed', 'scan and list all that each agent would load here, from your home folder and this project')
     .addOption(new Option('-f, --format <format>', 'how to write the report').choices(FORMATS).default('terminal'))
     .option('-o, --output <file>', 'write the report to a file')
     .addOption(
@@ -71,10 +71,11 @@ async function run(named: string[], flags: Flags): Promise<void> {
   const judge = pool && flags.useLlm ? undefined : await judgeFor(flags, policy);
   const reviewers: Reviewer[] = judge ? [judge.review] : [];
   if (flags.lock) reviewers.push((await import('../../scan/lock/review.ts')).lockReviewer(flags.lock, policy));
-  const paths = pathsFor(named, flags);
-  const jobs = flags.jobs ?? (isSmall(paths) ? 0 : undefined);
+  const { installed } = flags;
+  const paths = named.length > 0 || installed ? named : ['.'];
+  const jobs = flags.jobs ?? (!installed && isSmall(paths) ? 0 : undefined);
   if (jobs !== 0 && !pool) await tuneForBatch();
-  const report = await scanWithProgress(paths, { policy, reviewers, jobs, pool }, judge);
+  const report = await scanWithProgress(paths, { policy, installed, reviewers, jobs, pool }, judge);
   if (judge?.estimate) {
     process.stdout.write(judge.estimate());
     return;
@@ -87,14 +88,6 @@ async function run(named: string[], flags: Flags): Promise<void> {
   else process.stdout.write(text);
   if (flags.writeBaseline) await acceptFindings(report, flags.writeBaseline);
   process.exitCode = EXIT[outcomeOf(report, flags.writeBaseline ? 'never' : failOn)];
-}
-
-function pathsFor(named: string[], { installed }: Flags): string[] {
-  if (!installed) return named.length > 0 ? named : ['.'];
-  const folders = installedFolders().filter((folder) => findTargets(folder).length > 0);
-  if (folders.length + named.length === 0)
-    throw new UsageError('No agent has a skill installed in your home folder or this project.');
-  return [...named, ...folders];
 }
 
 async function scanWithProgress(paths: string[], options: ScanOptions, judge?: Judging): Promise<ScanReport> {

@@ -11,7 +11,7 @@ import { findCommands } from './commands.ts';
 import { findNotebookCode } from './notebook.ts';
 import { findCodeInInstructions, findCodeInProse, findLoadTimeCode } from './prose.ts';
 import { findRecipes } from './recipes.ts';
-import { findHooks, findSettings } from './settings.ts';
+import { findHooks, findLoadedCode, findSettings } from './settings.ts';
 
 /** Scripts that run without being called by name. */
 const TRIGGER_BY_PATH: [RegExp, Trigger][] = [
@@ -39,9 +39,11 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
     return [wholeFile(file, language), ...findDecoded(invisibleText(text), file).map((code) => inText(code, true))];
 
   const unparsed = frontmatter ? undefined : unparsedLanguageOf(file);
-  const found = frontmatter
-    ? [...findCodeInInstructions(text), ...findAutomatic(text, frontmatter)]
-    : findCode(file, text);
+  const found =
+    findLoadedCode(file) ??
+    (frontmatter && !path.endsWith('package.json')
+      ? [...findCodeInInstructions(text), ...findAutomatic(text, frontmatter)]
+      : findCode(file, text));
   const unseen = found.length > 0 && (type === 'markdown' || type === 'markup') ? rangesOf(text, UNSEEN) : [];
   const automatic = new Set(found.filter((code) => code.trigger).map((code) => code.start));
   return [
@@ -120,7 +122,7 @@ function findAutomatic(text: string, { data, keys, end }: Frontmatter): Code[] {
     const start = head.indexOf(firstLine, keys.hooks?.start);
     return start < 0 ? (keys.hooks ?? { start: 0, end }) : { start, end: start + firstLine.length };
   };
-  return [...findLoadTimeCode(text), ...findHooks({ hooks: data.hooks, mcpServers: data.mcpServers }, locate)];
+  return [...findLoadTimeCode(text), ...findHooks(data, locate)];
 }
 
 type Concealed = Range & { decoded: string };

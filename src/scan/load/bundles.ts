@@ -1,43 +1,71 @@
-import { basename, dirname, posix } from 'node:path';
-import type { Skill, SkillFile } from '../skill.ts';
+import { basename, dirname, posix, relative, sep } from 'node:path';
+import { placeOf } from '../agents/places.ts';
+import { isCallable, isFolderKind, type Kind } from '../kinds.ts';
+import type { SkillFile } from '../skill.ts';
 import { climbsOut, openArchive } from './archive.ts';
 import { type Entry, newBudget, unreadEntry } from './entry.ts';
 import { expandFiles } from './files.ts';
 import { readFolder, readLoneFile } from './folder.ts';
 import { findUnits, listerOf, type Unit } from './layout.ts';
+import { type Root, withReached } from './reached.ts';
+import { rootInArchive, rootOnDisk } from './roots.ts';
 import type { Target } from './targets.ts';
 import { holdsArchive, typeFile } from './typing.ts';
 
 /** The files of one skill, read and typed but not yet analysed. */
 export interface Bundle {
   path: string;
-  kind: Skill['kind'];
+  kind: Kind;
+  /** The file that the agent loads, for a kind that is no folder. */
+  main?: string;
   files: SkillFile[];
 }
 
-/** Reads a target. Only an archive gives more or fewer than one bundle. */
+/** Reads a target. An archive may give any number of bundles, and a file with nothing for an agent in it gives none. */
 export async function* readBundles(target: Target): AsyncGenerator<Bundle> {
   const budget = newBudget();
-  const entries = target.entries ?? readEntries(target, budget);
+  const entries = await readEntries(target, budget);
   for (const { bytes } of target.entries ?? []) {
     budget.files -= 1;
     budget.bytes -= bytes.length;
   }
-  if (target.kind !== 'archive')
-    yield { path: target.shown, kind: target.kind, files: await expandFiles(entries, budget) };
-  else if (entries[0]) yield* readArchive(target, entries[0]);
+  const { kind, shown: path } = target;
+  const [first] = entries;
+  if (isFolderKind(kind)) yield { path, kind, files: await expandFiles(entries, budget) };
+  else if (first && kind === 'archive') yield* readArchive(target, first);
+  else if (first && kind !== 'archive')
+    yield { path, kind, main: first.path, files: await expandFiles(entries, budget) };
 }
 
-/** All that a scan takes from the disk. An archive is one entry. */
-export function readEntries({ kind, path, without, submodules = [] }: Target, budget = newBudget()): Entry[] {
-  const entries =
-    kind === 'skill' || kind === 'plugin'
-      ? readFolder(path, without, budget)
-      : [readLoneFile(dirname(path), basename(path), budget)];
+/** All that a scan takes from the disk. An archive is one entry, and any other file comes before what it reaches. */
+export async function readEntries(target: Target, budget = newBudget()): Promise<Entry[]> {
+  const { kind, path, root = dirname(path), without, submodules = [], entries } = target;
+  if (entries) return entries;
+  if (kind === 'archive') return [readLoneFile(dirname(path), basename(path), budget)];
+  if (!isFolderKind(kind))
+    return readReached(kind, relative(root, path).replaceAll(sep, '/'), rootOnDisk(root, budget));
   const missing = submodules.map((folder) =>
     unreadEntry(folder, { cause: 'access', reason: 'it is a submodule, which is not fetched' }),
   );
-  return [...entries, ...missing];
+  return [...readFolder(path, without, budget), ...missing];
+}
+
+async function readReached(kind: Kind, path: string, root: Root): Promise<Entry[]> {
+  const main = root.read(path) ?? unreadEntry(path, { cause: 'access', reason: 'it is not a plain file' });
+  const entries = await withReached(main, kind, root);
+  if (!isCallable(kind)) return entries;
+  return entries.map((entry) => ({ ...entry, path: posix.relative(posix.dirname(`/${path}`), `/${entry.path}`) }));
+}
+
+/** An archive with no skill in it may be a project. */
+async function* readProject(shown: string, members: readonly Entry[], units: readonly Unit[]): AsyncGenerator<Bundle> {
+  for (const { kind, path } of units) {
+    const prefix = placeOf(path)?.root;
+    if (prefix === undefined || kind === 'archive') continue;
+    const main = path.slice(prefix.length);
+    const files = await expandFiles(await readReached(kind, main, rootInArchive(members, prefix)), newBudget());
+    if (files.length > 0) yield { path: prefix ? `${shown}!${prefix.slice(0, -1)}` : shown, kind, main, files };
+  }
 }
 
 async function* readArchive({ path, shown, named }: Target, entry: Entry): AsyncGenerator<Bundle> {
@@ -49,10 +77,12 @@ async function* readArchive({ path, shown, named }: Target, entry: Entry): Async
     ? { members: [], unread: archive.unread }
     : await openArchive(archive, budget);
   const rest = unread ? [unreadEntry(archive.path, unread)] : [];
-  const units = findUnits(listerOf(members.map((member) => member.path))).filter(({ kind }) => kind !== 'archive');
+  const all = findUnits(listerOf(members.map((member) => member.path)), (inner) => placeOf(inner)?.kind);
+  const units = all.filter(({ kind }) => isFolderKind(kind) || isCallable(kind));
   // An archive whose names could not all be read may hold a skill. One that is only locked shows that it has none.
   const mayHideSkill = unread !== undefined || (isMeant && members.some((member) => member.unread));
   if (units.length === 0 && mayHideSkill) units.push({ kind: 'skill', path: '.', without: [] });
+  if (units.length === 0 && isMeant) yield* readProject(shown, members, all);
 
   const owners = new Map(units.map((unit) => [unit.path, { unit, entries: [...rest] }]));
   const [first] = owners.values();
@@ -69,6 +99,7 @@ async function* readArchive({ path, shown, named }: Target, entry: Entry): Async
     yield {
       path: unit.path === '.' ? shown : `${shown}!${unit.path}`,
       kind,
+      ...(isCallable(kind) && { main: posix.basename(unit.path) }),
       files: await expandFiles(entries, budget),
     };
   }
@@ -82,7 +113,7 @@ function ancestry(path: string): string[] {
 
 function seenFrom({ kind, path: unitPath }: Unit, member: Entry, archive: string): Entry {
   if (climbsOut(member.path)) return { ...member, path: `${archive}!${member.path}`, container: archive };
-  const folder = kind === 'skill' || kind === 'plugin' ? unitPath : posix.dirname(unitPath);
+  const folder = isFolderKind(kind) ? unitPath : posix.dirname(unitPath);
   const path = posix.relative(`/${folder}`, `/${member.path}`);
   const link = member.link && { ...member.link, leaves: climbsOut(member.link.target, posix.dirname(path)) };
   return { ...member, path, link };

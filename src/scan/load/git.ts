@@ -70,18 +70,19 @@ export async function fetchTargets(address: string, scratch: string): Promise<Ta
 
   const wanted = unescape(page).replace(/\/?(?:skill\.md)?$/i, '');
   const pathOf = (target: Target): string => relative(tree, target.path).replaceAll(sep, '/');
-  const found = findTargets(tree, { followLinks: false });
+  const found = findTargets(tree, { staysInside: true });
   // A submodule that stands where skills do is taken to be one, so that it is reported as unread.
   const unfetched = submodules
     .filter((folder) => HOLDS_SKILLS.test(folder) && !found.some((target) => isUnder(folder, pathOf(target))))
-    .map((folder): Target => ({ kind: 'skill', path: join(tree, folder), shown, without: [] }));
+    .map((folder): Target => ({ kind: 'skill', path: join(tree, folder), shown: join(tree, folder), without: [] }));
   return [...found, ...unfetched].flatMap((target) => {
     const path = pathOf(target);
     if (!isUnder(path, wanted) && !(target.kind === 'skill' && isUnder(wanted, path))) return [];
     const inside = submodules
       .filter((folder) => isUnder(folder, path))
       .map((folder) => folder.slice(path ? path.length + 1 : 0) || '.');
-    return [{ ...target, shown: path ? `${shown}!${path}` : shown, submodules: inside }];
+    const place = relative(tree, target.shown).replaceAll(sep, '/');
+    return [{ ...target, shown: place ? `${shown}!${place}` : shown, submodules: inside }];
   });
 }
 

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
+import { isAgentFolder } from '../agents/places.ts';
+import { BARE_MANIFEST, PLUGIN_HOOKS, PLUGIN_MANIFESTS } from '../agents/table.ts';
+import { isCallable, type Kind } from '../kinds.ts';
 import { LIMITS } from '../limits.ts';
-import type { Skill } from '../skill.ts';
 
 export interface Child {
   name: string;
@@ -9,21 +11,12 @@ export interface Child {
 
 /** One thing that gets a verdict of its own. Paths are from the top of the tree that was searched. */
 export interface Unit {
-  kind: Skill['kind'] | 'archive';
+  kind: Kind | 'archive';
   /** A folder for a skill or a plugin, and otherwise a file. */
   path: string;
   /** What is inside it and is a unit of its own, from its folder. */
   without: string[];
 }
-
-export const PLUGIN_MANIFESTS = [
-  '.claude-plugin/plugin.json',
-  '.codex-plugin/plugin.json',
-  '.cursor-plugin/plugin.json',
-  'gemini-extension.json',
-  // Claude Code loads a plugin that has no manifest.
-  'hooks/hooks.json',
-];
 
 export const ARCHIVE_NAME = /\.(?:skill|zip|tgz|tar|tar\.gz)$/i;
 
@@ -36,13 +29,31 @@ export function isInstructionFile(path: string): boolean {
   return /(?:^|[/!])skill\.md$|(?:^|(?:^|\/)\.\w+\/)(?:commands|agents)\/.*\.md$/i.test(path);
 }
 
-/** Finds the skills, plugins, commands and agents in a tree. A skill inside a skill is part of the outer one. */
-export function findUnits(list: (folder: string) => Child[], topName = ''): Unit[] {
+const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
+
+/**
+ * Finds all that an agent loads from a tree. `kindOf` gives what a file is by its place. A skill inside a skill is
+ * part of the outer one.
+ */
+export function findUnits(
+  list: (folder: string) => Child[],
+  kindOf: (path: string) => Kind | undefined,
+  topName = '',
+): Unit[] {
   const has = (folder: string, children: Child[], path: string): boolean => {
-    const [first = '', second] = path.split('/');
-    if (!children.some(({ name, isFolder }) => name === first && isFolder === (second !== undefined))) return false;
-    return second === undefined || list(posix.join(folder, first)).some(({ name }) => name === second);
+    const [first = '', ...rest] = path.split('/');
+    if (!children.some(({ name, isFolder }) => name === first && isFolder === rest.length > 0)) return false;
+    const inner = posix.join(folder, first);
+    return rest.length === 0 || has(inner, list(inner), rest.join('/'));
   };
+
+  function isPluginAt(folder: string, children: Child[]): boolean {
+    if (PLUGIN_MANIFESTS.some((manifest) => has(folder, children, manifest))) return true;
+    // `.github/hooks/hooks.json` is a project's own.
+    if (isAgentFolder(folder === '.' ? topName : posix.basename(folder))) return false;
+    const isBeside = children.some(({ name }) => BARE_MANIFEST.beside.includes(name));
+    return has(folder, children, PLUGIN_HOOKS) || (isBeside && has(folder, children, BARE_MANIFEST.name));
+  }
 
   function search(folder: string, depth: number, inPlugin: boolean, loose?: 'command' | 'agent'): Unit[] {
     const children = list(folder);
@@ -50,7 +61,7 @@ export function findUnits(list: (folder: string) => Child[], topName = ''): Unit
     if (depth > LIMITS.folderDepth || children.some(({ name, isFolder }) => !isFolder && isSkillFile(name))) {
       return [{ kind: 'skill', path: folder, without: [] }];
     }
-    const isPlugin = PLUGIN_MANIFESTS.some((manifest) => has(folder, children, manifest));
+    const isPlugin = isPluginAt(folder, children);
     const holdsLoose = !inPlugin && !isPlugin && (depth === 0 || posix.basename(folder).startsWith('.'));
     const inside = children.flatMap(({ name, isFolder }): Unit[] => {
       const path = posix.join(folder, name);
@@ -59,6 +70,9 @@ export function findUnits(list: (folder: string) => Child[], topName = ''): Unit
         return search(path, depth + 1, inPlugin || isPlugin, loose ?? (holdsLoose ? looseKind(name) : undefined));
       }
       if (inPlugin || isPlugin) return [];
+      const kind = kindOf(path);
+      // No agent takes settings or instructions from a dependency.
+      if (kind && (isCallable(kind) || !INSTALLED.test(path))) return [{ kind, path, without: [] }];
       if (loose && /\.md$/i.test(name)) return [{ kind: loose, path, without: [] }];
       return ARCHIVE_NAME.test(name) ? [{ kind: 'archive', path, without: [] }] : [];
     });

@@ -5,9 +5,8 @@ import { create } from 'tar';
 import { describe, expect, test, vi } from 'vitest';
 import { scratch } from '../../../test/files.ts';
 import { blocked, HARMLESS, skillsAt, THEFT } from '../../../test/skills.ts';
-import { loadSkill } from '../index.ts';
+import { installedFolders, loadSkill } from '../index.ts';
 import { zipOf } from '../rules/package/samples.ts';
-import { installedFolders } from './targets.ts';
 
 const pathsIn = async (root, path = root) => (await skillsAt(path)).map((skill) => relative(root, skill.path));
 const hook = (command) => JSON.stringify({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } });
@@ -80,7 +79,7 @@ describe('a tree', () => {
     ];
     for (const [name, value] of Object.entries({ HOME: home, CLAUDE_CONFIG_DIR: '', CODEX_HOME: '' }))
       vi.stubEnv(name, value);
-    expect(installedFolders(project)).toEqual([join(home, '.codex/skills'), join(project, '.claude/commands')]);
+    expect(installedFolders(project)).toEqual([join(project, '.claude/commands'), join(home, '.codex/skills')]);
   });
 });
 

@@ -1,23 +1,31 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, join, resolve, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { locksInForce } from '../../policy/lock.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { decodeText } from '../../text/decode.ts';
-import { findTargets, installedFolders, type Target } from '../load/targets.ts';
+import { installedAt, installedFolders } from '../agents/installed.ts';
+import { locateAll } from '../agents/locate.ts';
+import { isAmongSkills } from '../agents/places.ts';
+import { isCallable, isFolderKind } from '../kinds.ts';
+import { distinct, type Target } from '../load/targets.ts';
 import { findEntry } from './standing.ts';
 
 /** A skill, plugin, command or sub-agent that an agent would load. */
 export type Installed = Pick<Target, 'kind' | 'path'>;
 
-export function installedSkills(cwd: string): Installed[] {
-  return [...new Set(installedFolders(cwd).map((folder) => resolve(cwd, folder)))]
-    .flatMap((folder) => findTargets(folder))
-    .filter(({ kind }) => kind !== 'archive');
+/** A hook has little time, so it looks for a name in no more than this many folders below the working folder. */
+const MOST_BELOW = 2000;
+
+export function installedSkills(cwd: string, below = 0): Installed[] {
+  const isUsable = ({ kind }: Installed): boolean => isFolderKind(kind) || isCallable(kind);
+  const targets = installedAt(locateAll(cwd, { below }).filter(isUsable)).map(({ target }) => target);
+  return distinct(targets.filter((target) => isUsable(target) && !target.entries));
 }
 
 /** Whether a folder is a skill in use, and not merely one that lies in a repository. */
 export function isInUse(folder: string, cwd: string): boolean {
-  if (installedFolders(cwd).some((root) => folder.startsWith(resolve(cwd, root) + sep))) return true;
+  if (isAmongSkills(folder.replaceAll(sep, '/'))) return true;
+  if (installedFolders(cwd).some((root) => folder.startsWith(root + sep))) return true;
   const real = realpathSync(folder);
   return (
     findEntry(locksInForce(cwd), folder) !== undefined ||
@@ -27,7 +35,7 @@ export function isInUse(folder: string, cwd: string): boolean {
 
 /** The text that the agent is given when it loads this. */
 export function instructionsOf({ kind, path }: Installed): string {
-  if (kind === 'command' || kind === 'agent') return decodeText(readFileSync(path));
+  if (isCallable(kind)) return decodeText(readFileSync(path));
   return decodeText(readIfPresent(join(path, 'SKILL.md')) ?? readIfPresent(join(path, 'skill.md')) ?? new Uint8Array());
 }
 
@@ -36,10 +44,11 @@ export async function installedByName(names: readonly string[], cwd: string): Pr
   const { readFrontmatter } = await import('../load/frontmatter.ts');
   // A plugin's skills are called as `plugin:name`, and commands in a subfolder as `folder:name`.
   const wanted = names.map((name) => name.slice(name.lastIndexOf(':') + 1).toLowerCase());
-  return installedSkills(cwd).filter((skill) => {
-    if (skill.kind === 'plugin') return wanted.some((name) => existsSync(join(skill.path, 'commands', `${name}.md`)));
+  const files = wanted.flatMap((name) => [`${name}.md`, `${name}.toml`]);
+  return installedSkills(cwd, MOST_BELOW).filter((skill) => {
+    if (skill.kind === 'plugin') return files.some((file) => existsSync(join(skill.path, 'commands', file)));
     const declared = readFrontmatter(skill.path, instructionsOf(skill).replaceAll('\r\n', '\n')).data.name;
-    return [basename(skill.path, '.md'), declared].some(
+    return [basename(skill.path).replace(/(?:\.prompt|\.agent)?\.(?:md|toml)$/, ''), declared].some(
       (name) => typeof name === 'string' && wanted.includes(name.toLowerCase()),
     );
   });

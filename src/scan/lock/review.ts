@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { findKey, type Lock, type LockEntry, namedLock } from '../../policy/lock.ts';
 import type { Policy } from '../../policy/schema.ts';
 import type { SkillReport } from '../finding.ts';
+import { isFolderKind } from '../kinds.ts';
 import type { Reviewer } from '../rule.ts';
 import type { SkillFacts } from '../skill.ts';
 import { scanAdded, withAdded } from './added.ts';
@@ -41,6 +42,8 @@ export function compareWithEntry(
 export function lockReviewer(source: Lock | string, policy: Policy): Reviewer {
   const lock = typeof source === 'string' ? namedLock(source) : source;
   return async (skill, report) => {
+    // A lock pins folders, so any other file that an agent loads passes or fails on its scan alone.
+    if (!isFolderKind(skill.kind)) return report;
     if (statSync(skill.path, { throwIfNoEntry: false })?.isDirectory()) {
       const entry = lock.skills.get(findKey(lock, skill.path) ?? '');
       if (!entry) return { ...report, lock: compareWithEntry(skill, report, entry) };
@@ -49,8 +52,6 @@ export function lockReviewer(source: Lock | string, policy: Policy): Reviewer {
       const whole = withAdded(report, content, added);
       return { ...whole, lock: compareWithEntry(skill, whole, entry, added.gaps) };
     }
-    // A lock pins folders, so a lone command or agent file passes or fails on its scan alone.
-    if (skill.kind === 'command' || skill.kind === 'agent') return report;
     return {
       ...report,
       lock: { status: 'unapproved', changes: ['Only a folder can be approved: unpack or clone it first.'] },

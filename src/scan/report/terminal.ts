@@ -1,6 +1,7 @@
 import picocolors from 'picocolors';
 import type { Colors } from 'picocolors/types.js';
 import type { Finding, ScanReport, SkillReport } from '../finding.ts';
+import { isFolderKind } from '../kinds.ts';
 import { visible } from './excerpt.ts';
 import { codeFrame } from './frame.ts';
 import { inventoryRows } from './inventory.ts';
@@ -61,11 +62,12 @@ function inventoryBlocks({ inventory = [], skills }: ScanReport, colours: Colors
 
 function calmLines(entries: Entry[], colours: Colors): string[] {
   const calm = entries.filter(({ needsAttention }) => !needsAttention);
-  const shown = calm.filter(({ skill }, index) => index < MOST_CALM || skill.declares?.unopened.length);
+  const telling = calm.filter(({ skill }) => isFolderKind(skill.kind ?? 'skill') || factsOf(skill).length > 0);
+  const shown = telling.filter(({ skill }, index) => index < MOST_CALM || skill.declares?.unopened.length);
   const more = `and ${count(calm.length - shown.length, 'other')} with nothing found (--verbose).`;
   return [
     ...shown.flatMap(({ skill }) => headOf(skill, colours, false)),
-    ...(shown.length < calm.length ? [colours.dim(more)] : []),
+    ...(shown.length > 0 && shown.length < calm.length ? [colours.dim(more)] : []),
   ];
 }
 

@@ -18,7 +18,7 @@ export function remotePool(remote: Remote): Pool {
 
   async function reportsOn({ target, policy }: Task): Promise<SkillReport[]> {
     try {
-      const reports = await upload(await packParcel(target, readEntries(target), policy));
+      const reports = await upload(await packParcel(target, await readEntries(target), policy));
       const name = parcelName(target);
       return reports.map((report) => {
         if (report.files.length === 0 && !report.complete)
