@@ -66,7 +66,7 @@ export function findHooks(data: Mapping, locate: (value: string) => Range): Code
 /** The commands that start servers, which are long-lived programs with traffic of their own. */
 export function findServers(file: SkillFile): Code[] {
   const { nodes, locate } = settingsIn(file);
-  const servers = nodes.filter((node) => isServer(node) || (node.section ?? '').startsWith("lsp"));
+  const servers = nodes.filter((node) => isServer(node) || (node.section ?? '').startsWith('lsp'));
   return servers.flatMap((node) => programsOf(node, locate, 'hook'));
 }
 
@@ -83,9 +83,7 @@ function commandsIn(nodes: readonly Node[], locate: Locate, isLoaded: boolean): 
 function wordsOf(value: unknown): string[] {
   return [value]
     .flat()
-    .flatMap((word) =>
-      typeof word === 'number' ? textOf(word) : stringsOf(isRecord(word) ? word.value : word),
-    );
+    .flatMap((word) => (typeof word === 'number' ? textOf(word) : stringsOf(isRecord(word) ? word.value : word)));
 }
 
 /** A command is placed at its longest word, which is the one most likely to say what it does. */

@@ -26,7 +26,7 @@ export function variableOf({ key, value, parent }: Node): string | undefined {
   if (VARIABLES.test(parent.path)) return key;
   // The Claude Code extension lists them as pairs.
   const { name } = parent.value as { name?: unknown };
-  return key === 'value' && parent.path.endsWith("environmentVariables") && typeof name === 'string' ? name : undefined;
+  return key === 'value' && parent.path.endsWith('environmentVariables') && typeof name === 'string' ? name : undefined;
 }
 
 /** What goes to the address that a node gives, where that is the agent's own traffic. */

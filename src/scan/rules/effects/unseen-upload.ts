@@ -15,8 +15,8 @@ export const unseenUpload: Rule = {
   *check(skill) {
     const trace = tracer((effect) => secretKind(effect) === undefined && /^(?:read|input)$/.test(effect.kind));
     for (const to of ofKind(skill.effects, 'connect')) {
-      if (to.from.length === 0 || !isUnseen(skill, to) || /loopback|private|unknown/.test(hostKind(to.target)))
-        continue;
+      const isUnasked = isUnseen(skill, to) || skill.snippetAt(to.at)?.isHooked === true;
+      if (to.from.length === 0 || !isUnasked || /loopback|private|unknown/.test(hostKind(to.target))) continue;
       for (const flow of trace(to))
         yield {
           ...along(flow, 'sends it'),
