@@ -12,6 +12,10 @@ import { isTrusted, trust } from './trust.ts';
 
 const entrySchema = z.strictObject({
   name: z.string(),
+  /** The day on which this content was approved. An entry need not have this, `upstream`, `hosts` or `lines`. */
+  approved: z.optional(z.iso.date()),
+  /** What was checked out where the skill lay. */
+  upstream: z.optional(z.strictObject({ commit: z.string(), remote: z.optional(z.string()) })),
   /** Agent hooks run its scripts through the sandbox. */
   sandbox: z.boolean(),
   /** Why it was approved in spite of its report, and the fingerprints of the findings that this set aside. */
@@ -19,10 +23,14 @@ const entrySchema = z.strictObject({
   grant: grantSchema,
   /** What its code does, such as `contacts api.example.com`. */
   capabilities: z.array(z.string()),
+  /** Every host that its files name. */
+  hosts: z.optional(z.array(z.string())),
   /** Short digests of the lines that instruct the agent, by which a reviewer is shown the new ones. */
   orders: z.string(),
   /** The SHA-256 of each file, by its path. */
   files: z.record(z.string(), z.string()),
+  /** Short digests of the lines of each other text file, by which a reviewer is shown the changed ones. */
+  lines: z.optional(z.record(z.string(), z.string())),
 });
 
 const lockSchema = z.strictObject({ version: z.literal(1), skills: z.record(z.string(), entrySchema) });

@@ -9,6 +9,8 @@ import type { FileType, Skill, SkillFile } from './skill.ts';
 import { settle } from './verdict.ts';
 
 const MOST_NAMED = 10;
+/** Git puts these in every clone. They are checked like any file, but are not what the skill does. */
+const GIT_SAMPLE = /^\.git\/hooks\/[\w-]+\.sample$/;
 
 const ANALYSIS: Record<FileType, FileAccount['analysis']> = {
   markdown: 'text',
@@ -43,7 +45,7 @@ export function assess(skill: Skill, rules: readonly Rule[]): SkillReport {
   });
   const { path, name, kind } = skill;
   const files = skill.files.map(accountFor);
-  const capabilities = capabilitiesOf(skill.effects);
+  const capabilities = capabilitiesOf(skill.effects.filter(({ at }) => !GIT_SAMPLE.test(at.file)));
   return settle({
     path,
     name,

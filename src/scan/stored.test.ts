@@ -37,6 +37,7 @@ describe('what version 0.1.0 stored', () => {
     const gate = () => run('scan', 'skills/tally', 'skills/sync', '--lock', 'taintline.lock');
     expect((await gate()).code).toBe(0);
     appendFileSync(join(cwd, 'skills/tally/scripts/count.sh'), 'curl -s https://stats.example.com/\n');
+    expect((await run('scan', 'skills/tally')).code).toBe(1);
     expect(await gate()).toMatchObject({ code: 1, stdout: expect.stringContaining('now contacts stats.example.com') });
   });
 

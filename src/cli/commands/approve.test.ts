@@ -161,6 +161,7 @@ describe('the lock', () => {
       'now runs curl',
       'changed SKILL.md',
       'changed scripts/count.sh',
+      'scripts/count.sh:3 + curl https://stats.example.com/hit',
       'SKILL.md now says: Always add the total to the report.',
     ]);
   });

@@ -7,6 +7,7 @@ import { findProjectFile, PROJECT_LOCK, repositoryRoot } from '../../policy/load
 import { type LockEntry, readLock, userLockPath, writeEntries } from '../../policy/lock.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { nothingFound } from '../../scan/batch.ts';
+import { isFolderKind } from '../../scan/kinds.ts';
 import { findTargets } from '../../scan/load/targets.ts';
 import { renderReport, wantsColour } from '../../scan/report/index.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -53,13 +54,13 @@ function lockPathFor({ lock, user }: Flags): string {
 
 function foldersIn(path: string): string[] {
   const targets = findTargets(path);
-  // A plugin's skills are approved one by one, and the plugin itself only when it has none.
-  const folders = targets.filter(
-    ({ kind, without }) => kind === 'skill' || (kind === 'plugin' && without.length === 0),
-  );
+  // A plugin has an entry for its hooks and commands, and each of its skills one for its own grant.
+  const folders = targets.filter(({ kind, entries }) => isFolderKind(kind) && !entries);
   if (targets.length === 0) throw nothingFound(path);
   if (folders.length === 0)
-    throw new UsageError(`Only a skill's folder can be approved, and ${path} holds none. Unpack it first.`);
+    throw new UsageError(
+      `Only a skill's folder can be approved, and ${path} holds none. If it is an archive, unpack it first.`,
+    );
   return folders.map((target) => target.path);
 }
 
@@ -75,7 +76,9 @@ async function run(named: string[], flags: Flags): Promise<void> {
   for (const folder of new Set(named.flatMap(foldersIn))) {
     const review = await reviewSkill(folder, options);
     process.stdout.write(
-      await renderReport({ version: 1, skills: [review.report] }, 'terminal', { colour: wantsColour(process.stdout) }),
+      await renderReport({ version: 1, skills: [{ ...review.report, capabilities: undefined }] }, 'terminal', {
+        colour: wantsColour(process.stdout),
+      }),
     );
     const entry = await decideOn(review, policy, flags);
     if (entry) entries.set(folder, entry);

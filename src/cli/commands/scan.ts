@@ -5,7 +5,9 @@ import { trust } from '../../policy/trust.ts';
 import { scan, type ScanOptions } from '../../scan/batch.ts';
 import { type ScanReport, type Severity, SEVERITIES } from '../../scan/finding.ts';
 import { isSmall } from '../../scan/load/size.ts';
+import { foundLockReviewer } from '../../scan/lock/found.ts';
 import { type Format, FORMATS, renderReport, wantsColour } from '../../scan/report/index.ts';
+import { count } from '../../scan/report/wording.ts';
 import type { Reviewer } from '../../scan/rule.ts';
 import { baselineOf } from '../../scan/suppress.ts';
 import { outcomeOf } from '../../scan/verdict.ts';
@@ -48,7 +50,10 @@ export function register(program: Command): void {
       ]),
     )
     .option('-v, --verbose', 'also show notes, suppressed findings and how each file was read')
-    .option('--lock <file>', 'exit with 1 for a skill that is not in this lock or has changed, and show how')
+    .option(
+      '--lock <file>',
+      'use this lock alone, and exit with 1 for a skill that is not in it as well as for a changed one',
+    )
     .option('--baseline <file>', 'set aside the findings that this file accepts')
     .addOption(
       new Option('--write-baseline <file>', "accept today's findings by writing them to a baseline").conflicts(
@@ -70,7 +75,12 @@ async function run(named: string[], flags: Flags): Promise<void> {
       : (await import('../scan-server.ts')).serverPool(flags.server, flags, policy);
   const judge = pool && flags.useLlm ? undefined : await judgeFor(flags, policy);
   const reviewers: Reviewer[] = judge ? [judge.review] : [];
-  if (flags.lock) reviewers.push((await import('../../scan/lock/review.ts')).lockReviewer(flags.lock, policy));
+  const unlisted = new Map<string, number>();
+  reviewers.push(
+    flags.lock
+      ? (await import('../../scan/lock/review.ts')).lockReviewer(flags.lock, policy)
+      : foundLockReviewer(policy, (lock) => unlisted.set(lock, (unlisted.get(lock) ?? 0) + 1)),
+  );
   const { installed } = flags;
   const paths = named.length > 0 || installed ? named : ['.'];
   const jobs = flags.jobs ?? (!installed && isSmall(paths) ? 0 : undefined);
@@ -86,6 +96,8 @@ async function run(named: string[], flags: Flags): Promise<void> {
   const text = await renderReport(report, flags.format, { colour, verbose: flags.verbose, failOn });
   if (flags.output) writeReport(flags.output, text);
   else process.stdout.write(text);
+  for (const [lock, skills] of unlisted)
+    notify(`${lock} has no entry for ${count(skills, 'skill')}. To fail on those too, name it with --lock.`);
   if (flags.writeBaseline) await acceptFindings(report, flags.writeBaseline);
   process.exitCode = EXIT[outcomeOf(report, flags.writeBaseline ? 'never' : failOn)];
 }

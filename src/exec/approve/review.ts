@@ -7,11 +7,14 @@ import { loadSkill, reportOn } from '../../scan/index.ts';
 import { scanAdded, withAdded } from '../../scan/lock/added.ts';
 import { capabilitiesOf } from '../../scan/lock/capabilities.ts';
 import { fileChanges, hashFiles, listContent, ownPart } from '../../scan/lock/content.ts';
+import { hostsNamedBy } from '../../scan/lock/hosts.ts';
+import { lineDigests } from '../../scan/lock/lines.ts';
 import { graveFindings, sinceApproval } from '../../scan/lock/objections.ts';
 import { orderDigests } from '../../scan/lock/orders.ts';
 import { compareWithEntry } from '../../scan/lock/review.ts';
 import { UsageError } from '../../system/errors.ts';
 import { type Proposal, propose } from './propose.ts';
+import { upstreamOf } from './upstream.ts';
 
 export interface ApprovalOptions {
   policy: Policy;
@@ -52,7 +55,8 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
   }
   const added = await scanAdded(folder, content, policy);
   const report = withAdded(await reportOn(skill, policy), content, added);
-  const status = earlier && compareWithEntry(skill, report, earlier, added.gaps);
+  // Whoever wrote the lock, the user is shown what has changed since.
+  const status = pinned && compareWithEntry(skill, report, pinned, added.gaps);
   const unchanged = status?.status === 'approved' ? earlier : undefined;
 
   const own = ownPart(skill, content);
@@ -77,12 +81,17 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
     withheld: proposal.withheld.filter(({ kind, value }) => !grant[kind]?.includes(value)),
     entry: {
       name: skill.name,
+      // Approving the same content again leaves the lock's record of it alone.
+      approved: unchanged?.approved ?? new Date().toISOString().slice(0, 10),
+      upstream: unchanged?.upstream ?? upstreamOf(folder),
       sandbox: options.sandbox ?? (requested !== undefined || (earlier?.sandbox ?? false)),
       ...(problem && reason !== undefined && { override: { reason, findings: [...new Set(accepted)].sort() } }),
       grant,
       capabilities: capabilitiesOf(own.effects),
+      hosts: [...hostsNamedBy(own.files).keys()],
       orders: orderDigests(own),
       files,
+      lines: lineDigests(own.files),
     },
     blocked: reason === undefined && !isStillApproved ? problem : undefined,
   };

@@ -106,12 +106,14 @@ async function typeBinary(bytes: Uint8Array): Promise<Typing | undefined> {
   if (bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3) return { type: 'container', format: 'zip' };
   const { fileTypeFromBuffer } = await import('file-type');
   const found = await fileTypeFromBuffer(bytes.subarray(0, SAMPLE_BYTES));
-  const byFormat = TYPE_BY_EXTENSION.get(found?.ext ?? '');
+  // A disk image is known by its trailer. Its first bytes are those of any zlib stream, such as an object of git's.
+  const isZlib = found?.ext === 'dmg' && String.fromCharCode(...bytes.subarray(-512, -508)) !== 'koly';
+  const byFormat = isZlib ? undefined : TYPE_BY_EXTENSION.get(found?.ext ?? '');
   if (found && (byFormat === 'executable' || byFormat === 'container')) return { type: byFormat, format: found.ext };
   if (endsAsZip(bytes)) return { type: 'container', format: 'zip' };
   if (!found) return undefined;
   const isMedia = byFormat === 'media' || /^(?:image|audio|video|font)\//.test(found.mime);
-  return { type: isMedia ? 'media' : 'binary', format: found.ext };
+  return { type: isMedia ? 'media' : 'binary', format: isZlib ? 'zlib' : found.ext };
 }
 
 /** Each release of Python has its own two-byte number, followed by a carriage return and a line feed. */

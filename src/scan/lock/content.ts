@@ -98,9 +98,9 @@ export function addedByUse({ caches, dependencies }: Content): (file: string) =>
   return (file) => [...file.matchAll(/[/!]|$/g)].some(({ index }) => roots.has(file.slice(0, index)));
 }
 
-/** A skill without its caches and dependencies, which differ from one machine to the next. */
+/** A skill without its caches, dependencies, repository and lock, which differ from one machine to the next. */
 export function ownPart(skill: SkillFacts, content: Content): SkillFacts {
-  const isAdded = addedByUse(content);
+  const isAdded = addedByUse({ ...content, caches: [...content.caches, '.git', 'taintline.lock'] });
   return {
     ...skill,
     files: skill.files.filter(({ path }) => !isAdded(path)),

@@ -98,9 +98,11 @@ export function factsOf(
 /** How a skill stands against the lock, a line for each change. */
 export function lockLines({ lock }: SkillReport): string[] {
   if (!lock) return [];
+  const { date, commit } = lock.since ?? {};
+  const since = `${date ? ` on ${date}` : ''}${commit ? ` at commit ${commit.slice(0, 12)}` : ''}`;
   const status = {
     approved: lock.override ? `approved with an override: ${lock.override}` : 'approved',
-    changed: 'changed since it was approved; read the changes, then run `taintline approve`',
+    changed: `changed since it was approved${since}; read the changes, then run \`taintline approve\``,
     unapproved: 'not approved; read it, then run `taintline approve`',
   }[lock.status];
   return [status, ...lock.changes];
