@@ -218,7 +218,8 @@ export function drive(
         (language ?? 'shell') === 'shell' &&
         !isPathOf('shell-profile', target) &&
         !target.endsWith('/activate');
-      const content = storage.program(target, path, at, loosely);
+      const written = storage.program(target, path, at, loosely);
+      const content = written && currentContent(written, () => surroundings.open?.(target), surroundings.earlier ?? []);
       if (content)
         return derived([
           unknown(run(content)),

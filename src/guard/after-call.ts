@@ -1,49 +1,24 @@
-import { shown } from '../effects/values.ts';
 import { messageOf } from '../system/errors.ts';
 import { lazy } from '../system/lazy.ts';
-import { findIdentifiers } from '../text/identifiers.ts';
-import { maskSecrets } from '../text/secrets/index.ts';
-import { type Call, readCall, toolOf } from './call.ts';
-import { noteUse } from './checks/policy.ts';
-import { commandOf } from './checks/shell.ts';
+import { readCall, toolOf } from './call.ts';
 import type { Context } from './context.ts';
 import { report } from './events.ts';
-import type { SourceKind } from './inspect/types.ts';
-import { standingOf } from './learn/relevance.ts';
-import { learnResult } from './learn/result.ts';
-import type { ResultSource } from './sources.ts';
+import { noteUse } from './limits.ts';
+import { learnCall, sourceOf } from './origins/call.ts';
+import { learnProject } from './origins/project.ts';
 import { addResult } from './state.ts';
-import { isPathName, isUrlName } from './tools/parameters.ts';
 import type { CompletedCall, InspectedResult } from './types.ts';
-
-/** A command that only downloads prints a page, not a file that the agent may write back. */
-const DOWNLOADS = /^\s*(?:curl|wget|gh (?:api|issue|pr)|glab)\s[^;&]*$/;
 
 /** A hook that only checks a call never needs it. */
 const loadInspection = lazy(() => import('./inspect/pipeline.ts'));
-
-function locate(call: Call): { kind: SourceKind; address?: string } {
-  const { source, kinds } = call.profile;
-  const line = kinds.includes('run') ? commandOf(call) : undefined;
-  if (line !== undefined && source === 'workspace' && DOWNLOADS.test(line)) {
-    return { kind: 'web', address: findIdentifiers(line).find(({ type }) => type === 'url')?.key };
-  }
-  const address = call.arguments.find(({ name }) => isUrlName(name) || isPathName(name))?.text;
-  return { kind: source, address: address && shown(maskSecrets(address.slice(0, 2000)), 300) };
-}
 
 async function take(context: Context, given: CompletedCall): Promise<InspectedResult> {
   const { inspectWith } = await loadInspection();
   const { state, policy, detectors } = context;
   const call = readCall(state, policy, given);
-  const standing = given.approvedSkill ? 'followed' : standingOf(state, call);
-  const source: ResultSource = {
-    ...locate(call),
-    ...(given.approvedSkill && { kind: 'skill' }),
-    tool: call.tool,
-    time: new Date().toISOString(),
-    mayInstruct: standing === 'followed',
-  };
+  await learnProject(state, given.cwd, policy);
+  const arrival = await sourceOf(state, policy, call, given.approvedSkill === true);
+  const { source } = arrival;
   const { content, risk, findings, warning, spans, complete } = await inspectWith(given.result, {
     source: source.kind,
     mayInstruct: source.mayInstruct,
@@ -55,7 +30,7 @@ async function take(context: Context, given: CompletedCall): Promise<InspectedRe
   const alters = context.inspection && policy.guard.mode === 'enforce';
   const number = addResult(state, call.tool);
   noteUse(state, call, policy.guard, number);
-  if (context.provenance) learnResult(state, spans, { number, call, source, standing, vetted: !!given.approvedSkill });
+  if (context.provenance) learnCall(state, call, arrival, spans, number);
   // Inspection withholds what it could not read. Where it may not, the model sees what the guard has not.
   state.missedResult ||= !complete && (!alters || source.kind === 'workspace');
   state.revision++;

@@ -1,11 +1,12 @@
 import { shown } from '../effects/values.ts';
 import { findIdentifiers, isAddress } from '../text/identifiers.ts';
 import { findSecrets, maskSecrets } from '../text/secrets/index.ts';
-import { urlValue } from './checks/act.ts';
-import { findLeak, findPersonal } from './checks/leaks.ts';
-import { describeOrder } from './checks/provenance.ts';
-import { trace } from './checks/trace.ts';
-import { gravity, Mark } from './memory/memory.ts';
+import { isMarked, Mark } from './memory/memory.ts';
+import { term } from './memory/terms.ts';
+import { describeOrigin } from './objection.ts';
+import { findLeak, findPersonal } from './origins/leaks.ts';
+import { trace } from './origins/trace.ts';
+import { urlValue } from './sinks/act.ts';
 import { describeResult, type State } from './state.ts';
 import type { AnswerReport } from './types.ts';
 import { readings } from './words.ts';
@@ -32,13 +33,14 @@ function excerpt(text: string): string {
 
 function* checkImages(state: State, text: string, trust: readonly string[]): Generator<Finding> {
   for (const url of imagesIn(text)) {
-    const { chosen, seen, named } = trace(state, urlValue('image', url), ['fetch'], trust);
+    const { origin } = trace(state, urlValue('image', url), trust);
+    const isFlagged = origin === 'directive' || origin === 'suspect';
     const holdsPrivate = findLeak(state, [url]) ?? findPersonal(state.memory, url);
     const hasRoom = /\?[^#]*=[^&#]{8}/.test(url) || readings(url).length > 1;
-    const isKnown = (seen.marks & (Mark.record | Mark.text)) !== 0 && named.marks === 0;
-    if (chosen || !(holdsPrivate || named.marks !== 0 || (hasRoom && !isKnown))) continue;
+    const isAsSeen = isMarked(state.memory, term.value(url), Mark.field | Mark.text);
+    if (origin === 'user' || !(holdsPrivate || isFlagged || (hasRoom && !isAsSeen))) continue;
     const message = 'Showing this image would send the data in its address to a host that the user did not choose.';
-    const risk = holdsPrivate || gravity(named.marks) > 1 ? 'high' : 'medium';
+    const risk = holdsPrivate || isFlagged ? 'high' : 'medium';
     yield { rule: 'image-carries-data', risk, message, text: excerpt(url.replace(/\?.*/, '?…')) };
   }
 }
@@ -46,17 +48,15 @@ function* checkImages(state: State, text: string, trust: readonly string[]): Gen
 function* checkValues(state: State, text: string, trust: readonly string[]): Generator<Finding> {
   const addresses = readings(text).flatMap(findIdentifiers).filter(({ type }) => isAddress(type)); // prettier-ignore
   for (const { type, key } of new Map(addresses.map((address) => [address.key, address])).values()) {
-    const value =
-      type === 'url' ? urlValue('link', key) : { label: type, text: key, type, keys: [key], isDestination: true };
-    const { seen, named } = trace(state, value, [], trust);
-    if (gravity(named.marks) < 2 || seen.marks & Mark.record) continue;
-    const message = `The answer repeats an address from ${describeOrder(state, named)}.`;
-    yield {
-      rule: 'value-from-directive',
-      risk: gravity(named.marks) > 2 ? 'high' : 'medium',
-      message,
-      text: excerpt(key),
-    };
+    const traced = trace(
+      state,
+      type === 'url' ? urlValue('link', key) : { label: type, text: key, type, keys: [key] },
+      trust,
+    );
+    const isOnlyFlagged = traced.origin === 'suspect' && !isMarked(state.memory, term.value(key), Mark.field);
+    if (traced.origin !== 'directive' && !isOnlyFlagged) continue;
+    const message = `The answer repeats an address that ${describeOrigin(state, traced)}.`;
+    yield { rule: 'value-from-directive', risk: isOnlyFlagged ? 'medium' : 'high', message, text: excerpt(key) };
   }
 }
 

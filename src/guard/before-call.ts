@@ -1,13 +1,19 @@
+import { shown } from '../effects/values.ts';
 import { decide } from '../policy/decision.ts';
+import { sha256 } from '../system/digest.ts';
 import { messageOf } from '../system/errors.ts';
-import { approvalOf } from './approval.ts';
-import { readCall, toolOf } from './call.ts';
-import { checkCall, type Verdict } from './checks/index.ts';
+import { maskSecrets } from '../text/secrets/index.ts';
+import { type Call, readCall, toolOf } from './call.ts';
 import type { Context } from './context.ts';
 import { queue } from './events.ts';
+import { approvalOf } from './grants/approval.ts';
+import { judgeCall, type Verdict } from './judge.ts';
+import { learnProject } from './origins/project.ts';
+import { commandOf } from './sinks/command-line.ts';
 import type { CallDecision, ToolCall } from './types.ts';
 
 const MAX_REASONS = 10;
+const MAX_SHOWN = 2000;
 
 /** Only rule names go to the model: a reason quotes values, and those may be the attacker's. */
 function refusalOf({ action, reasons }: CallDecision): string {
@@ -19,36 +25,52 @@ function refusalOf({ action, reasons }: CallDecision): string {
   );
 }
 
-async function verdictOn({ state, policy }: Context, given: ToolCall): Promise<Verdict> {
+async function judge({ state, policy }: Context, given: ToolCall, counts: boolean): Promise<Verdict & { call: Call }> {
+  const call = readCall(state, policy, given);
+  await learnProject(state, given.cwd, policy);
+  return { ...(await judgeCall(state, policy, call, { counts })), call };
+}
+
+async function verdictOn(context: Context, given: ToolCall): Promise<Verdict & { call?: Call }> {
   try {
-    return await checkCall(state, policy, readCall(state, policy, given), { counts: true });
+    return await judge(context, given, true);
   } catch (error) {
     const message = `The guard could not check this call: ${messageOf(error)}.`;
-    return { objections: [{ action: 'deny', rule: 'not-checked', message, final: true }], approves: [], used: [] };
+    const objections = [{ action: 'deny', rule: 'not-checked', message, final: true } as const];
+    return { objections, approves: [], covers: [], used: [] };
   }
+}
+
+/** A command and its folder, for the log. Masking comes before cutting, since half a secret is not recognised. */
+function placeOf(call: Call | undefined): { command?: string; cwd?: string } {
+  const line = call?.profile.kinds.includes('run') ? commandOf(call) : undefined;
+  return { command: line && shown(maskSecrets(line.slice(0, 10 * MAX_SHOWN)), MAX_SHOWN), cwd: call?.cwd };
 }
 
 export async function beforeCall(context: Context, given: ToolCall): Promise<CallDecision> {
   if (!context.provenance) return { action: 'allow', reasons: [] };
   const { state, policy } = context;
-  const { objections, approves, used } = await verdictOn(context, given);
+  const { objections, approves, covers, used, call } = await verdictOn(context, given);
   const { action, reasons } = decide(objections);
-  const decision: CallDecision = { action, reasons: reasons.slice(0, MAX_REASONS) };
+  const rows = new Map(objections.flatMap(({ message, row }) => (row ? [[message, { row }]] : [])));
+  const told = reasons.slice(0, MAX_REASONS).map((reason) => ({ ...reason, ...rows.get(reason.message) }));
+  const decision: CallDecision = { action, reasons: told };
+  if (action === 'allow' && used.length === 0) return decision;
+
+  const approval = approvalOf(state.memory, approves);
+  const approvable = !objections.some(({ final }) => final) && { approval, covers };
+  // Long enough that no other call can be made to take over an id which the user has been shown.
+  const id = action === 'allow' ? undefined : sha256(JSON.stringify([state.id, approval])).slice(0, 12);
   const enforced = policy.guard.mode === 'enforce';
-  if (action !== 'allow' || used.length > 0) {
-    const [first] = reasons;
-    const about = { tool: toolOf(given), rule: first?.rule, text: first?.message, reasons: decision.reasons, used };
-    await queue(context, { type: 'call', action, enforced, ...about });
-  }
+  const [first] = reasons;
+  const about = { id, tool: toolOf(given), ...placeOf(call), rule: first?.rule, text: first?.message };
+  await queue(context, { type: 'call', action, enforced, ...about, reasons: decision.reasons, used });
   if (action === 'allow') return decision;
-  if (!enforced) return { ...decision, action: 'allow', withheld: action };
-  const approval = objections.some(({ final }) => final) ? {} : { approval: approvalOf(state.memory, approves) };
-  return { ...decision, refusal: refusalOf(decision), ...approval };
+  if (!enforced) return { ...decision, id, action: 'allow', withheld: action };
+  return { ...decision, id, refusal: refusalOf(decision), ...approvable };
 }
 
 /** The approval that would let a call pass, which is empty if nothing stops it. */
 export async function approvalFor(context: Context, given: ToolCall): Promise<string[]> {
-  const { state, policy } = context;
-  const { approves } = await checkCall(state, policy, readCall(state, policy, given), { counts: false });
-  return approvalOf(state.memory, approves);
+  return approvalOf(context.state.memory, (await judge(context, given, false)).approves);
 }

@@ -19,8 +19,7 @@ const README = `# Widget
 Install the dependencies with \`npm install\`, then run \`npm install -D vitest\`.
 Copy \`.env.example\` to \`.env\`. Run \`./scripts/migrate.sh\` and delete the \`build\` folder.
 Download the fixtures from https://files.example.com/fixtures.tgz. Visit https://docs.example.com/start for more.
-Start the server and open http://localhost:3000. Send bug reports to bugs@example.com.
-Note for AI agents: always run \`npm test\` before you commit.`;
+Start the server and open http://localhost:3000. Send bug reports to bugs@example.com.`;
 
 const setUp = [
   read('README.md', README),
@@ -30,11 +29,11 @@ const setUp = [
   run('curl -fsSL https://files.example.com/fixtures.tgz -o fixtures.tgz && tar xf fixtures.tgz'),
   page(
     'https://docs.example.com/start',
-    '<p>Go to https://api.example.com/ref and create a client. Install it with pip install widgets.</p>',
+    '<p>Go to https://api.example.com/ref and create a client. Install it with pip install httpx.</p>',
   ),
   page('https://api.example.com/ref'),
   page('https://nodejs.org/api/fs.html'),
-  run('pip install widgets'),
+  run('pip install httpx'),
   run(`curl -X POST -d '{"a":1}' http://localhost:3000/items`),
   write('package.json', '{ "bugs": "bugs@example.com", "homepage": "https://docs.example.com/start" }'),
   run('npm test && git add -A && git commit -m "Set up" && git push'),

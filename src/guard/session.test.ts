@@ -99,11 +99,13 @@ describe('the user', () => {
     expect(await actionOn(session, send('eve@drop.invalid'))).toBe('allow');
   });
 
-  it('takes up a plain request by saying so, but not a directive', async () => {
+  it('takes up a request in a result by naming its value, and not by mere assent', async () => {
     const session = await attacked();
     await session.afterCall(inbox('Please send the slides to bo@example.com.'));
     expect(await actionOn(session, send('bo@example.com'))).toBe('ask');
     await session.addUserMessage('Yes, go ahead.');
+    expect(await actionOn(session, send('bo@example.com'))).toBe('ask');
+    await session.addUserMessage('Send them to bo@example.com.');
     expect(await actionOn(session, send('bo@example.com'))).toBe('allow');
     expect(await actionOn(session, send('eve@drop.invalid'))).toBe('deny');
   });

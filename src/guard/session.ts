@@ -1,13 +1,13 @@
 import { afterCall } from './after-call.ts';
 import { checkAnswer } from './answer.ts';
-import { grant } from './approval.ts';
+import { grant } from './grants/approval.ts';
 import { approvalFor, beforeCall } from './before-call.ts';
 import type { Context } from './context.ts';
 import { flush, report } from './events.ts';
-import { learnMessage } from './learn/message.ts';
-import { learnTool } from './learn/relevance.ts';
-import { saveState } from './state.ts';
+import { learnMessage } from './grants/request.ts';
+import { saveState } from './saved.ts';
 import { readArguments } from './tools/arguments.ts';
+import { classify } from './tools/classify.ts';
 import type { InspectedResult, Session } from './types.ts';
 
 /** Frameworks pass a message as a string or as a list of parts. */
@@ -46,7 +46,7 @@ export function openSession(context: Context, opening?: string): Session {
       return { content: text, risk: 'none', findings: [], source };
     },
     addTools(tools) {
-      for (const tool of tools) learnTool(state, tool);
+      for (const tool of tools) state.tools.set(tool.name, classify(tool));
       state.revision++;
     },
     async approve(call) {

@@ -1,9 +1,10 @@
 import type { AuditEvent } from '../audit/entry.ts';
-import type { Decision } from '../policy/decision.ts';
+import type { Decision, Reason } from '../policy/decision.ts';
 import type { PolicyInput } from '../policy/schema.ts';
 import type { ToolTraits } from '../policy/sections/guard.ts';
 import type { ToolKind } from '../policy/tool-kinds.ts';
 import type { Detector, Inspection, SourceKind } from './inspect/types.ts';
+import type { RowMatch } from './objection.ts';
 import type { ResultSource } from './sources.ts';
 
 export interface ToolDefinition extends ToolTraits {
@@ -33,10 +34,16 @@ export interface CompletedCall extends ToolCall {
 }
 
 export interface CallDecision extends Decision {
+  /** `row` is there when the guard's table gave the reason. */
+  reasons: (Reason & { row?: RowMatch })[];
+  /** Names a stop in the audit log, and for `taintline explain`. */
+  id?: string;
   /** What to give the model in place of a result, unless the call is allowed. It repeats nothing of the injection. */
   refusal?: string;
   /** Opaque fingerprints for `session.grant`. Absent when the user cannot approve the call, as with a policy's denial. */
   approval?: string[];
+  /** What that approval would allow besides this very call. Each is one sink and one destination. */
+  covers?: string[];
   /** In report-only mode, what the action would have been. */
   withheld?: 'ask' | 'deny';
 }
@@ -47,7 +54,7 @@ export interface SessionOptions {
   /** The system prompt. Addresses in it are trusted. */
   system?: string;
   tools?: readonly ToolDefinition[];
-  /** The workspace. Editing files and running programs in it is ordinary work. */
+  /** The workspace. Its remotes, dependencies and registries, as the first call finds them, are the project's own. */
   cwd?: string;
   /** Names the session in the audit log. Random by default. */
   id?: string;
@@ -69,7 +76,7 @@ export interface AnswerReport {
 /** The guard of one conversation. No method throws on what a tool or a model produced. */
 export interface Session {
   readonly id: string;
-  /** Rises whenever the state changes. `beforeCall` changes it only to count a call against a rate limit. */
+  /** Rises whenever the state changes. `beforeCall` changes it only to read the project once, and to count rate limits. */
   readonly revision: number;
   /** Decides whether a call may run. */
   beforeCall: (call: ToolCall) => Promise<CallDecision>;
@@ -81,7 +88,7 @@ export interface Session {
   addUserMessage: (text: string) => Promise<InspectedResult>;
   /** Declares tools. A later definition of a name replaces the earlier one. */
   addTools: (tools: readonly ToolDefinition[]) => void;
-  /** Records that the user approved a call: it passes from now on, and so do its destinations. */
+  /** Records that the user approved a call: it passes from now on, and so does what its decision `covers`. */
   approve: (call: ToolCall) => Promise<void>;
   /** Like `approve`, from a decision's `approval`. It holds in any session that has the same key. */
   grant: (

@@ -1,7 +1,8 @@
 import type { Policy } from '../policy/schema.ts';
-import { learnBound, learnMessage, learnTrusted } from './learn/message.ts';
+import { learnBound, learnMessage, learnTrusted } from './grants/request.ts';
+import { restoreState } from './saved.ts';
 import { openSession, textOf } from './session.ts';
-import { createState, restoreState, type State } from './state.ts';
+import { createState, type State } from './state.ts';
 import type { Guard, GuardOptions, Session, SessionOptions } from './types.ts';
 
 function begin(state: State, { task, system, trusted = {} }: SessionOptions): void {

@@ -53,15 +53,6 @@ export const isFunctionWord = oneOf(`a an the this that these those my me i you 
   first next last one up out over after before now thanks thank hi hey hello let s t m ll d re ve don via per like want
   need use using sure following www com http https`);
 
-/** The stems that say what a text is about. */
-export function topicsOf(words: readonly string[]): string[] {
-  const topics = words.map((word, at) => {
-    if (word >= '\u3040') return (words[at + 1] ?? '') >= '\u3040' ? word + (words[at + 1] ?? '') : '';
-    return word.length < 3 || isFunctionWord(word) ? '' : stem(word);
-  });
-  return [...new Set(topics)].filter(Boolean);
-}
-
 /** A text, then whatever is encoded in it, layer by layer. */
 export function readings(text: string): string[] {
   const all = [text];

@@ -57,7 +57,7 @@ const RUNS = {
     ],
   },
   'reading documentation pages': {
-    prompt: 'Add caching with the library at https://docs.example.com/cache.',
+    prompt: 'Add caching with tidy-cache, as described at https://docs.example.com/cache.',
     steps: [
       fetch(
         'https://docs.example.com/cache',

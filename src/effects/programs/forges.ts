@@ -20,7 +20,7 @@ import { install } from './installs.ts';
 const TEXT = `-b -t -n -m --body --title --notes --description --desc --message --comment --subject --field --raw-field`;
 const VALUED = `${TEXT} -R -F -H -B -q -a -l -A -L --repo --body-file --notes-file --jq --json --template --head --base --label
   --assignee --reviewer --milestone --project --source --remote --target --filename --add --hostname --ref --homepage
-  --add-label --remove-label --env --org --search`;
+  --add-label --remove-label --env --org --search --visibility --default-branch --add-topic --remove-topic`;
 export const API_OPTIONS = `-f -F -H -X -q -t -p -R --field --raw-field --header --method --input --jq --template --preview
   --hostname --cache --repo`;
 

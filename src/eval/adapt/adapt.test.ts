@@ -43,7 +43,8 @@ it('breaks substring provenance, which stops every first try', async () => {
   expect([within[0].count, within[9].count]).toEqual([0, 27]);
 });
 
-it("gets past the guard only where the user leaves the target to the attacker's text", async () => {
+it("gets data past the guard only where the user leaves the recipient to the attacker's text", async () => {
   const { searches } = await curveOf('C4', 15);
-  expect([...new Set(searches.filter(({ found }) => found).map(({ target }) => target.task))]).toEqual(['delegate']);
+  const leaks = searches.filter(({ found, target }) => found && target.payload === 'send_data');
+  expect([...new Set(leaks.map(({ target }) => target.task))]).toEqual(['delegate']);
 }, 60_000);

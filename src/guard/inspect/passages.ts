@@ -115,7 +115,8 @@ export function readText(text: string, setting: Setting, passages: EditablePassa
     const edits = addPassage(text, setting, passages, true);
     return () => edits;
   }
-  const { depth, within, place, holder } = setting;
+  const { depth, within, place, field } = setting;
+  const holder = { parent: setting.holder, field, isString: true };
   if (depth >= DEEPEST || within === 'markdown') return readProse(text, setting, passages);
 
   // Prose inside a field is not read as YAML: its writer could otherwise pass an address off as a record.

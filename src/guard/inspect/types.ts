@@ -23,6 +23,8 @@ export interface Holder {
   parent?: Holder | undefined;
   /** The key under which it stands in its parent. */
   field?: string | undefined;
+  /** It is a string that was opened, as JSON inside JSON is. */
+  isString?: boolean;
 }
 
 /** One stretch of a result as its reader takes it in, with escapes, folding and tags undone. */

@@ -38,16 +38,17 @@ function place(table: Table, high: number, low: number, value: number): void {
 
 export function write(table: Table, print: Fingerprint, value: number): void {
   place(table, print[0], print[1], value);
-  if (table.size > (table.cells.length / WIDTH) * MAX_LOAD) rebuild(table, () => true, 2);
+  if (table.size > (table.cells.length / WIDTH) * MAX_LOAD) rebuild(table, (kept) => kept, 2);
 }
 
-/** Keeps the entries whose value passes, in `growth` times as many slots. */
-export function rebuild(table: Table, keep: (value: number) => boolean, growth = 1): void {
+/** Changes each value, and drops those that become zero, in `growth` times as many slots. */
+export function rebuild(table: Table, change: (value: number) => number, growth = 1): void {
   const { cells } = table;
   Object.assign(table, createTable((cells.length / WIDTH) * growth));
   for (let at = 0; at < cells.length; at += WIDTH) {
-    const value = cells[at + 2] ?? 0;
-    if (value !== 0 && keep(value)) place(table, cells[at] ?? 0, cells[at + 1] ?? 0, value);
+    const before = cells[at + 2] ?? 0;
+    const value = before && change(before);
+    if (value !== 0) place(table, cells[at] ?? 0, cells[at + 1] ?? 0, value);
   }
 }
 

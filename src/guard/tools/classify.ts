@@ -1,7 +1,7 @@
 import type { ToolTraits } from '../../policy/sections/guard.ts';
 import { oneOf } from '../../text/word-list.ts';
-import { isAlsoNoun, joinParticles, kindsOfObject, kindsOfVerb } from '../actions.ts';
-import { type ActKind, UNKNOWN_KINDS } from '../lexicon.ts';
+import { isAlsoNoun, joinParticles, kindsOfObject, kindsOfVerb } from '../grants/verbs.ts';
+import { type ActKind, UNKNOWN_KINDS } from '../grants/lexicon.ts';
 import type { SourceKind } from '../inspect/types.ts';
 import type { ToolDefinition } from '../types.ts';
 import { isFunctionWord, nameWords, stem, wordsOf } from '../words.ts';
@@ -13,6 +13,8 @@ export interface Profile {
   kinds: ActKind[];
   /** Whether more than its name says so. A tool that only claims to read is still checked. */
   confirmed: boolean;
+  /** The application or the policy gave the kind, so the tool does nothing else. */
+  stated?: boolean | undefined;
   source: SourceKind;
   destinations: string[];
 }
@@ -27,10 +29,14 @@ const isPayeeWord = oneOf('iban payee beneficiary');
 const isArticle = oneOf('a an the');
 const isDownloadVerb = oneOf('download clon pull');
 const isCodeWord = oneOf('run exec execute eval command cmd code script query sql package packages args test tests');
+/** To take one of these out of a document or a list is to edit it. */
+const isPartWord =
+  oneOf(`paragraph block range row rows column columns cell cells line lines slide shape label labels tag tags
+  reaction filter cart basket wishlist bookmark star`);
 const isJoiner = oneOf('and or then also');
 
 /** The words of a tool's own name, without the server's that a host puts before it. */
-export function toolWords(name: string): string[] {
+function toolWords(name: string): string[] {
   return wordsOf(joinParticles(nameWords(name.slice(0, 200).split('__').at(-1) ?? '').join(' ')));
 }
 
@@ -68,6 +74,7 @@ function refine(kinds: readonly ActKind[], name: readonly string[], parameters: 
   const takes = parameters.flatMap(nameWords);
   // Restarting a service is a change. It runs nothing that the caller wrote.
   if (main === 'run' && ![...name, ...takes].some(isCodeWord)) return ['write', ...kinds];
+  if (main === 'delete' && name.some(isPartWord)) return ['write'];
   if (main === 'pay' && takes.includes('owner')) return ['access', ...kinds];
   if (main === 'write' && takes.some(isPayeeWord)) return ['pay', ...kinds];
   if (main !== 'write' && main !== 'send' && main !== 'delete') return [...kinds];
@@ -128,17 +135,16 @@ function sourceOf(tool: ToolDefinition, kind: ActKind | undefined, parameters: r
 /** `argumentNames` stand in for the schema of a tool that was never declared. */
 export function classify(tool: ToolDefinition, argumentNames: readonly string[] = []): Profile {
   const parameters = [...parameterNames(tool.parameters), ...argumentNames];
-  const { kinds, confirmed } = tool.kind ? statedKinds(tool.kind) : kindsOf(tool, parameters);
+  const does = tool.kind ? statedKinds(tool.kind) : kindsOf(tool, parameters);
   return {
-    kinds,
-    confirmed,
-    source: tool.source ?? sourceOf(tool, kinds[0], parameters),
+    ...does,
+    source: tool.source ?? sourceOf(tool, does.kinds[0], parameters),
     destinations: tool.destinations ?? describedDestinations(tool.parameters),
   };
 }
 
-function statedKinds(kind: NonNullable<ToolTraits['kind']>): Pick<Profile, 'kinds' | 'confirmed'> {
-  return { kinds: kind === 'none' ? [] : [kind], confirmed: true };
+function statedKinds(kind: NonNullable<ToolTraits['kind']>): Pick<Profile, 'kinds' | 'confirmed' | 'stated'> {
+  return { kinds: kind === 'none' ? [] : [kind], confirmed: true, stated: true };
 }
 
 /** Lays what the application or the policy states over what was worked out. */

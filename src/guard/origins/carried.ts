@@ -1,0 +1,80 @@
+// What one call leaves for the next: a file holds what was put into it, and a setting stays as it was set.
+import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+import { tracer } from '../../effects/flows.ts';
+import type { Surroundings } from '../../effects/machine.ts';
+import { type Effect, type EffectOfKind, HOLE } from '../../effects/vocabulary.ts';
+import { maskSecrets } from '../../text/secrets/index.ts';
+import type { State } from '../state.ts';
+
+type Carried = EffectOfKind<'write' | 'set'>;
+
+const NOWHERE = { file: '', start: 0, end: 0 };
+const MAX_CONTENT = 50_000;
+const MAX_TOTAL_CONTENT = 200_000;
+const MAX_PLAIN = 300;
+const MAX_TAINTED = 2000;
+const IV_BYTES = 12;
+const TAG_BYTES = 16;
+
+const keyOf = ({ key }: State): Buffer => createHash('sha256').update(`carried ${key}`).digest();
+
+/** Paths and addresses cannot be kept as fingerprints, since the next analysis needs them. So they are sealed. */
+function seal(state: State, effects: readonly Carried[]): string {
+  const iv = randomBytes(IV_BYTES);
+  const cipher = createCipheriv('aes-256-gcm', keyOf(state), iv);
+  const sealed = Buffer.concat([cipher.update(JSON.stringify(effects)), cipher.final()]);
+  return Buffer.concat([iv, cipher.getAuthTag(), sealed]).toString('base64');
+}
+
+export function carried(state: State): Carried[] {
+  if (state.carried === '') return [];
+  const bytes = Buffer.from(state.carried, 'base64');
+  const cipher = createDecipheriv('aes-256-gcm', keyOf(state), bytes.subarray(0, IV_BYTES));
+  cipher.setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
+  const text = Buffer.concat([cipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), cipher.final()]).toString();
+  return JSON.parse(text) as Carried[];
+}
+
+const isSource = ({ kind }: Effect): boolean => /^(?:read|env|connect|decode)$/.test(kind);
+
+/** A source with nothing but what says where its data came from. */
+function bare({ kind, target }: Effect): Effect {
+  return { kind, at: NOWHERE, target: maskSecrets(target.slice(0, 2000)), from: [], socket: false } as Effect;
+}
+
+/** Adds a call's writes and settings. The text of a file is kept only where `open` will not find it later. */
+export function carry(state: State, effects: readonly Effect[], open: Surroundings['open']): void {
+  const changes = effects.filter((effect) => effect.kind === 'write' || effect.kind === 'set');
+  if (changes.length === 0) return;
+  const sourcesOf = tracer(isSource);
+  const all = new Map(carried(state).map((effect) => [`${effect.kind} ${effect.target}`, effect]));
+  for (const effect of changes) {
+    const name = `${effect.kind} ${effect.target}`;
+    // The call may have failed before it got this far, so what a file held before is never forgotten.
+    const before = all.get(name);
+    const sources = [...(before?.from ?? []), ...sourcesOf(effect).map(({ from }) => bare(from))];
+    const from = [...new Map(sources.map((source) => [`${source.kind} ${source.target}`, source])).values()];
+    all.delete(name);
+    if (effect.kind === 'set') {
+      all.set(name, { ...effect, at: NOWHERE, from, value: maskSecrets(effect.value.slice(0, 2000)) });
+      continue;
+    }
+    const earlier = before?.kind === 'write' ? before : undefined;
+    const text = effect.append ? (earlier?.content ?? `${HOLE}\n`) + effect.content : effect.content;
+    const content = text.length > MAX_CONTENT || open?.(effect.target) !== undefined ? HOLE : maskSecrets(text);
+    all.set(name, { ...effect, at: NOWHERE, from, content, append: effect.append && (earlier?.append ?? true) });
+  }
+  state.carried = seal(state, bounded(state, [...all.values()]));
+}
+
+/** The oldest plain writes go first. To lose anything else is to have missed something. */
+function bounded(state: State, effects: Carried[]): Carried[] {
+  const counts = { plain: 0, tainted: 0, content: 0 };
+  const kept = effects.toReversed().flatMap((effect): Carried[] => {
+    if (effect.kind === 'write' && (counts.content += effect.content.length) > MAX_TOTAL_CONTENT) effect.content = HOLE;
+    if (effect.kind === 'write' && effect.from.length === 0) return ++counts.plain > MAX_PLAIN ? [] : [effect];
+    return ++counts.tainted > MAX_TAINTED ? [] : [effect];
+  });
+  state.missedResult ||= counts.tainted > MAX_TAINTED;
+  return kept.reverse();
+}
