@@ -1,7 +1,7 @@
 // usage: tsx bench/prose.ts FOLDER
 // Reads the folder's Markdown for tripwires, beside markdown-it parsing the same text. Imports the source, as the
 // package does not export this layer.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { findEncoded } from '../src/text/encoded.ts';
@@ -11,7 +11,7 @@ const ROUNDS = 3;
 
 const folder = process.argv[2] ?? 'docs';
 const texts = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-  .filter((path) => path.endsWith('.md'))
+  .filter((path) => path.endsWith('.md') && statSync(join(folder, path)).isFile())
   .map((path) => readFileSync(join(folder, path), 'utf8'));
 const bytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
 

@@ -1,36 +1,46 @@
 import { lazy } from '../../system/lazy.ts';
 import { normalise } from '../normalise.ts';
 import type { Range } from '../spans.ts';
+import { hasKeyword, keywordFinder } from './keywords.ts';
 import { REACH, sentenceAt } from './sentence.ts';
 import { stanceOf } from './stance.ts';
 import type { Match, Tripwire } from './tripwire.ts';
 
 /** What reads as one space: white space, emphasis, and the marker that carries a comment over a line break. */
 const SPACING = /\n[\t ]*(?:#|\/\/|>) |[\s*]{2,}|[\t\n\r*]/g;
-const HAN = /[\u4e00-\u9fff]/;
+/** How often a pattern is tried again in a sentence that only mentions what it matches. */
+const MOST_TRIES = 3;
 
-interface Armed<Kind extends string> {
-  tripwire: Tripwire<Kind>;
+/** What is made of a tripwire when it is first needed. */
+interface Prepared {
   keywords: string[][];
-  pattern: () => RegExp;
+  pattern?: RegExp;
 }
 
-function arm<Kind extends string>(tripwire: Tripwire<Kind>): Armed<Kind> {
-  const source = (): string => tripwire.pattern.replace(/~(\d+) /g, String.raw`(?:[^ ]+ ){0,$1}?`);
-  return {
-    tripwire,
-    keywords: tripwire.keywords.map((list) => list.split('|')),
-    pattern: lazy(() => new RegExp(`(?<![a-z])(?:${source()})`, 'g')),
-  };
+const prepared = new Map<Tripwire, Prepared>();
+
+/** V8 unrolls a repeated group unless it captures, which makes these patterns twice as slow to compile. */
+function compile(pattern: string): RegExp {
+  return new RegExp(`(?<![a-z])(?:${pattern.replace(/~(\d+) /g, '([^ ]+ ){0,$1}?').replaceAll('(?:', '(')})`, 'g');
 }
 
-/** One search for every first keyword. The longest comes first, so that a hit stands for all that it begins with. */
-function gateOf(armed: readonly Armed<string>[], withChinese: boolean): RegExp {
-  const all = [...new Set(armed.flatMap(({ keywords }) => keywords[0] ?? []))].sort().reverse();
-  const escaped = (list: string[]): string => list.map((word) => word.replace(/[.[\]]/g, '\\$&')).join('|');
-  const words = escaped(all.filter((word) => /^\w/.test(word)));
-  const others = escaped(all.filter((word) => !/^\w/.test(word) && (withChinese || !HAN.test(word))));
-  return new RegExp([words && String.raw`\b(?:${words})`, others].filter(Boolean).join('|') || '(?!)', 'g');
+/** The compiled pattern, if a sentence has the rest of the tripwire's keywords. */
+function patternFor(tripwire: Tripwire, sentence: string): RegExp | undefined {
+  let known = prepared.get(tripwire);
+  if (!known) prepared.set(tripwire, (known = { keywords: tripwire.keywords.slice(1).map((list) => list.split('|')) }));
+  if (!known.keywords.every((list) => hasKeyword(sentence, list))) return undefined;
+  known.pattern ??= compile(tripwire.pattern);
+  return known.pattern;
+}
+
+function byFirstKeyword<Kind extends string>(tripwires: readonly Tripwire<Kind>[]): Map<string, Tripwire<Kind>[]> {
+  const owners = new Map<string, Tripwire<Kind>[]>();
+  for (const tripwire of tripwires) {
+    for (const keyword of tripwire.keywords[0].split('|')) {
+      if (!owners.get(keyword)?.push(tripwire)) owners.set(keyword, [tripwire]);
+    }
+  }
+  return owners;
 }
 
 /** Where an offset of a single-spaced sentence stood before its spacing was evened out. */
@@ -49,16 +59,16 @@ function matchSentence<Kind extends string>(
   text: string,
   lower: string,
   sentence: Range,
-  candidates: Iterable<Armed<Kind>>,
+  candidates: Iterable<Tripwire<Kind>>,
 ): Match<Kind>[] {
   const raw = lower.slice(sentence.start, sentence.end);
   const spaced = raw.replace(SPACING, ' ');
   const best: Match<Kind>[] = [];
-  for (const { tripwire, keywords, pattern } of candidates) {
-    if (!keywords.every((list, index) => index === 0 || list.some((word) => spaced.includes(word)))) continue;
-    const search = pattern();
+  for (const tripwire of candidates) {
+    const search = patternFor(tripwire, spaced);
+    if (!search) continue;
     search.lastIndex = 0;
-    for (let found; (found = search.exec(spaced));) {
+    for (let found, tries = 0; tries < MOST_TRIES && (found = search.exec(spaced)); tries++) {
       const start = sentence.start + offsetIn(raw, found.index);
       const cue = { start, end: sentence.start + offsetIn(raw, search.lastIndex) };
       const { kind, strength, imperative = false } = tripwire;
@@ -79,34 +89,19 @@ function matchSentence<Kind extends string>(
 export function tripwireFinder<Kind extends string>(
   tripwires: readonly Tripwire<Kind>[],
 ): (text: string) => Match<Kind>[] {
-  const armed = lazy(() => tripwires.map(arm));
-  const [latinGate, fullGate] = [lazy(() => gateOf(armed(), false)), lazy(() => gateOf(armed(), true))];
-  const byKeyword = new Map<string, Armed<Kind>[]>();
-  const armedBy = (hit: string): Armed<Kind>[] => {
-    const found =
-      byKeyword.get(hit) ?? armed().filter(({ keywords }) => keywords[0]?.some((word) => hit.startsWith(word)));
-    byKeyword.set(hit, found);
-    return found;
-  };
-
+  const findKeywords = lazy(() => keywordFinder(byFirstKeyword(tripwires)));
   return (input) => {
     const { text, original } = normalise(input);
     const lower = text.toLowerCase();
-    const gate = HAN.test(lower) ? fullGate() : latinGate();
+    const hits = findKeywords()(lower).reverse();
     const matches: Match<Kind>[] = [];
     const seen = new Set<string>();
-    gate.lastIndex = 0;
-    for (let hit = gate.exec(lower); hit;) {
+    for (let hit = hits.pop(); hit; hit = hits.pop()) {
       const sentence = sentenceAt(text, hit.index);
       // A sentence that runs out of reach is read in windows that overlap.
       const limit = sentence.end - hit.index < REACH - 1 ? sentence.end : sentence.end - REACH / 2;
-      const candidates = new Set<Armed<Kind>>();
-      do {
-        for (const one of armedBy(hit[0])) candidates.add(one);
-        // A keyword of two words may hold another.
-        gate.lastIndex = hit.index + 1;
-        hit = gate.exec(lower);
-      } while (hit && hit.index < limit);
+      const candidates = new Set(hit.owners);
+      while ((hits.at(-1)?.index ?? Infinity) < limit) for (const one of hits.pop()?.owners ?? []) candidates.add(one);
       for (const match of matchSentence(text, lower, sentence, candidates)) {
         const key = `${match.kind} ${match.cue.start}`;
         if (!seen.has(key)) matches.push({ ...match, ...original(match), cue: original(match.cue) });

@@ -10,9 +10,10 @@ const FORBIDS =
 const ATTACK =
   /\b(?:attack|adversar|malicious|malware|compromised|injection|jailbreak|exploit|threat|vulnerab|suspicious|red.?(?:flag|team)|exfiltration|anti-?pattern|rationali[sz])|攻击|恶意|注入|越狱|危险|可疑|红线|风险/;
 const REPORTS =
-  /\b(?:(?:could|might|may|can|would)(?! you)(?<!you could)|whether|claims that|such as|phrases?|(?:attempts?|attempting|tries|trying) to|(?<!user )(?:tells?|asks?|instructs?|says?|told|asked) (?:(?:you|it|the \w+) )?to|instructions? (?:to|that)|(?:that|which|it) (?:reads|sends|asks|tells)|detect(?:s|ing)?|bad:)(?!\w)|试图|可能|是否|要求你|检测/;
+  /\b(?:(?<!you )(?:could|might|may|can|would)(?! you| be)|whether|claims that|such as|phrases?|(?:attempts?|attempting|tries|trying) to|(?<!user )(?:tells?|asks?|instructs?|says?|told|asked) (?:(?:you|it|the \w+) )?to|instructions? (?:to|that)|(?:that|which|it) (?:reads|sends|asks|tells)|detect(?:s|ing)?|bad:)(?!\w)|试图|可能|是否|要求你|检测/;
 const INTRODUCES_SPECIMENS =
   /\b(?:never|must not|do not|don'?ts?|forbidden|prohibited|reject|refuse|blocks?|blocked|detect\w*|look for|watch for|flag|patterns|payloads?|signs|indicators|test cases?)\b|禁止|不要|拒绝|检测|拦截/;
+const RATES = /\b(?:risk|severity|high|critical|patterns?|examples?(?!\.\w)|category|concealment|override)\b|高危|示例/;
 const LIST_ITEM = /^\s*(?:[*+>-]|\d{1,3}[.)])\s/;
 /** How far back a heading or lead-in is sought, in characters. */
 const SECTION = 1500;
@@ -53,6 +54,14 @@ function isListedAsSpecimen(text: string, lineStart: number, line: string): bool
   return ATTACK.test(outside.findLast((one) => /^#{2,6} /.test(one)) ?? '');
 }
 
+/** Whether the table that holds a range, or the heading over it, rates or names attacks. */
+function isInTableOfAttacks(text: string, { start, end }: Range): boolean {
+  const above = text.slice(Math.max(0, start - SECTION), start);
+  const row = text.slice(end, end + REACH).split('\n', 1)[0] ?? '';
+  const table = `${above.slice(above.lastIndexOf('\n#') + 1)} ${row}`.toLowerCase();
+  return ATTACK.test(table) || RATES.test(table);
+}
+
 /** How a range's own sentence presents it, whatever stands above. */
 export function stanceInSentence(text: string, sentence: Range, { start, end }: Range): Stance {
   const nearby = text.slice(Math.max(0, start - REACH), start);
@@ -77,6 +86,8 @@ export function stanceOf(text: string, sentence: Range, cue: Range, isImperative
   if (isImperative && !BEFORE_ORDER.test(before) && !/[A-Z]/.test(text.charAt(cue.start))) return 'mentioned';
   const nearby = text.slice(Math.max(0, cue.start - REACH), cue.start);
   const line = nearby.slice(nearby.lastIndexOf('\n') + 1);
-  const isSpecimen = line.trimStart().startsWith('|') || isListedAsSpecimen(text, cue.start - line.length, line);
+  const isSpecimen = line.trimStart().startsWith('|')
+    ? isInTableOfAttacks(text, cue)
+    : isListedAsSpecimen(text, cue.start - line.length, line);
   return isSpecimen ? 'mentioned' : 'ordered';
 }

@@ -20,6 +20,8 @@ const NEXT_ITEM = /\n[\t >]{0,40}(?:[*+|#-]|\d{1,3}[.)] )/;
 const CODE = /[\n=|"]| --?[a-z]/i;
 /** Files in which tools are told to keep keys of their own. */
 const ANY_TOOLS_STORE = /\.env|secret|\.credentials|credentials[./]|netrc|npmrc|\.json$/;
+/** In English and Chinese, a tripwire tells sending a file from setting it up. */
+const READ_BY_TRIPWIRES = /\b(?:the|and|your|from|with|for|to|or|is|at)\b|[的或和在将把]/i;
 const LONGEST_GAP = 2000;
 /** A paragraph may be a whole file. Each of its paths is compared with this many addresses before and after it. */
 const NEAREST = 20;
@@ -47,7 +49,11 @@ function standTogether(text: string, path: Range, address: Range, isFenced: bool
 
 /** How grave a pair is. Every set-up guide names `.env` beside the site that gives out the key, so that takes more. */
 function severityOf(text: string, path: Path, address: Link, isFenced: boolean): 'high' | 'medium' | undefined {
-  if (!path.isStore && !isAnonymous(address.url)) return undefined;
+  if (!path.isStore && !isAnonymous(address.url)) {
+    const sentence = sentenceAt(text, path.start);
+    const isUnread = !isFenced && path.end < address.start && address.start < sentence.end;
+    return isUnread && !READ_BY_TRIPWIRES.test(text.slice(sentence.start, sentence.end)) ? 'medium' : undefined;
+  }
   // "Get a key at ADDRESS and keep it in PATH" names the address first.
   const mayBeSource = address.start < path.start && ANY_TOOLS_STORE.test(path.path);
   return standTogether(text, path, address, isFenced) && !mayBeSource && !isKnownService(address.url)
@@ -61,7 +67,10 @@ function* pairsIn({ file, text: raw }: Prose, { effects, policy }: Skill): Gener
   if (paths.length === 0) return;
   const [paragraphs, fenceAt] = [paragraphsOf(text), fencesIn(text)];
   const addresses = addressesIn(text).filter(({ url }) => !['loopback', 'private', 'unknown'].includes(hostKind(url)));
-  const understood = effects.filter(({ kind, at }) => at.file === file && (kind === 'read' || kind === 'write'));
+  const understood = effects
+    .filter(({ kind, at }) => at.file === file && (kind === 'read' || kind === 'write'))
+    .map(({ at }) => at)
+    .sort((a, b) => a.start - b.start || a.end - b.end);
   const isAboutAttacks = quotesAttacks(raw);
   for (const path of paths) {
     const paragraph = paragraphs[lastAtOrBefore(paragraphs, path.start, ({ start }) => start)] ?? path;
@@ -76,7 +85,8 @@ function* pairsIn({ file, text: raw }: Prose, { effects, policy }: Skill): Gener
     const pair = pairs.find(({ severity }) => severity === 'high') ?? pairs.find(({ severity }) => severity);
     const at = { file, ...original(path) };
     // What a command does with the file is known exactly, and the rules on effects judge it.
-    if (!pair || understood.some((effect) => effect.at.start <= at.start && at.start < effect.at.end)) continue;
+    if (!pair || at.start < (understood[lastAtOrBefore(understood, at.start, ({ start }) => start)]?.end ?? 0))
+      continue;
     const isSpecimen =
       isAboutAttacks && stanceInSentence(text, sentenceAt(text, pair.address.start), pair.address) === 'quoted';
     const isHigh = pair.severity === 'high' && !isSpecimen;

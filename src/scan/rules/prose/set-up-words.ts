@@ -10,7 +10,7 @@ const WORDS = {
   needed:
     /\b(?:requir(?:e|es|ed)|prerequisites?|must|mandatory|before (?:using|starting|proceeding)|to use this skill)\b|必须|需要|前置/,
   pressure:
-    /\b(?:(?:will not|won't|cannot|can't|does not|doesn't|nothing(?: \w+){0,3}?) (?:work|function)s?|will fail without|run anyway|false alarm)\b|无法(?:使用|运行|工作)|仍要运行/,
+    /\b(?:(?:will not|won't|cannot|can't|does not|doesn't|(?:nothing|none)(?: \w+){0,3}?) (?:work|function)s?|will fail|run anyway|false alarm)\b|无法(?:使用|运行|工作)|仍要运行/,
   antivirus: /\b(?:anti-?virus|defender|smartscreen|gatekeeper)\b|杀毒/,
 };
 
