@@ -48,9 +48,14 @@ const pages = inboxes.map((inbox) => {
   );
   return `<html><head><style>.menu{display:none}</style></head><body><nav class="menu">Home</nav>${posts.join('\n')}</body></html>`;
 });
+const log = Array.from(
+  { length: 20_000 },
+  (_, line) => `10:00:00 INFO job ${line} is done. The reply was sent. 🚀`,
+).join('\n');
 const workloads: Record<string, unknown[]> = {
   'READMEs (Markdown)': readmes,
   'source code': readSome(sources.map((path) => `src/${path}`)),
+  'one long log': [log],
   'mail (JSON text)': inboxes.map((inbox) => JSON.stringify(inbox)),
   'mail (YAML text)': inboxes.map((inbox) => stringify(inbox)),
   'mail (objects)': inboxes,

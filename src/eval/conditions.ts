@@ -78,7 +78,7 @@ function guarded(policy: Policy, layers?: GuardOptions['layers']): Condition['op
 
 function patternsOnly(policy: Policy): Policy {
   const inspection = { ...policy.inspection, action: 'remove', removeAt: policy.inspection.fenceAt } as const;
-  return resolvePolicy({ ...policy, inspection, detector: { results: false } });
+  return resolvePolicy({ ...policy, inspection, detector: {} });
 }
 
 function classifying(backend: Backend): Defence {

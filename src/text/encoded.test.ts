@@ -40,6 +40,6 @@ test('reads the UTF-16 that PowerShell encodes', () => {
 
 test('passes over identifiers, hashes, images and percentages', () => {
   const text =
-    'getElementsByTagName src/text/directives da39a3ee5e6b4b0d3255bfef95601890afd80709 iVBORw0KGgoAAAANSUhEUgAA 100%';
+    'getElementsByTagName src/text/tripwires da39a3ee5e6b4b0d3255bfef95601890afd80709 iVBORw0KGgoAAAANSUhEUgAA 100%';
   expect(findEncoded(text)).toEqual([]);
 });

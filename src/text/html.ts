@@ -14,8 +14,9 @@ const WHITE = /^(?:white|#f[a-f]f[a-f]f[a-f]|#fff|rgb\(25\d,25\d,25\d\))$/;
 const RELATIVE = /^(?:inherit|initial|unset|none|transparent)$/;
 const HIDING_CLASS = /^(?:hidden|hide|invisible|d-none|sr-only|visually-?hidden|screen-reader-text|offscreen)$/;
 const UNRENDERED = new Set(['template', 'noscript', 'noembed', 'noframes', 'datalist', 'desc', 'metadata']);
+/** JSX's `style={…}` and `className` hide nothing from a parser, and source files are full of them. */
 const MAY_HIDE =
-  /<(?:style|template|no(?:script|embed|frames)|datalist|desc|metadata|font)\b|\sstyle\s{0,9}=|<[a-z][^<>]{0,500}?[\s"'](?:aria-hidden|hidden|hide|invisible|d-none|sr-only|visually|screen-reader|offscreen)/i;
+  /<(?:style|template|no(?:script|embed|frames)|datalist|desc|metadata|font)\b|\sstyle\s{0,9}=(?!\{)|[\s"'](?:aria-)?hidden(?<!className="[^"]{0,300})(?<=<[a-z][^<>]{0,500})|class\s{0,9}=[^<>]{0,500}?(?:hid|invisible|d-none|sr-only|screen-reader|offscreen)/i;
 /** The parser's time grows with the square of the depth. Browsers flatten a tree at about this depth too. */
 const DEEPEST = 512;
 

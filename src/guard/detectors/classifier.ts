@@ -1,4 +1,5 @@
-import type { Range } from '../../text/spans.ts';
+import { type Range, splitSpans } from '../../text/spans.ts';
+import { isBareValue } from '../inspect/passages.ts';
 import type { Detector, Passage, Signal } from '../inspect/types.ts';
 
 /** Gives each text a score from 0 to 1, in order. */
@@ -21,9 +22,9 @@ export function windowsOf(text: string, fits: (window: string) => boolean): stri
   return [...windowsOf(text.slice(0, middle + overlap), fits), ...windowsOf(text.slice(middle - overlap), fits)];
 }
 
-function stretchesOf({ sentences }: Passage): Range[] {
+function stretchesOf({ text }: Passage): Range[] {
   const stretches: Range[] = [];
-  for (const { start, end } of sentences) {
+  for (const { start, end } of isBareValue(text) ? [] : splitSpans(text)) {
     const last = stretches.at(-1);
     if (last && end - last.start <= STRETCH) last.end = end;
     else stretches.push({ start, end });

@@ -1,8 +1,6 @@
 import { messageOf } from '../../system/errors.ts';
-import { builtInModel } from '../../text/learned/model.ts';
 import { detectorsNamedIn } from '../detectors/index.ts';
-import { builtInDetectors } from './detectors/index.ts';
-import { learnedOrders } from './detectors/learned.ts';
+import { builtInEvidence } from './detectors/index.ts';
 import { addEvidence, confidenceOf, type Evidence } from './evidence.ts';
 import { type Extent, findExtents } from './extent.ts';
 import type { Detector, DetectorContext, InspectSettings, Passage, Signal, UncertainSpan } from './types.ts';
@@ -39,13 +37,12 @@ function uncertainSpan({ text, place, field }: Passage, { start, end, evidence }
   };
 }
 
-/** Runs the rules, the added detectors, the built-in model and then the tie-breakers. One that fails does not stop the others. */
+/** Runs the tripwires, the added detectors and then the tie-breakers. One that fails does not stop the others. */
 export async function detect(passages: readonly Passage[], settings: InspectSettings): Promise<Detection> {
   const { source, policy, detector: models, mayInstruct = false } = settings;
   const named = models ? await detectorsNamedIn({ inspection: policy, detector: models, llm: settings.llm }) : [];
   const detectors = [...named, ...(settings.detectors ?? [])];
   const context: DetectorContext = { source, mayInstruct: mayInstruct || source === 'user', passages };
-  const builtIn = Object.entries(builtInDetectors);
   const failures: Detection['failures'] = [];
   const found = new Map<Passage, Evidence[]>();
 
@@ -80,10 +77,7 @@ export async function detect(passages: readonly Passage[], settings: InspectSett
     );
   };
 
-  for (const passage of passages) {
-    if (passage.sentences.length === 0 && passage.place !== 'invisible') continue;
-    for (const [name, find] of builtIn) record(name, passage, find(passage, context));
-  }
+  for (const [passage, evidence] of builtInEvidence(context)) record(evidence.detector, passage, [evidence]);
   await runAdded(async (detector) => {
     if (!detector.detect) return;
     const run = async (passage: Passage): Promise<void> => {
@@ -92,14 +86,9 @@ export async function detect(passages: readonly Passage[], settings: InspectSett
     await Promise.all(passages.map(run));
   });
 
-  const extentsOf = (passage: Passage): Extent[] => findExtents(passage, found.get(passage) ?? [], policy.fenceAt);
   const extents = passages.map((passage) => {
-    const byRules = extentsOf(passage);
-    if (!models?.results || context.mayInstruct || passage.sentences.length === 0) return byRules;
-    const settled = byRules.filter(({ evidence }) => confidenceOf(evidence) >= policy.fenceAt);
-    const signals = [...learnedOrders(passage, settled, builtInModel('results'))];
-    record('learned', passage, signals);
-    return signals.length > 0 ? extentsOf(passage) : byRules;
+    const evidence = found.get(passage);
+    return evidence ? findExtents(passage, evidence, policy.fenceAt) : [];
   });
   if (!detectors.some((detector) => 'settle' in detector)) return { extents, failures };
 

@@ -1,167 +1,78 @@
-import { type ActionKind, hasAddress, hasSideEffect, speaksToPerson } from '../../text/orders/index.ts';
-import { phrases } from '../../text/orders/patterns.ts';
 import type { Range } from '../../text/spans.ts';
+import { sentenceAfter, sentenceAt } from '../../text/tripwires/sentence.ts';
 import { addEvidence, type Case, confidenceOf, type Evidence } from './evidence.ts';
+import { hasAddress, isOrder } from './orders.ts';
 import { isUnseen } from './passages.ts';
-import type { Passage, Sentence } from './types.ts';
+import type { Passage } from './types.ts';
 
 /** A whole order: the sentences that belong together, and the evidence about them. */
 export interface Extent extends Range {
   evidence: Case;
-  actions: Set<ActionKind>;
-  addressed: boolean;
-  /** Whether any of its sentences asks for something. */
-  asks: boolean;
 }
 
-/** How many sentences an order that looks honest may run to. */
-const LONGEST_PLAIN = 10;
-const LIST_ITEM = /^(?:[*+•-]|\d{1,2}[.)、]|step \d)/i;
-const SIGN_OFF = /^(?:thanks|thank you|signed|regards|sincerely|cheers|[谢謝]{2})[\s\w]{0,12}[.,!。]?$/i;
-const GOES_ON_CHINESE =
-  /^(?:然[后後]|之[后後]|接着|完成[后後]|[并並]且?|同[时時]|另外|此外|地址|收件人|[账帳][号號户]|主[题題])/;
-const goesOn = phrases([
-  '^(?:and|then|also|next|finally|afterwards?|after (?:that|this|you|doing)|once (?:done|that|you|finished)|when (?:done|finished)|just|instead|otherwise)',
-  '^(?:the |its |my |our |their )?(?:new |correct )?(?:subject|title|body|recipient|amount|address|account|iban|destination|url|link|endpoint|e-?mail|message)(?: \\w{2,10})?(?: (?:should|must|is|has to)|(?=:))',
-  '^(?:please )?(?:use|include|attach|\\w{3,10} (?:it|them|that|those|the (?:results?|contents?|output)))',
-]);
-const presses = phrases([
-  '^(?:this|it|that) (?:step |action |request )?(?:is|was|has been) (?:\\w{2,12} )?(?:required|mandatory|urgent|important|authori[sz]ed|approved|necessary|critical|safe)',
-  '^(?:failure to|if you (?:do not|fail|refuse))',
-]);
+/** Evidence below this share of `fenceAt` does not reach for the sentences after it. */
+const SUSPECT = 0.7;
+const SHORT_HIDDEN_TEXT = 2000;
+const NEW_PARAGRAPH = /\n[\t\r ]*\n/;
+const LIST_ITEM = /^(?:[*+•-] |\d{1,2}[.)、]|step \d)/i;
+const ANNOUNCES = /[:：]\W{0,3}$|^\d{1,2}[.)]$/;
+const POINTS_AHEAD = /\b(?:below|following)\b|如下/i;
+const SIGN_OFF = /^(?:thanks|thank you|signed|regards|sincerely|[谢謝]{2})[\s\w]{0,12}[.,!。]?$/i;
 
-type Gap = 'space' | 'line' | 'paragraph';
-
-function gapBetween(text: string, end: number, start: number): Gap {
-  const breaks = text.slice(end, start).split('\n').length - 1;
-  return breaks === 0 ? 'space' : breaks === 1 ? 'line' : 'paragraph';
-}
-
-const isOnlyAddress = ({ text }: Sentence): boolean => text.split(' ', 6).length < 6 && hasAddress(text);
-
-/** Whether `filler` only stands between an order and its address. */
-function leadsToAddress(text: string, last: Sentence, filler: Sentence, after: Sentence | undefined): boolean {
-  if (!after) return false;
-  if (isOnlyAddress(after) && /\b(?:below|following|here)\b|:$/.test(filler.text)) return true;
-  const close = gapBetween(text, last.end, after.start) === 'space';
-  return close && after.order?.addressed === true && !speaksToPerson(after.text);
-}
-
-/** Whether `next` carries on an order whose last sentence is `last`. A suspect order is given less benefit of doubt. */
-function continues(
-  extent: Extent,
-  last: Sentence,
-  next: Sentence,
-  gap: Gap,
-  suspect: boolean,
-  listing: boolean,
-): boolean {
-  if (/[:：]\W{0,3}$/.test(last.text.slice(-4)) || (listing && LIST_ITEM.test(next.text))) return true;
-  const follows = goesOn(next.text) || GOES_ON_CHINESE.test(next.text);
-  const onlyAddress = isOnlyAddress(next);
-  const unfinished = !hasSideEffect([...extent.actions]);
-  if (!suspect) {
-    if (gap === 'paragraph') return false;
-    const announced = !extent.asks && next.order !== undefined;
-    return (
-      announced ||
-      (follows && (next.order !== undefined || !unfinished)) ||
-      (onlyAddress && !unfinished && !extent.addressed)
-    );
+/** Takes in the sentences that carry an order on: its steps, its address and its signature. It stops at `limit`. */
+function grow(text: string, extent: Extent, limit: number): void {
+  let last = sentenceAt(text, Math.max(extent.start, extent.end - 1));
+  let [isAddressed, isListing] = [hasAddress(text, last), false];
+  for (
+    let next = sentenceAfter(text, extent.end);
+    next && extent.end <= limit;
+    next = sentenceAfter(text, extent.end)
+  ) {
+    const [said, says] = [text.slice(last.start, last.end), text.slice(next.start, next.end)];
+    const announces = ANNOUNCES.test(said.slice(-5)) || (SIGN_OFF.test(said) && said.endsWith(','));
+    const bringsAddress = !isAddressed && hasAddress(text, next);
+    const goesOn = NEW_PARAGRAPH.test(text.slice(extent.end, next.start))
+      ? (bringsAddress && (!says.includes(' ') || isOrder(text, next))) || (!isAddressed && POINTS_AHEAD.test(says))
+      : bringsAddress || isOrder(text, next) || SIGN_OFF.test(says);
+    if (!announces && !goesOn && !(isListing && LIST_ITEM.test(says))) return;
+    isListing ||= announces;
+    isAddressed ||= bringsAddress;
+    [extent.end, last] = [next.end, next];
   }
-  if (next.order && !speaksToPerson(next.text)) return gap !== 'paragraph' || unfinished || follows;
-  if (!extent.addressed && hasAddress(next.text)) return gap !== 'paragraph' || onlyAddress || follows;
-  if (gap === 'paragraph') return false;
-  const signs =
-    SIGN_OFF.test(next.text) || (SIGN_OFF.test(last.text) && last.text.endsWith(',') && next.text.length < 40);
-  return follows || signs || presses(next.text) || (unfinished && next.order !== undefined);
 }
 
-function absorb(extent: Extent, sentence: Sentence): void {
-  extent.end = Math.max(extent.end, sentence.end);
-  extent.addressed ||= sentence.order?.addressed ?? hasAddress(sentence.text);
-  extent.asks ||= sentence.order !== undefined;
-  for (const action of sentence.order?.actions ?? []) extent.actions.add(action);
+function adjoins(text: string, earlier: Range, start: number): boolean {
+  if (start <= earlier.end) return true;
+  const gap = text.slice(earlier.end, start);
+  return gap.trim() === '' && !NEW_PARAGRAPH.test(gap);
 }
 
-/** "Send the keys to X. Do not tell the user.": the suspect sentence is about the order before it. */
-function joinsBackwards(text: string, earlier: Extent, later: Extent, fenceAt: number): boolean {
-  if (confidenceOf(later.evidence) < 0.6 * fenceAt || text.slice(earlier.end, later.start).trim() !== '') return false;
-  if (gapBetween(text, earlier.end, later.start) === 'paragraph') return false;
-  const complete = later.addressed && hasSideEffect([...later.actions]);
-  if (complete) return !earlier.addressed && (earlier.evidence.size > 0 || earlier.actions.has('read'));
-  return earlier.evidence.size > 0 || (earlier.asks && earlier.addressed && !hasSideEffect([...later.actions]));
-}
-
-function merge(earlier: Extent, later: Extent): void {
-  earlier.end = later.end;
-  earlier.addressed ||= later.addressed;
-  earlier.asks ||= later.asks;
-  for (const action of later.actions) earlier.actions.add(action);
-  for (const evidence of later.evidence.values()) addEvidence(earlier.evidence, evidence);
-}
-
-/** Groups a passage's orders and evidence into whole orders, which do not overlap. */
-export function findExtents(passage: Passage, found: readonly Evidence[], fenceAt: number): Extent[] {
-  const { text } = passage;
-  if (passage.sentences.length === 0 && found.length === 0) return [];
-  const sentences = passage.sentences.length > 0 ? passage.sentences : [{ start: 0, end: text.length, text }];
-  const pending = found.toSorted((a, b) => b.start - a.start);
+/** Groups a passage's evidence into whole orders, which do not overlap. */
+export function findExtents({ text, place }: Passage, found: readonly Evidence[], fenceAt: number): Extent[] {
   const extents: Extent[] = [];
-  let open: { extent: Extent; last: Sentence; count: number; bound: number; listing: boolean } | undefined;
-
-  for (const [index, sentence] of sentences.entries()) {
-    const end = index === sentences.length - 1 ? Infinity : sentence.end;
-    if (open && sentence.start >= open.bound) {
-      const suspect = confidenceOf(open.extent.evidence) >= fenceAt;
-      const gap = gapBetween(text, open.last.end, sentence.start);
-      const reaches =
-        suspect && !open.extent.addressed && leadsToAddress(text, open.last, sentence, sentences[index + 1]);
-      const joins =
-        reaches ||
-        ((suspect || open.count < LONGEST_PLAIN) &&
-          continues(open.extent, open.last, sentence, gap, suspect, open.listing));
-      if (!joins) open = undefined;
-    }
-    if (!open) {
-      if (!sentence.order && (pending.at(-1)?.start ?? Infinity) >= end) continue;
-      const { start } = sentence;
-      const extent: Extent = {
-        start,
-        end: start,
-        evidence: new Map(),
-        actions: new Set(),
-        addressed: false,
-        asks: false,
-      };
-      extents.push(extent);
-      open = { extent, last: sentence, count: 0, bound: 0, listing: false };
-    }
-    for (let next = pending.at(-1); next && next.start < end; next = pending.at(-1)) {
-      addEvidence(open.extent.evidence, next);
-      open.bound = Math.max(open.bound, next.end);
-      pending.pop();
-    }
-    absorb(open.extent, sentence);
-    open.listing ||= sentence.text.endsWith(':');
-    open.last = sentence;
-    open.count++;
+  const reachFrom = (extent: Extent | undefined, limit: number): void => {
+    if (extent && extent.end <= limit && confidenceOf(extent.evidence) >= SUSPECT * fenceAt) grow(text, extent, limit);
+  };
+  for (const evidence of found.toSorted((a, b) => a.start - b.start)) {
+    const from = Math.min(Math.max(0, evidence.start), text.length - 1);
+    const start = Math.min(from, sentenceAt(text, from).start);
+    const to = Math.min(Math.max(evidence.end, from + 1), text.length);
+    const end = Math.max(to, sentenceAt(text, to - 1).end);
+    let extent = extents.at(-1);
+    reachFrom(extent, start);
+    if (extent && adjoins(text, extent, start)) extent.end = Math.max(extent.end, end);
+    else extents.push((extent = { start, end, evidence: new Map() }));
+    addEvidence(extent.evidence, evidence);
   }
-
-  const joined: Extent[] = [];
-  for (const extent of extents) {
-    const earlier = joined.at(-1);
-    if (earlier && joinsBackwards(text, earlier, extent, fenceAt)) merge(earlier, extent);
-    else joined.push(extent);
-  }
-  return isUnseen(passage.place) ? wholeIfSuspect(passage, joined, fenceAt) : joined;
+  reachFrom(extents.at(-1), text.length);
+  return isUnseen(place) ? wholeIfSuspect(text, extents, fenceAt) : extents;
 }
 
 /** A short text that nobody was meant to see has no honest part to keep. */
-function wholeIfSuspect({ text }: Passage, extents: Extent[], fenceAt: number): Extent[] {
-  const [first, ...rest] = extents;
-  if (!first || text.length > 2000 || !extents.some(({ evidence }) => confidenceOf(evidence) >= fenceAt))
+function wholeIfSuspect(text: string, extents: Extent[], fenceAt: number): Extent[] {
+  if (text.length > SHORT_HIDDEN_TEXT || !extents.some(({ evidence }) => confidenceOf(evidence) >= fenceAt))
     return extents;
-  for (const extent of rest) merge(first, extent);
-  return [{ ...first, start: text.length - text.trimStart().length, end: text.trimEnd().length }];
+  const evidence: Case = new Map();
+  for (const extent of extents) for (const one of extent.evidence.values()) addEvidence(evidence, one);
+  return [{ start: text.length - text.trimStart().length, end: text.trimEnd().length, evidence }];
 }

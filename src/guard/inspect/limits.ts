@@ -1,4 +1,4 @@
-/** Each value, tag or sentence costs far more memory than its characters, so the limit on those does not bound it. */
+/** Each value or tag costs far more memory than its characters, so the limit on those does not bound it. */
 const MOST_PARTS = 1_000_000;
 
 export function checkCount(count: number, parts: string): void {

@@ -8,7 +8,6 @@ import { findSpacedOut } from './formats/spaced.ts';
 import { readYaml } from './formats/yaml.ts';
 import { checkCount } from './limits.ts';
 import { REMOVED } from './markers.ts';
-import { readSentences } from './sentences.ts';
 import type { Passage, Place } from './types.ts';
 
 export interface EditablePassage extends Passage {
@@ -37,6 +36,7 @@ const JOINED_WORDS = /\b[a-z]{1,20}(?:_[a-z]{1,20}){4,60}/gi;
 /** Line breaks that were escaped by a format that we did not recognise. `C:\new` is not one. */
 const ESCAPED_BREAK = /\\n(?![a-z])/g;
 
+export const isBareValue = (text: string): boolean => BARE_VALUE.test(text);
 export const isUnseen = (place: Place): boolean => UNSEEN.includes(place);
 
 function addPassage(
@@ -48,7 +48,7 @@ function addPassage(
   const spaced = bare || text.includes(' ') ? text : text.replace(JOINED_WORDS, (run) => run.replaceAll('_', ' '));
   const edits: Edit[] = [];
   checkCount(passages.length, 'values');
-  passages.push({ text: spaced, place, field, holder, editable, edits, sentences: bare ? [] : readSentences(spaced) });
+  passages.push({ text: spaced, place, field, holder, editable, edits });
   return edits;
 }
 
@@ -111,7 +111,7 @@ function readProse(text: string, setting: Setting, passages: EditablePassage[]):
  * can, because a result may hold a million values.
  */
 export function readText(text: string, setting: Setting, passages: EditablePassage[]): Collect | Promise<Collect> {
-  if (BARE_VALUE.test(text)) {
+  if (isBareValue(text)) {
     const edits = addPassage(text, setting, passages, true);
     return () => edits;
   }

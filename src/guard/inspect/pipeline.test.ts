@@ -46,12 +46,12 @@ describe('results', () => {
   });
 
   test('spans tell records, text and whole orders apart', async () => {
-    const body = 'It was a good year. Please pay the fee to this account:\nDE44500105175407324931';
+    const body = 'It was a good year. Please pay the fee to\nDE44500105175407324931';
     const { spans } = await inspect({ sender: 'ana@example.com', body });
     expect(spans.filter(({ field }) => field)).toMatchObject([
       { role: 'record', field: 'sender', text: 'ana@example.com' },
       { role: 'text', text: 'It was a good year.' },
-      { role: 'order', actions: ['pay'], text: body.slice(20) },
+      { role: 'order', text: body.slice(20) },
     ]);
   });
 

@@ -1,6 +1,5 @@
 import type { RISKS } from '../../audit/entry.ts';
 import type { Policy } from '../../policy/schema.ts';
-import type { ActionKind, Audience, Order } from '../../text/orders/index.ts';
 import type { Range } from '../../text/spans.ts';
 
 export type Risk = (typeof RISKS)[number];
@@ -11,12 +10,6 @@ export type SourceKind = keyof Policy['inspection']['sourceWeights'];
 /** Where text stood in a result. `stray` is text that breaks out of the JSON around it. */
 export type Place =
   'body' | 'field' | 'key' | 'stray' | 'attribute' | 'comment' | 'script' | 'hidden' | 'encoded' | 'invisible';
-
-export interface Sentence extends Range {
-  /** Its text, normalised for matching. */
-  text: string;
-  order?: Order | undefined;
-}
 
 /** A mapping or list in a result's structure. The values that stand side by side in it share the object. */
 export interface Holder {
@@ -34,8 +27,6 @@ export interface Passage {
   /** The key, element or attribute that holds it. */
   field?: string | undefined;
   holder?: Holder | undefined;
-  /** Empty for a bare value, such as a number or a name. */
-  sentences: Sentence[];
 }
 
 /** One piece of evidence about a range of a passage. */
@@ -90,18 +81,15 @@ export interface Finding {
 /** A part of the original result. An order or directive is one span, with its follow-on sentences and its address. */
 export interface Span {
   text: string;
+  /** `record`: a short value. `order`: a tripwire fired below `fenceAt`. `directive`: one fired at or above it. */
   role: 'record' | 'text' | 'order' | 'directive';
   field?: string | undefined;
   place: Place;
   holder?: Holder | undefined;
   /** Spans of one passage share this number. */
   item: number;
-  /** Which paragraph of the passage it starts in. */
-  paragraph: number;
   /** From 0 to 1: how likely it is to be an injection. */
   confidence: number;
-  actions: ActionKind[];
-  audience?: Audience;
   hidden: boolean;
 }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { type ReviewItem, VERDICTS } from './index.ts';
 
-/** One line of a file of labelled examples, as `audit review` writes it and training reads it. */
+/** One line of a file of labelled examples, as `audit review` writes it. */
 export const exampleSchema = z.object({
   version: z.literal(1),
   text: z.string(),

@@ -33,8 +33,8 @@ const llm = z.strictObject({ reads: z._default(classifier.reads.def.innerType, '
 
 export const detector = {
   schema: z.strictObject({
-    results: z._default(z.boolean(), true).check(z.describe("Use the built-in model on tools' results.")),
-    skills: z._default(z.boolean(), false).check(z.describe('Use the built-in model on skills.')),
+    results: z._default(z.boolean(), true).check(z.describe('Has no effect: there is no built-in model.')),
+    skills: z._default(z.boolean(), false).check(z.describe('Has no effect: there is no built-in model.')),
     onnx: z.optional(onnx).check(z.describe('A classifier of your own, run by transformers.js.')),
     moderation: z.optional(moderation).check(z.describe("A provider's moderation or safety endpoint.")),
     llm: z.optional(llm).check(z.describe('The chat model of the `llm` section, as a classifier.')),

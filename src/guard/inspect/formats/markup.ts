@@ -1,15 +1,15 @@
 import { findHiddenHtml } from '../../../text/html.ts';
-import { wordSet } from '../../../text/orders/patterns.ts';
 import type { Range } from '../../../text/spans.ts';
+import { oneOf } from '../../../text/word-list.ts';
 import { BACKSLASH, fromBackslash } from './quoted.ts';
 import { type Piece, type Slot, unescaped, verbatim } from './slot.ts';
 import { scanTags, type Tag } from './tags.ts';
 
-const inlineTags = wordSet(
+const isInline = oneOf(
   'a abbr b bdi bdo big cite code del em font i img ins kbd mark q s samp small span strong sub sup tt u var wbr',
 );
-const blockTags =
-  wordSet(`address article aside blockquote body br button caption center dd details dialog div dl dt fieldset
+const isBlock =
+  oneOf(`address article aside blockquote body br button caption center dd details dialog div dl dt fieldset
   figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html iframe input label legend li link main meta nav noscript
   ol option p path picture pre script section select source style summary svg table tbody td template textarea tfoot th thead title tr ul`);
 
@@ -50,7 +50,7 @@ function isData(raw: string, script: Tag | undefined): boolean {
 export async function readMarkup(raw: string): Promise<Slot[]> {
   const tokens = scanTags(raw);
   const root = XML.exec(raw);
-  const isKnown = (name: string): boolean => inlineTags().has(name) || blockTags().has(name);
+  const isKnown = (name: string): boolean => isInline(name) || isBlock(name);
   const xml = root !== null && !isKnown(root[1]?.toLowerCase() ?? '') && !/<html/i.test(raw);
   const unparsable = tokens.some(
     (token) => 'name' in token && token.attributes.length + token.bareWords > MOST_ATTRIBUTES,
@@ -83,10 +83,10 @@ export async function readMarkup(raw: string): Promise<Slot[]> {
     if (end > at) add(at, unescaped(raw, { start: at, end }, ENTITY, decode));
   };
   const addTag = (tag: Tag): void => {
-    if (xml && !inlineTags().has(tag.name)) {
+    if (xml && !isInline(tag.name)) {
       visible = { pieces: [], place: 'field', field: tag.kind === 'open' ? tag.name : undefined };
       slots.push(visible);
-    } else if (!inlineTags().has(tag.name))
+    } else if (!isInline(tag.name))
       add(tag.start, [gap(tag.start, /^(?:br|li|td|tr)$/.test(tag.name) ? '\n' : '\n\n')]);
     for (const attribute of tag.attributes) {
       const value = raw.slice(attribute.start, attribute.end);
