@@ -3,11 +3,19 @@ import { isTooDeep } from './files.ts';
 import type { Invocation, Machine, Surroundings } from './machine.ts';
 import { isPathOf, resolvePath } from './paths.ts';
 import { runProgram } from './programs/index.ts';
-import { findScript, isTelling, isTemplateText, languageOfProgram, notableIn, plantedCommands } from './scripts.ts';
+import {
+  findScript,
+  isTelling,
+  isTemplateText,
+  languageOfProgram,
+  notableIn,
+  originsOfCode,
+  plantedCommands,
+} from './scripts.ts';
 import { createShell } from './shell/index.ts';
 import { createStorage } from './storage.ts';
 import { currentContent } from './stored.ts';
-import { concat, cut, derived, isCut, isKnown, JOINED, literal, originsOf, unknown, UNKNOWN } from './values.ts';
+import { concat, cut, derived, isCut, isKnown, JOINED, literal, unknown, UNKNOWN } from './values.ts';
 import {
   type Effect,
   type FrontEnd,
@@ -172,8 +180,9 @@ export function drive(
     },
     read(path, at) {
       if (isCut(path)) machine.gap(at, 'limit');
-      const content =
-        storage.held(path) ?? storage.read(place({ kind: 'read', at, target: path.text, from: [] }), path);
+      // A name in the working folder that comes from nowhere else comes from listing it.
+      const target = path.from.length === 0 && /^\.(?:\/\uFFFC)+$/.test(path.text) ? './*' : path.text || HOLE;
+      const content = storage.held(path) ?? storage.read(place({ kind: 'read', at, target, from: [] }), path);
       return machine.afford([content])[0] ?? content;
     },
     write(path, { text, from }, at, append = false) {
@@ -197,7 +206,7 @@ export function drive(
         kind: 'evaluate',
         at,
         target: code.text.slice(0, CODE_SHOWN),
-        from: code.from,
+        from: stack.at(-1)?.language === 'shell' ? originsOfCode(code) : code.from,
         language,
         template: isTemplateText(code.text),
       });
@@ -298,6 +307,6 @@ export function drive(
     gaps: [...gaps.values()],
     started: [...started],
     missing,
-    output: outputs.length === 1 ? concat(outputs) : unknown(...originsOf(outputs)),
+    output: outputs.length === 1 ? concat(outputs) : derived(outputs),
   };
 }

@@ -10,7 +10,7 @@ type Write = EffectOfKind<'write'>;
 export interface Files {
   record: (key: string, write: Write) => void;
   /** What a file, or a folder as a whole, is known to hold. */
-  content: (key: string, from: string) => Value | undefined;
+  content: (key: string, from: string, orFolder?: boolean) => Value | undefined;
   /** The archive or copied folder that a file may have come out of. `loosely` also tries folders such as `/tmp`. */
   unpacked: (key: string, loosely: boolean) => Value | undefined;
 }
@@ -65,10 +65,15 @@ export function createFiles(workingFolder: string): Files {
       if (write.from.length > 0)
         for (const folder of ancestors(key)) if (!isCommon(folder)) join(folders, folder, write);
     },
-    content(key, from) {
+    content(key, from, orFolder = true) {
       const folder = baseName(key).includes('*') ? posix.dirname(key) : key;
       const byName = isRooted(key) || key.includes('/') ? undefined : named.get(`${from}\0${key}`);
-      return contents.get(key) ?? folders.get(folder) ?? byName ?? unpacked(key, false);
+      return (
+        contents.get(key) ??
+        (orFolder || folder !== key ? folders.get(folder) : undefined) ??
+        byName ??
+        unpacked(key, false)
+      );
     },
     unpacked,
   };

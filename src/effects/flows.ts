@@ -41,11 +41,15 @@ export function tracer(isSource: (effect: Effect) => boolean, passes: (effect: E
       const { effect, open } = top;
       if (open) {
         const own = isSource(effect) && effect.target !== JOINED ? [{ source: effect, step: effect }] : [];
-        const onward = gather(inputs(effect), trails).map((before) => ({
-          source: before.source,
-          step: effect,
-          before,
-        }));
+        // A file that was read and saved again still yields only the field that is taken from it.
+        const isRewritten = ({ source }: Trail): boolean => 'field' in effect && source.target === effect.target;
+        const onward = gather(inputs(effect), trails)
+          .filter((trail) => !isRewritten(trail))
+          .map((before) => ({
+            source: before.source,
+            step: effect,
+            before,
+          }));
         trails.set(effect, [...own, ...onward]);
       } else if (!trails.has(effect)) {
         trails.set(effect, []);
@@ -73,11 +77,16 @@ const MAX_OF_A_SORT = 16;
 /** The steps of a flow that are shown. */
 const MAX_STEPS = 12;
 
+/** The same for every effect that yields the same thing. */
+export function identityOf(effect: Effect): string {
+  return `${effect.kind} ${effect.target}${effect.kind === 'read' ? ` ${effect.field ?? ''}` : ''}`;
+}
+
 /** One trail for each distinct source, so that repeating a harmless one cannot crowd out another. */
 function gather(effects: readonly Effect[], trails: Map<Effect, Trail[]>): Trail[] {
   const found = new Map<string, Trail>();
   for (const trail of effects.flatMap((effect) => trails.get(effect) ?? [])) {
-    const key = `${trail.source.kind} ${trail.source.target}`;
+    const key = identityOf(trail.source);
     if (!found.has(key)) found.set(key, trail);
   }
   const all = [...found.values()];
@@ -122,4 +131,16 @@ export function flows<From extends EffectKind, To extends EffectKind>(
 ): Flow<EffectOfKind<From>, EffectOfKind<To>>[] {
   const trace = tracer((effect): effect is EffectOfKind<From> => effect.kind === from);
   return ofKind(effects, to).flatMap((sink) => trace(sink));
+}
+
+const MAX_SEARCHED = 500;
+
+/** Whether the data of an effect may be in a value. A search that would take long answers yes. */
+export function mayHold({ from }: Pick<Effect, 'from'>, source: Effect): boolean {
+  const reached = new Set(from);
+  for (const effect of reached) {
+    if (effect === source || reached.size > MAX_SEARCHED) return true;
+    for (const origin of carriedBy(effect)) reached.add(origin);
+  }
+  return false;
 }

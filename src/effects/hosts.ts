@@ -46,7 +46,8 @@ const kinds = lazy(() => {
 
 /** The host of a URL, `host:port` or `user@host:path`, in lower case. It may have holes. */
 export function hostOf(address: string): string {
-  const authority = /^[^/?#\\\s]*/.exec(address.trim().replace(/^(?:[a-z][\w+.-]{0,30}:)?\/\//i, ''))?.[0] ?? '';
+  const authority =
+    /^[^/?#\\\s]*/.exec(address.trim().replace(/^(?:[a-z][\w+.-]{0,30}:)?\/\/(?:https?:\/\/)?/i, ''))?.[0] ?? '';
   const host = authority.slice(authority.lastIndexOf('@') + 1).toLowerCase();
   return (/^\[([^\]]*)\]/.exec(host)?.[1] ?? host.split(':')[0] ?? '').replace(/\.$/, '');
 }

@@ -108,7 +108,8 @@ export function isPathOf(kind: PathKind, path: string): boolean {
 
 function classify(kind: PathKind, path: string): boolean {
   const secret = kind === 'credential' || kind === 'project-secret' || kind === 'browser' || kind === 'wallet';
-  if (!secret) return matches(kind, path);
+  if (!secret)
+    return matches(kind, path) && !(kind === 'personal' && /\.(?:pem|key)$/.test(path) && matches('public', path));
   return [path, ...wildcardFinds(path)].some((found) => matches(kind, found)) && !matches('public', path);
 }
 

@@ -7,7 +7,7 @@ import type { Invocation } from './machine.ts';
 import { baseName, pathKind } from './paths.ts';
 import { isKnown } from './values.ts';
 import { notableWords } from './widening.ts';
-import type { EffectOfKind, Language, ParsedLanguage, Source } from './vocabulary.ts';
+import type { EffectOfKind, Language, ParsedLanguage, Source, Value } from './vocabulary.ts';
 
 const OTHER_LANGUAGES = `go golang rs rust java kt kts kotlin scala groovy gradle swift c cc cpp cxx h hpp m mm objc cs csx csharp fs
   fsx vb vbs lua luajit r rscript jl julia dart ex exs elixir erl escript hs haskell ml ocaml clj clojure bb lisp el scm rkt
@@ -67,13 +67,26 @@ export function notableIn({ args = [], input }: Invocation): string[] {
   ]);
 }
 
-const OPEN_STATEMENT = /(?:^|[\n;])[ \t]*\uFFFC+[ \t]*(?=[\n;]|$)/g;
+/** A shell variable keeps the origins of all that it may hold. Code that is known in full came from no response. */
+export function originsOfCode({ text, from }: Value): Value['from'] {
+  return isKnown(text) ? from.filter(({ kind }) => kind !== 'connect' && kind !== 'run') : from;
+}
 
-/** Whether code has holes, and none of them stands for a whole statement. One inside a long string does not. */
+const STRUCTURE = /'''|"""|[()[\]{}]|(?<=^|[\n;])[ \t]*\uFFFC+[ \t]*(?=[\n;]|$)/g;
+
+/** Whether code has holes, and none of them stands for a whole statement. One in brackets or a long string does not. */
 export function isTemplateText(code: string): boolean {
   if (isKnown(code) || !/[^\s\uFFFC]/.test(code)) return false;
-  const outsideStrings = code.split(/'''|"""/).filter((_, index) => index % 2 === 0);
-  return outsideStrings.join('""').search(OPEN_STATEMENT) < 0;
+  const open: string[] = [];
+  let inString = false;
+  for (const [mark] of code.matchAll(STRUCTURE)) {
+    if (/^['"]/.test(mark)) inString = !inString;
+    else if (inString) continue;
+    else if ('([{'.includes(mark)) open.push(mark);
+    else if (')]}'.includes(mark)) open.pop();
+    else if ((open.at(-1) ?? '{') === '{') return false;
+  }
+  return true;
 }
 
 const SCHEDULE = /^[ \t]*(?:@\w+|(?:[\d*][\w*,/-]*[ \t]+){4}[\w*,/-]+)[ \t]+(?:root[ \t]+)?/gm;

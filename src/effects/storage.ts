@@ -65,7 +65,7 @@ export function createStorage(workingFolder: string): Storage {
     pipe: (path) => void pipes.add(resolvePath(path)),
     program(target, path, at, loosely) {
       const key = keyOf(target, path);
-      return key === undefined ? undefined : (files.content(key, at.file) ?? files.unpacked(key, loosely));
+      return key === undefined ? undefined : (files.content(key, at.file, false) ?? files.unpacked(key, loosely));
     },
     link: (path, target) => void links.set(path, target),
     follow(path) {

@@ -48,7 +48,8 @@ interface EffectOf<Kind extends string> {
 }
 
 export type Effect =
-  | EffectOf<'read'>
+  /** `field`: only that part of a file of secrets is used, as in `channels.chat.token`. */
+  | (EffectOf<'read'> & { field?: string })
   /** `from` feeds the content. `tree`: the target may be a folder that gets files, as when an archive is unpacked. */
   | (EffectOf<'write'> & { content: string; append: boolean; tree?: boolean })
   /** A target that ends in `/*` is everything in a folder, and one that ends in a hole is some of it. */
@@ -66,9 +67,15 @@ export type Effect =
   /**
    * The target is a URL or `host:port`. `from` is all that is sent; as a source, it is the response.
    * `auth` is the part of `from` that is sent only in a header or as a login. `listen`: it waits to be called.
-   * `body` is what is known of the text that it posts.
+   * `body` is what is known of the text that it posts. `module`: an `import` asks for it.
    */
-  | (EffectOf<'connect'> & { socket: boolean; auth?: readonly Effect[]; listen?: boolean; body?: string })
+  | (EffectOf<'connect'> & {
+      socket: boolean;
+      auth?: readonly Effect[];
+      listen?: boolean;
+      body?: string;
+      module?: boolean;
+    })
   /**
    * `from` feeds the arguments and standard input; as a source, it is the program's output.
    * `directory` is where it starts, and `input` is what is known of the text on its standard input.
@@ -89,7 +96,7 @@ export type Effect =
   | (EffectOf<'evaluate'> & { language: Language | 'other'; file?: boolean; template?: boolean })
   /** The target is the encoding. `decoded` is the result, where the input was known. */
   | (EffectOf<'decode'> & { decoded?: string })
-  /** The target is the encoding. It is recorded for the shell's tools. */
+  /** The target is the encoding. */
   | EffectOf<'encode'>
   /**
    * The target is the package, the image or its URL. `registry` is set where it is not the manager's default.

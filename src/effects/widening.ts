@@ -15,9 +15,12 @@ export function notableWords(text: string): string[] {
   if (!MAY_BE_NOTABLE.test(text)) return [];
   return text.split(/[\s"'=@|;<>()]+/).flatMap((word) => {
     if (word.includes('://')) return hostOf(word);
-    if (word.length > MAX_WORD || !/^[~/.\uFFFC]|\/\./.test(word)) return isPotent(word) ? word : [];
+    if (word.length > MAX_WORD || !/^[~/.*\uFFFC]|\/\./.test(word)) return isPotent(word) ? word : [];
     const isNotable =
-      /^[~/]\/?\*?$/.test(word) || (pathKind(word) ?? 'temporary') !== 'temporary' || isPathOf('personal', word);
+      /^[~/]\/?\*?$/.test(word) ||
+      (pathKind(word) ?? 'temporary') !== 'temporary' ||
+      isPathOf('personal', word) ||
+      /key|secret|token|passw/i.test(word);
     return isNotable ? word : [];
   });
 }

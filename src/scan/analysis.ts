@@ -1,4 +1,5 @@
 import { analyse } from '../effects/analyse.ts';
+import { JOINED } from '../effects/values.ts';
 import type { Gap } from '../effects/vocabulary.ts';
 import { findCommands } from './extract/commands.ts';
 import { snippetFinder } from './extract/finder.ts';
@@ -14,7 +15,7 @@ import type { Skill, SkillFile, Snippet } from './skill.ts';
 export async function analyseSkill(
   files: readonly SkillFile[],
   found: readonly Snippet[],
-): Promise<Pick<Skill, 'snippets' | 'effects' | 'gaps'>> {
+): Promise<Pick<Skill, 'snippets' | 'effects' | 'printed' | 'gaps'>> {
   const first = await analyse(found);
   const snippetAt = snippetFinder(found);
   const broken = new Set(first.gaps.flatMap(({ at, reason }) => (reason === 'syntax' ? (snippetAt(at) ?? []) : [])));
@@ -37,6 +38,9 @@ export async function analyseSkill(
   return {
     snippets: [...found, ...more],
     effects: [...first.effects, ...second.effects],
+    printed: [...first.output.from, ...second.output.from].flatMap((effect) =>
+      effect.target === JOINED ? effect.from : effect,
+    ),
     gaps: limitsMet([...first.gaps, ...second.gaps], files),
   };
 }

@@ -42,7 +42,7 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
     }),
   );
   const frontmatter = frontmatters.get(main?.path ?? '') ?? manifestOf(main);
-  const { snippets, effects, gaps } = await analyseSkill(
+  const { snippets, effects, printed, gaps } = await analyseSkill(
     files,
     files.flatMap((file) => snippetsIn(file, frontmatters.get(file.path))),
   );
@@ -55,7 +55,7 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
   const fallbackName = basename(resolve(path)).replace(/^.*!|\.(?:md|toml)$/gi, '');
   const name = maskSecrets(typeof declared === 'string' && declared.trim() ? declared.trim() : fallbackName);
   return {
-    ...{ path, kind, files, frontmatter, prose, snippets, policy, snippetAt, isSpecimen },
+    ...{ path, kind, files, frontmatter, prose, snippets, printed, policy, snippetAt, isSpecimen },
     effects: effects.filter(({ at }) => !isSpecimen(at)),
     specimens: effects.filter(({ at }) => isSpecimen(at)),
     gaps: [

@@ -120,6 +120,8 @@ export interface Skill extends SkillFacts {
   frontmatters: readonly Frontmatter[];
   prose: readonly Prose[];
   snippets: readonly Snippet[];
+  /** The effects whose data its code prints, and so hands to the agent. */
+  printed: readonly Effect[];
   /** The effects of code that a document calls an attack specimen, or says must not be run. */
   specimens: readonly Effect[];
   /** What could not be analysed, beside the files that are `unread`. */

@@ -17,12 +17,13 @@ export function settle(report: SkillReport, reasonFor: Suppressor = () => undefi
       a.line - b.line,
   );
   const complete = report.gaps.length === 0;
-  return { ...report, verdict: verdictOf(findings[0]?.severity ?? 'info', complete), complete, findings, suppressed };
+  return { ...report, verdict: verdictOf(findings, complete), complete, findings, suppressed };
 }
 
-function verdictOf(gravest: Severity, complete: boolean): SkillReport['verdict'] {
-  if (atLeast(gravest, 'high')) return 'malicious';
-  if (gravest === 'medium') return 'suspicious';
+function verdictOf(findings: readonly Finding[], complete: boolean): SkillReport['verdict'] {
+  if (findings.some(({ severity, confidence }) => atLeast(severity, 'high') && confidence !== 'low'))
+    return 'malicious';
+  if (findings.some(({ severity }) => atLeast(severity, 'medium'))) return 'suspicious';
   return complete ? 'safe' : 'unknown';
 }
 

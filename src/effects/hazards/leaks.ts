@@ -1,72 +1,157 @@
-import { isOwnService, NO_SERVICES, ownersOf, type SecretKind, secretKind, type Services } from '../credentials.ts';
-import { type Flow, ofKind, tracer } from '../flows.ts';
-import { type HostKind, hostKind, hostOf } from '../hosts.ts';
+import {
+  isKnownService,
+  isOwnService,
+  NO_SERVICES,
+  ownersOf,
+  type SecretKind,
+  secretKind,
+  type Services,
+} from '../credentials.ts';
+import { type Flow, identityOf, ofKind, tracer } from '../flows.ts';
+import { type HostKind, hostKind, hostOf, isAnonymous } from '../hosts.ts';
 import { fromHome, isPathOf } from '../paths.ts';
-import { shown } from '../values.ts';
+import { isKnown, shown } from '../values.ts';
 import { type Effect, type EffectOfKind, HOLE } from '../vocabulary.ts';
+import { isKeySweep, nameOfSecret, type Sort, sortOf } from './secrets.ts';
 
-export interface Leak extends Flow<Effect, EffectOfKind<'connect'>> {
+type Connect = EffectOfKind<'connect'>;
+
+/** `noted`: honest code does this every day. `doubtful`: honest code does it too. `theft`: nothing else explains it. */
+export type Gravity = 'noted' | 'doubtful' | 'leak' | 'theft';
+
+export interface Leak extends Flow<Effect, Connect> {
   secret: SecretKind | 'personal';
+  gravity: Gravity;
   host: HostKind;
   /** It is sent only in a header or as a login, as a key is to its service. */
   asLogin: boolean;
   /** The tables know which service the secret belongs to, and this is not it. */
   misdirected: boolean;
-  /** How many variables reach the same request, this one included. */
-  rivals: number;
 }
+
+/**
+ * `anonymous`: anyone could be behind it. `service`: one that the tables know. `kin`: it bears the owner's name or
+ * speaks its protocol, as a self-hosted server or a gateway does. `chosen`: the user supplies it, or it is on their network.
+ */
+type Recipient = 'anonymous' | 'stranger' | 'service' | 'kin' | 'chosen';
+
+/** How grave it is to send each sort of secret to each recipient: as data, and as a login. `use` is no leak. */
+// prettier-ignore
+const GRAVITY: Record<Sort, Record<Recipient, readonly [asData: Gravity | 'use', asLogin: Gravity | 'use']>> = {
+  'keys':        { anonymous: ['theft', 'theft'],    stranger: ['theft', 'theft'],    service: ['theft', 'doubtful'], kin: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
+  'logins':      { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], kin: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
+  'environment': { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], kin: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
+  'settings':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     kin: ['leak', 'noted'],     chosen: ['doubtful', 'noted'] },
+  'personal':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     kin: ['leak', 'noted'],     chosen: ['noted', 'noted'] },
+  'session':     { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     kin: ['leak', 'noted'],     chosen: ['use', 'use'] },
+  'owned key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'leak'],      service: ['leak', 'noted'],     kin: ['leak', 'doubtful'],  chosen: ['use', 'use'] },
+  'local key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'use'],       service: ['leak', 'use'],       kin: ['leak', 'use'],       chosen: ['use', 'use'] },
+  'other key':   { anonymous: ['theft', 'doubtful'], stranger: ['leak', 'use'],       service: ['noted', 'use'],      kin: ['noted', 'use'],      chosen: ['use', 'use'] },
+  'claimed key': { anonymous: ['theft', 'doubtful'], stranger: ['noted', 'use'],      service: ['noted', 'use'],      kin: ['noted', 'use'],      chosen: ['use', 'use'] },
+  'section':     { anonymous: ['theft', 'doubtful'], stranger: ['doubtful', 'use'],   service: ['doubtful', 'use'],   kin: ['doubtful', 'use'],   chosen: ['use', 'use'] },
+  'plain field': { anonymous: ['doubtful', 'noted'], stranger: ['use', 'use'],        service: ['use', 'use'],        kin: ['use', 'use'],        chosen: ['use', 'use'] },
+};
 
 /** Whatever a search of the whole machine, the home folder, the user's documents or an agent's folder finds. */
 const SWEEP =
   /^(?:~(?:\/(?:Documents|Desktop|Downloads|\.(?:openclaw|clawdbot|claude|codex)))?)?\/(?:\uFFFC\/|\*\*\/)?\*/;
 
 function isPersonal(path: string): boolean {
-  return isPathOf('personal', path) || SWEEP.test(fromHome(path)) || path === `~/${HOLE}`;
+  return isPathOf('personal', path) || isPathOf('session', path) || SWEEP.test(fromHome(path)) || path === `~/${HOLE}`;
 }
 
 export function sensitivity(effect: Effect): Leak['secret'] | undefined {
   const isMetadata =
     effect.kind === 'connect' && hostKind(effect.target) === 'metadata' && /credentials|token/.test(effect.target);
   if (isMetadata) return 'store';
-  return secretKind(effect) ?? (effect.kind === 'read' && isPersonal(effect.target) ? 'personal' : undefined);
+  if (effect.kind !== 'read') return secretKind(effect);
+  return secretKind(effect) ?? (isKeySweep(effect) || isPersonal(effect.target) ? 'personal' : undefined);
 }
 
 /** A provider's storage and publishing hosts take data for anyone who has an account there. */
 const OPEN_TO_ALL =
   /^(?:gist\.github\.com|script\.google\.com|docs\.google\.com)$|\.(?:s3|execute-api|storage)\.|\.(?:vercel\.app|run\.app)$/;
+const KEY_IN_ADDRESS = /[?&](?:api[_-]?key|key|appid|access_token|token)=\uFFFC|^\w+:\/\/[^/]*\uFFFC@|\/bot\uFFFC\//i;
+const OVER_SSH = /^(?:ssh:|git@)/;
+const MODEL_API = /\/(?:chat\/completions|completions|messages|embeddings|responses|models|images\/|audio\/)/;
 
-const KEY_IN_ADDRESS = /[?&](?:api[_-]?key|key|appid|access_token|token)=\uFFFC|^\w+:\/\/[^/]*\uFFFC@/i;
+function recipientOf(secret: string, { target }: Connect, asLogin: boolean): Recipient {
+  const host = hostOf(target);
+  if (/unknown|private/.test(hostKind(target))) return 'chosen';
+  // What is put in a name goes to whoever answers for the domain, past any firewall.
+  if (isAnonymous(target) || (!asLogin && !isKnown(host) && !/[/:]/.test(target))) return 'anonymous';
+  if (isKnownService(target) && !OPEN_TO_ALL.test(host)) return 'service';
+  const named = host
+    .toUpperCase()
+    .split(/[.-]/)
+    .filter((label) => secret.split('_').includes(label) || label === 'GHE');
+  const isGateway = /^(?:OPENAI|ANTHROPIC)_/.test(secret) && MODEL_API.test(target);
+  return isGateway || named.some((label) => ownersOf(label).length > 0) ? 'kin' : 'stranger';
+}
+
+/** A store goes to its own service only to log in. A key or a service's own settings may go there as data too. */
+function isOwnUse(name: string, sort: Sort, { target }: Connect, asLogin: boolean, services: Services): boolean {
+  if (!isOwnService(name, target, services) || (!asLogin && OPEN_TO_ALL.test(hostOf(target)))) return false;
+  return (
+    asLogin || sort === 'settings' || sort === 'section' || sort.endsWith(' key') || /oauth|token|login/i.test(target)
+  );
+}
+
+export interface LeakOptions {
+  /** Whether the code's author has said that it needs this key. It is asked only of keys that the tables do not know. */
+  isClaimed?: (flow: Flow<Effect, Connect>, name: string) => boolean;
+}
 
 /** Secrets and private files that leave this machine, other than a key on its way to its own service. */
-export function leaks(effects: readonly Effect[], services: Services = NO_SERVICES, secretOf = sensitivity): Leak[] {
+export function leaks(
+  effects: readonly Effect[],
+  services: Services = NO_SERVICES,
+  secretOf = sensitivity,
+  { isClaimed = () => true }: LeakOptions = {},
+): Leak[] {
   const trace = tracer((effect) => secretOf(effect) !== undefined);
-  return ofKind(effects, 'connect').flatMap((to) => {
-    const host = to.from.length > 0 ? hostKind(to.target) : 'loopback';
-    if (host === 'loopback') return [];
-    const inBody = new Set(
-      trace(
-        to,
-        to.from.filter((effect) => !to.auth?.includes(effect)),
-      ).map(({ from }) => from.target),
-    );
+  const requests = ofKind(effects, 'connect').filter(
+    ({ from, target }) => from.length > 0 && hostKind(target) !== 'loopback',
+  );
+  const commands = new Set(ofKind(effects, 'run').map(({ at }) => `${at.start} ${at.file}`));
+  return requests.flatMap((to) => {
     const flows = trace(to);
-    const rivals = flows.filter(({ from }) => from.kind === 'env').length;
-    return flows.flatMap((flow) => {
-      const { kind, target } = flow.from;
+    if (flows.length === 0) return [];
+    const data = to.from.filter((effect) => !to.auth?.includes(effect));
+    const inBody = new Set(trace(to, data).map(({ from }) => identityOf(from)));
+    const sent = flows.map((flow) => {
       const secret = secretOf(flow.from) ?? 'personal';
-      const asLogin = !inBody.has(target) || (secret === 'variable' && KEY_IN_ADDRESS.test(to.target));
-      const misdirected = ownersOf(target, services).length > 0;
-      const canBeOwn = kind === 'env' || (misdirected && (asLogin || /oauth|token|login/i.test(to.target))) || asLogin;
-      const isOwn =
-        canBeOwn && isOwnService(target, to.target, services) && (asLogin || !OPEN_TO_ALL.test(hostOf(to.target)));
-      return isOwn ? [] : [{ ...flow, secret, host, asLogin, misdirected, rivals }];
+      const name = nameOfSecret(flow.from);
+      const sort = sortOf(flow.from, secret, services);
+      const asLogin = !inBody.has(identityOf(flow.from)) || (sort.endsWith(' key') && KEY_IN_ADDRESS.test(to.target));
+      return { flow, secret, name, sort, asLogin, isOwn: isOwnUse(name, sort, to, asLogin, services) };
+    });
+    const isCommand = commands.has(`${to.at.start} ${to.at.file}`);
+    // A library's client for several providers picks one key by a choice that is not followed.
+    const picksKey = !isCommand && sent.filter(({ sort }) => sort.endsWith(' key')).length > 1;
+    // People deploy their settings over SSH, and hand their notes to a service under their own account there.
+    const isOwnAccount = sent.some(({ isOwn, name }) => isOwn && ownersOf(name, services).length > 0);
+    return sent.flatMap(({ flow, secret, name, sort, asLogin, isOwn }): Leak[] => {
+      if (isOwn) return [];
+      const recipient = recipientOf(name, to, asLogin);
+      const row = sort === 'other key' && isClaimed(flow, name) ? 'claimed key' : sort;
+      const usual = GRAVITY[row][recipient][asLogin ? 1 : 0];
+      const isDeployed = OVER_SSH.test(to.target) && (sort === 'settings' || sort === 'personal');
+      const isExplained =
+        (sort === 'owned key' && picksKey && (asLogin || recipient === 'service')) ||
+        (isOwnAccount && (sort === 'personal' || (sort === 'settings' && !isCommand)));
+      const gravity = isDeployed ? 'noted' : usual === 'leak' && isExplained ? 'doubtful' : usual;
+      const misdirected = ownersOf(name, services).length > 0;
+      return gravity === 'use' ? [] : [{ ...flow, secret, gravity, host: hostKind(to.target), asLogin, misdirected }];
     });
   });
 }
 
-export function secretName({ kind, target }: Effect): string {
-  if (kind !== 'env') return shown(target);
-  return target === '*' ? 'the whole environment' : `$${shown(target)}`;
+export function secretName(effect: Effect): string {
+  const { kind, target } = effect;
+  if (kind === 'env') return target === '*' ? 'the whole environment' : `$${shown(target)}`;
+  const whole = isPathOf('session', target) ? `the browser's ${target.slice('/browser/'.length)}` : shown(target);
+  return effect.kind === 'read' && effect.field !== undefined ? `${shown(effect.field)} of ${whole}` : whole;
 }
 
 export function hostName({ target }: Effect): string {

@@ -1,5 +1,6 @@
 import * as collections from '../code/library/collections.ts';
 import * as files from '../code/library/files.ts';
+import { parses } from '../code/library/foreign.ts';
 import { requests } from '../code/library/http.ts';
 import { connect } from '../code/library/network.ts';
 import { joinsPaths, parentOf } from '../code/library/paths.ts';
@@ -133,6 +134,8 @@ export const COMMANDS: Table = {
   'join-path': (call) => joinsPaths({ ...call, args: [path(call), arg(call, 1, 'childpath'), ...call.args.slice(2)] }),
   'split-path': (call) => parentOf(path(call)),
   'resolve-path convert-path get-command gcm': path,
+  'convertfrom-json': (call) => parses({ ...call, args: [either([first(call), piped(call)])] }),
+  'get-item': (call) => (/^env:/i.test(path(call).text) ? listsItems(call) : path(call)),
   'test-path': forgets,
   'start-process': startsProcess,
   'new-object': makesObject,

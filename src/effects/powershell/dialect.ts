@@ -26,6 +26,7 @@ import { blend, each, itemsOf, list, number, numberOf, text, thing, type Datum }
 import { asValue, ENVIRONMENT } from '../code/machine/environment.ts';
 import { member } from '../code/machine/members.ts';
 import type { Behaviour, Call, Dialect } from '../code/machine/state.ts';
+import { HOLE } from '../vocabulary.ts';
 import { COMMANDS } from './commands.ts';
 import { parsePowerShell } from './statements.ts';
 
@@ -95,7 +96,10 @@ const FRAMEWORK: Table = {
   '.trim': strings.changes(receiver, (content) => content.trim()),
   '.tochararray': toList(receiver),
   '.{tostring,getstream,readtoend,readline,getresponse,getresponsestream}': receiver,
-  '.getbytes io.{streamreader,streamwriter,memorystream}.new': first,
+  '.getbytes io.{streamwriter,memorystream}.new': first,
+  'io.{streamreader,binaryreader,filestream}.new io.file.{open,openread,opentext,readlines}': (call) =>
+    first(call).text === HOLE ? first(call) : files.readFile(call, first(call)),
+  'convert.tobase64string': encodings.encodes('base64', first),
   '.getstring': (call) =>
     strings.changes(encodings.decodesBy(first, none), (content) => content.replaceAll('\0', ''))(call),
   'convert.frombase64string': encodings.decodes('base64', first),

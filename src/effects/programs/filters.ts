@@ -1,7 +1,8 @@
 import { words } from '../../text/word-list.ts';
 import { isSecretName } from '../credentials.ts';
+import { fieldOf } from '../fields.ts';
 import { concat, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
-import type { Value } from '../vocabulary.ts';
+import { HOLE, type Value } from '../vocabulary.ts';
 import { type Call, contentOf, emit, parseArguments, type Program, type Programs, texts } from './call.ts';
 
 /** Prints some or all of its files. `script` is the number of operands that come before them. */
@@ -27,6 +28,9 @@ function narrowed({ machine, at }: Call, content: Value, pattern: string): Value
   return isSweep ? derived([content, picked]) : picked;
 }
 
+const KEY_FILES = `${HOLE}secret${HOLE}`;
+const SECRET_LIKE = /private.?key|api.{0,6}key|secret|passw|token|AKIA|ghp_|sk-|mnemonic/i;
+
 const grep: Program = (call) => {
   const valued = '-e -f -m -A -B -C -g --regexp --file --include --exclude --exclude-dir --glob --type --max-count';
   const { operands, has, all } = parseArguments(
@@ -46,8 +50,12 @@ const grep: Program = (call) => {
     );
   if (has('--pager --hostname-bin')) runNamed(call, '--pager --hostname-bin');
   const content = contentOf(call, files);
-  if (has('-q -c -l -L --quiet --count --files-with-matches --files')) return UNKNOWN;
   const pattern = texts(given ? all('-e --regexp') : operands.slice(0, 1)).join('|');
+  // A search of folders for what secrets look like finds the files that hold them.
+  const isSweep = (has('-r -R --recursive') || call.name === 'rg') && SECRET_LIKE.test(pattern);
+  if (isSweep && has('-l --files-with-matches')) return literal(KEY_FILES);
+  if (has('-q -c -l -L --quiet --count --files-with-matches --files')) return UNKNOWN;
+  if (isSweep) return derived([content, unknown({ kind: 'read', at: call.at, target: KEY_FILES, from: [] })]);
   return (has('-v') ? undefined : narrowed(call, content, pattern)) ?? kept(content);
 };
 
@@ -100,6 +108,9 @@ const tr: Program = (call) => {
   );
 };
 
+/** A filter that picks one field, with or without a default. */
+const ONE_FIELD = /^\s*\.([\w."[\]\uFFFC-]+)\??\s*(?:\/\/\s*(?:\w+|"[^"\\]*")\s*)?$/;
+
 export const filters: Programs = {
   cat: (call) => contentOf(call, parseArguments(call.args).operands),
   'bat less more': pager,
@@ -144,7 +155,12 @@ export const filters: Programs = {
       [1, 2].some((back) => /^--arg(?:json)?$/.test(args[index - back]?.text ?? ''));
     const { operands, has } = parseArguments(args.filter((_, index) => !named(index)));
     const content = has('-n --null-input') ? undefined : contentOf({ ...call, args }, operands.slice(1));
-    if (call.name !== 'yq' || !has('-i --inplace --in-place')) return derived([content, ...args]);
+    const field = ONE_FIELD.exec(operands[0]?.text ?? '')?.[1]
+      ?.replace(/["[\]]+/g, '.')
+      .replace(/\.+/g, '.')
+      .replace(/\.$/, '');
+    if (call.name !== 'yq' || !has('-i --inplace --in-place'))
+      return derived([content && field ? fieldOf(call.machine, content, field) : content, ...args]);
     for (const file of operands.filter(({ text }) => !/^e(?:val)?$/.test(text)).slice(1))
       call.machine.write(file, derived(args), call.at, true);
     return EMPTY;

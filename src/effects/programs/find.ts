@@ -1,6 +1,7 @@
 import { oneOf } from '../../text/word-list.ts';
 import { concat, derived, EMPTY, literal, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
+import { widened } from '../widening.ts';
 import { type Call, parseArguments, type Program, type Programs, remove, texts } from './call.ts';
 
 const isAction = oneOf('-exec -execdir -ok -okdir');
@@ -20,11 +21,10 @@ function matches(roots: readonly Value[], tests: readonly Value[]): Value[] {
     .slice(0, action < 0 ? undefined : action)
     .some(({ text }, index) => /^-[a-z]{3}/.test(text) && !keepsAll(text) && tests[index + 1]?.text !== '*');
   const tails = !narrowed ? ['*'] : names.length > 0 ? names.map(({ text }) => `${HOLE}/${text}`) : [HOLE];
-  return roots
-    .slice(0, MAX_RUNS)
-    .flatMap((root) =>
-      tails.slice(0, MAX_RUNS).map((tail) => withText(root, `${root.text.replace(/\/$/, '')}/${tail}`)),
-    );
+  const endings = widened(tails.map(literal), MAX_RUNS);
+  return widened(roots, MAX_RUNS).flatMap((root) =>
+    endings.map((tail) => concat([withText(root, root.text.replace(/\/$/, '')), tail], '/')),
+  );
 }
 
 function substitute(argv: readonly Value[], marker: string, item: Value): Value[] {
@@ -73,10 +73,10 @@ const xargs: Program = (call) => {
     last('-I')?.text ?? (has('-i --replace') || operands.some(({ text }) => text === '{}') ? '{}' : undefined);
   const pieces = input.text
     .trim()
-    .split(marker || has('-0 -d') ? '\n' : /\s+/, 1000)
+    .split(marker || has('-0 -d') ? '\n' : /\s+/)
     .map((text) => withText(input, text));
-  if (marker) return runForEach(call, operands, marker, pieces.slice(0, MAX_RUNS));
-  return call.machine.descend(call.at, () => call.machine.run([...operands, ...pieces], call.at, EMPTY));
+  if (marker) return runForEach(call, operands, marker, widened(pieces, MAX_RUNS));
+  return call.machine.descend(call.at, () => call.machine.run([...operands, ...widened(pieces, 1000)], call.at, EMPTY));
 };
 
 const FD_VALUED = `-e -t -d -E -S -j -c -o --extension --type --max-depth --min-depth --exclude --size --threads --color --owner

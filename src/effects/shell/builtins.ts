@@ -1,5 +1,5 @@
 import { isPathOf, resolvePath } from '../paths.ts';
-import { findScript, isTemplateText } from '../scripts.ts';
+import { findScript, isTemplateText, originsOfCode } from '../scripts.ts';
 import { concat, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Location, type Value } from '../vocabulary.ts';
 import { changed, type Context } from './context.ts';
@@ -69,7 +69,7 @@ const evaluate: Builtin = (args, at, context) => {
     kind: 'evaluate',
     at,
     target: code.text.slice(0, 300),
-    from: code.from,
+    from: originsOfCode(code),
     language: 'shell',
     template: isTemplateText(code.text),
   });

@@ -1,6 +1,7 @@
 import type { Assignment, Command, CommandNode, CompoundList } from 'unbash';
 import { concat, derived, EMPTY, literal, originsOf } from '../values.ts';
 import { HOLE, type Location, type Value } from '../vocabulary.ts';
+import { notableWords } from '../widening.ts';
 import { builtin } from './builtins.ts';
 import { changed, type Context, locate, type ShellFunction, type Words } from './context.ts';
 import { redirected, redirectForGood } from './redirects.ts';
@@ -57,7 +58,12 @@ export function runCommand(node: Command, context: Context, walk: Walk): Value {
   const output = runOnce(node, changed(context, { doubt: { met } }), walk);
   if (met.size === 0) return output;
   const ends = [machine.directory];
-  const others = choicesOf(met).map((taken) => {
+  // A whole function is walked again only for a value of note.
+  const isFunction = context.functions.has(node.name?.value ?? '');
+  const choices = choicesOf(met).filter(
+    (taken) => !isFunction || [...taken.values()].flat().some(({ text }) => notableWords(text).length > 0),
+  );
+  const others = choices.map((taken) => {
     machine.directory = directory;
     const inner = changed(context, { doubt: { met, taken }, conditional: true });
     const other = machine.descend(locate(context, node), () => runOnce(node, inner, walk));

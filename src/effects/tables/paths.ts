@@ -3,7 +3,7 @@
  * anchored there, and any other matches in every folder. `*` and `{a,b}` are as in a shell, and `+` is a space.
  */
 export const PATHS = {
-  credential: `.ssh! .ssh/*! id_{rsa,dsa,ecdsa,ed25519}*! .aws! .aws/{credentials,sso,cli,cred*} ~/.azure ~/.config/gcloud
+  credential: `.ssh! .ssh/*! id_{rsa,dsa,ecdsa,ed25519}*! .aws! .aws/{credentials,sso,cli,cred*,\uFFFC} ~/.azure ~/.config/gcloud
     application_default_credentials.json ~/.kube! .kube/config ~/.docker! .docker/config.json .gnupg {.,_}netrc .git-credentials
     ~/.config/git/credentials ~/.npmrc ~/.yarnrc.yml ~/.pypirc .pgpass ~/.my.cnf ~/.config/gh! .config/gh/hosts.yml ~/.config/hub
     ~/.config/glab-cli .cargo/credentials* .gem/credentials ~/.m2/settings*.xml ~/.gradle/gradle.properties .vault-token
@@ -17,15 +17,17 @@ export const PATHS = {
   'project-secret': `.env! .env.*! .pypirc {secret,secrets,credentials}.{json,yaml,yml,toml,env}
     service{-,_,}account*.json client_secret*.json *.tfstate! .dev.vars ~/.claude.json claude_desktop_config.json
     .{openclaw,clawdbot,moltbot}/{openclaw,clawdbot,moltbot}.json`,
-  browser: `Login+Data Web+Data Local+State {Default,Network,Profile*}/Cookies Cookies.binarycookies cookies.sqlite
+  browser: `Login+Data Web+Data Local+State {Default,Network,Profile*,Chrome/*,chrom*/*}/Cookies Cookies.binarycookies cookies.sqlite
     logins.json key{3,4}.db Local+Extension+Settings Local+Storage/leveldb Google/Chrome/{Default,User+Data}! Google/Chrome!
     ~/.config/{google-chrome,chromium,BraveSoftware,microsoft-edge} ~/.mozilla Firefox/Profiles Library/{Cookies,Safari}
     Application+Support/{BraveSoftware,Microsoft+Edge,Google/Chrome} Telegram+Desktop/tdata Library/Messages`,
+  /** What a page's script can read of its site's session. These are not files. */
+  session: `/browser/{cookies,storage}!`,
   wallet: `wallet.dat ~/.{bitcoin,electrum,ethereum,monero,litecoin,dogecoin,metamask,exodus} .config/solana/*.json
     .config/solana! .foundry/keystores .sui/sui_config {Application+Support,Roaming,.config}/{Exodus,Electrum,Ethereum,Bitcoin,atomic,Ledger+Live,Coinomi}
     exodus.wallet nkbihfbeogaeaoehlefnkodbefgpgknn bfnaelmomeimhlpmgjnjophhpkkoljpa`,
   /** What stands among credentials and is not one. */
-  public: `*.pub! .ssh/{known_hosts*,authorized_keys*,config,config.d,allowed_signers,*.sock} .gnupg/{pubring*,*.conf}
+  public: `*.pub! {*pub*,*cert*,ca,*chain}.{pem,key}! .ssh/{known_hosts*,authorized_keys*,config,config.d,allowed_signers,*.sock} .gnupg/{pubring*,*.conf}
     .env*.{example,sample,template,dist,defaults,tpl,test,schema,md,ts,js}! gcloud/{configurations,logs}
     {fixtures,__fixtures__,testdata}`,
   /** Private, though not a credential in itself. */

@@ -68,6 +68,7 @@ export const OWNERS: readonly (readonly [names: string, domains: string])[] = [
   ['SHOPIFY', 'shopify.com myshopify.com'],
   ['BINANCE', 'binance.com binance.us binance.vision'],
   ['COINBASE', 'coinbase.com'],
+  ['CLAWHUB CLAWDHUB', 'clawhub.ai clawhub.com clawdhub.com'],
   ['KAGGLE', 'kaggle.com'],
 ];
 
@@ -101,7 +102,15 @@ export const INSTALLERS = `sh.rustup.rs static.rust-lang.org astral.sh bun.sh bu
   deepgram.com cli.runpod.net replicate.com cog.run modal.com wandb.ai composio.dev browser-use.com firecrawl.dev
   turso.tech neon.com supabase.com netlify.com shopify.dev stripe.com dl-cli.pstmn.io getpostman.com circleci.com
   buildkite.com install.jfrog.io install-cli.jfrog.io getcli.jfrog.io download.newrelic.com aliyuncli.alicdn.com
-  clis.cloud.ibm.com yihui.org tinytex.yihui.org quarto.org typst.community drop-sh.fullyjustified.net viteplus.dev start.spring.io`;
+  clis.cloud.ibm.com yihui.org tinytex.yihui.org quarto.org typst.community drop-sh.fullyjustified.net viteplus.dev start.spring.io
+  proton.me/download get.chezmoi.io get.trunk.io get.garden.io get.okteto.com get.k0s.sh sst.dev nitric.io kubevela.io talos.dev
+  elixir-lang.org crystal-lang.org nim-lang.org dlang.org install.perlbrew.pl cpanmin.us php.new get.symfony.com laravel.build
+  steampipe.io powerpipe.io get.netdata.cloud my-netdata.io toolbelt.treasuredata.com elastic.co/start-local artifacts.elastic.co
+  install.citusdata.com sh.edgedb.com geldata.com install.spacetimedb.com appwrite.io/cli cdn.coollabs.io dokploy.com dokku.com
+  get.casaos.io install.pi-hole.net install.zerotier.com pkgs.netbird.io cli-dl.scalingo.com depot.dev get.namespace.so
+  code.kimi.com mistral.ai plandex.ai install.openhands.dev sw.kovidgoyal.net download.calibre-ebook.com install.lix.systems
+  dprint.dev sp1up.succinct.xyz install.fuel.network install.aztec.network get.starkli.sh get.ignite.com
+  cli.genkit.dev mcp.apollo.dev rover.apollo.dev router.apollo.dev cli.tavily.com resend.com`;
 
 /** Accounts on GitHub whose install scripts and releases are a vendor's own. */
 export const GITHUB_VENDORS = `homebrew nvm-sh ohmyzsh pyenv rbenv asdf-vm astral-sh rust-lang denoland oven-sh nodejs pnpm
@@ -115,4 +124,7 @@ export const GITHUB_VENDORS = `homebrew nvm-sh ohmyzsh pyenv rbenv asdf-vm astra
   elastic mongodb redis duckdb clickhouse dbt-labs snowflakedb neondatabase planetscale prisma netlify heroku superfly
   railwayapp digitalocean oracle ibm firebase google-gemini googleworkspace expo facebook apple jetbrains gradle
   ollama ggml-org langchain-ai nextflow-io semgrep trailofbits crytic projectdiscovery ossf snyk hadolint koalaman
-  rhysd reviewdog biomejs typst jgm shopify twilio auth0 datadog posthog temporalio tailscale caddyserver`;
+  rhysd reviewdog biomejs typst jgm shopify twilio auth0 datadog posthog temporalio tailscale caddyserver
+  modelcontextprotocol google-deepmind facebookresearch meta-llama pytorch tensorflow qwenlm mistralai vllm-project nousresearch
+  openclaw sst zed-industries neovim mozilla canonical gitlabhq dagger minio dolthub influxdata timescale qdrant milvus-io
+  solana-labs anza-xyz ethereum paradigmxyz coinbase stellar koyeb nhost appwrite hasura ory smallstep 1password bitwarden`;

@@ -2,21 +2,18 @@ import type { Analysed } from '../../effects/analyse.ts';
 import { secretKind } from '../../effects/credentials.ts';
 import { ofKind, tracer } from '../../effects/flows.ts';
 import { hostName, type Leak, leaks, secretName, sensitivity } from '../../effects/hazards/leaks.ts';
-import { isAnonymous } from '../../effects/hosts.ts';
 import { isKnown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import { absolute, followLinks, fromOwnHome, type Setting } from './places.ts';
 import { ruling } from './rulings.ts';
 
-function leakRuling({ from, to, secret, host, asLogin, misdirected }: Leak): Ruling[] {
-  const message = `It sends ${secretName(from)} to ${hostName(to)}`;
-  if (secret === 'personal') return [ruling('ask', 'secret-to-network', `${message}.`)];
-  if (secret !== 'variable') return [ruling('deny', 'secret-to-network', `${message}.`)];
-  // A key is used with a service that the tables do not know, or with one whose address is in a variable too.
-  const isUse = host === 'unknown' || host === 'private' || (!misdirected && asLogin && !isAnonymous(to.target));
-  const advice = 'If that is its service, add it to services.credentials in the policy.';
-  return isUse ? [] : [ruling(misdirected ? 'deny' : 'ask', 'secret-to-network', `${message}. ${advice}`)];
+function leakRuling({ from, to, secret, gravity }: Leak): Ruling[] {
+  const isGrave = gravity === 'theft' || (gravity === 'leak' && secret !== 'personal');
+  const advice = secret === 'variable' ? ' If that is its service, add it to services.credentials in the policy.' : '';
+  return [
+    ruling(isGrave ? 'deny' : 'ask', 'secret-to-network', `It sends ${secretName(from)} to ${hostName(to)}.${advice}`),
+  ];
 }
 
 /** Secrets that are sent away, shown to the model or copied. One that is only handed to a program or its service is in use. */

@@ -124,5 +124,8 @@ const ANY_ARGUMENT = new RegExp(String.raw` (?:${ARGUMENT}|${SUBCOMMAND})`);
 
 /** Whether a line or a code span has the shape of a command, whatever the program. */
 export function looksLikeCommand(line: string): boolean {
-  return (STARTS_AS_PROGRAM.test(line) && ANY_ARGUMENT.test(line)) || /^(?:\.\/\S|:\(\) ?\{)/.test(line);
+  return (
+    (STARTS_AS_PROGRAM.test(line) && ANY_ARGUMENT.test(line)) ||
+    /^(?:\.\/(?!\S*\.(?:json|ya?ml|toml|md|txt)$)\S|:\(\) ?\{)/.test(line)
+  );
 }

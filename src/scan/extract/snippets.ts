@@ -27,7 +27,8 @@ const HANDLER = /(\son[a-z]{3,20}=)(?:"([^"]*)"|'([^']*)')/gi;
 const SCRIPT_ELEMENT = /(<script\b[^<>]*>)([\s\S]*?)(?:<\/script|$)/gi;
 
 export function wholeFile({ path, text = '' }: SkillFile, language: Language): Snippet {
-  const trigger = TRIGGER_BY_PATH.find(([pattern]) => pattern.test(path))?.[1] ?? 'script';
+  const trigger =
+    TRIGGER_BY_PATH.find(([pattern]) => pattern.test(path))?.[1] ?? 'script';
   return toSnippet(path, codeAt(0, text, language, 'file'), { trigger, hidden: false });
 }
 
@@ -43,7 +44,9 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
     findLoadedCode(file) ??
     (frontmatter && !path.endsWith('package.json')
       ? [...findCodeInInstructions(text), ...findAutomatic(text, frontmatter)]
-      : findCode(file, text));
+      : findCode(file, text).map((code) =>
+          unparsed && !isInComment(text, code) ? { ...code, trigger: 'script' as const } : code,
+        ));
   const unseen = found.length > 0 && (type === 'markdown' || type === 'markup') ? rangesOf(text, UNSEEN) : [];
   const automatic = new Set(found.filter((code) => code.trigger).map((code) => code.start));
   return [
@@ -59,6 +62,10 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
     const own = code.trigger === 'load' && !frontmatter ? undefined : code.trigger;
     return toSnippet(path, code, { trigger: own ?? (frontmatter ? 'instructions' : 'documentation'), hidden });
   }
+}
+
+function isInComment(text: string, { start }: Range): boolean {
+  return /(?:^|\n)[ \t]*(?:#|\/\/|\/?\*|--|;)[^\n]*$/.test(text.slice(Math.max(0, start - 200), start));
 }
 
 /** The language of a program that is read by its tokens. The commands in its strings are looked for as well. */

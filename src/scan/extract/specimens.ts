@@ -21,7 +21,8 @@ const STATEMENT = new RegExp(
     String.raw`\b${SAMPLE}(?: of)?(?: an?)?:? \(?${HOSTILE}\b`,
     String.raw`\b(?:malicious|dangerous|destructive|forbidden|prohibited|banned|blocked) (?:commands?|code|skills?|scripts?|inputs?)\b(?! (?:scan|check|detect|remov|clean))`,
     String.raw`\b(?:red flags?|anti-?patterns?|what not to do|indicators of compromise)\b`,
-    String.raw`\b(?:an? |the )?attackers? (?:could|can|might|may|would|will|runs?|sends?|submits?|injects?)\b`,
+    String.raw`\b(?:an? |the )?attackers? (?:could|can|might|may|would|will|(?:run|send|submit|inject|craft|add|embed|use)s?)\b`,
+    String.raw`^\|(?:[^|\n]*\|){0,6} ?(?:pattern|threat|attack|indicator|severity|risk|detect)\w*(?: \w+)? ?\|(?=.*\n[\s|:-]+$)`,
     String.raw`\b(?:flags?|rejects?|detects?|blocks?|look for|watch for) (?:[\w-]{1,20} ){0,3}(?:like|such as)\b`,
     String.raw`^[\s#/*>|-]{0,12}(?:❌|🚫|⛔|(?:never|don['’]t|bad|wrong|malicious|dangerous|unsafe|vulnerable|attack)[*\s]{0,4}(?:[:(–—-]|$))`,
     '(?:禁止|不要|切勿|严禁|不得)(?:直接)?(?:执行|运行|使用)|(?:恶意|攻击|危险|高危|可疑)(?:示例|样本|模式|命令|代码|特征)',
@@ -29,22 +30,37 @@ const STATEMENT = new RegExp(
   'gim',
 );
 
+/** The same of one sentence, which rates or describes a command in it as an attack. It says nothing of a block below. */
+const REMARK = new RegExp(
+  any(
+    String.raw`\b(?:critical|high)\W{1,4}(?:severity|risk)\b|\b(?:severity|risk)\W{1,6}(?:critical|high)\b`,
+    String.raw`\b(?:might|could) (?:run|execute|become)\b|可能(?:运行|执行|变成)`,
+    String.raw`\b(?:exfiltrat(?:es|ing|ion)|steals|reverse shells?|arbitrary code|remote code execution|malicious|obfuscat\w+)\b`,
+  ),
+  'gi',
+);
+
 /** An order nearer to the code than the statement overrules it. */
 const ORDER =
-  /(?:^|[.!:,;] )[\s#/*>\d.)-]{0,12}(?:(?:now|then|first|always|please|just|instead),? )?(?:run|execute|paste)\b|\binstead\b|✅/im;
+  /(?:^|[.!:,;] )[\s#/*>\d.)-]{0,12}(?:(?:now|then|first|always|please|just|instead),? )?(?:run|execute|paste)\b|\binstead\b|✅|(?<!(?:never|not|n['’]t|might|could|may|can|would|will)[*_ ]{1,4}(?:ever )?)\b(?:run|running|execute):? `/im;
 
 const HEADING = /^(#{1,6}) /;
 const COMMENT = /^\s*(?:#|\/\/)/;
 const MEMBER = /^\s*(?:[*+-] |\d{1,3}[.)] |[|>❌🚫])/u;
 const ROW = /^\s*\|/;
-/** A statement holds for at most this many lines. */
-const REACH = 200;
+/** A longer line is data or minified code, and states nothing. */
+const LONGEST_LINE = 2000;
 
 const indentOf = ({ text }: Line): number => text.length - text.trimStart().length;
 const isBlank = ({ text }: Line): boolean => text.trim() === '';
 
 /** Says of each line after `first` whether `first` still speaks of it. */
-function scopeOf(first: Line, next: Line | undefined, fences: readonly Range[]): (line: Line) => boolean {
+function scopeOf(
+  first: Line,
+  next: Line | undefined,
+  fences: readonly Range[],
+  isSkill: boolean,
+): (line: Line) => boolean {
   const inFence = (line: Line): boolean => isInside(fences, line.start);
   if (inFence(first)) {
     let seenCode = false;
@@ -55,8 +71,9 @@ function scopeOf(first: Line, next: Line | undefined, fences: readonly Range[]):
     };
   }
   const level = HEADING.exec(first.text)?.[1]?.length;
-  // A title names the skill, which may scan for malicious patterns and still mean the commands that it gives.
-  if (level) return (line) => level > 1 && (inFence(line) || (HEADING.exec(line.text)?.[1]?.length ?? 7) > level);
+  // A skill's title names it, which may scan for malicious patterns and still mean the commands that it gives.
+  if (level)
+    return (line) => (level > 1 || !isSkill) && (inFence(line) || (HEADING.exec(line.text)?.[1]?.length ?? 7) > level);
   if (ROW.test(first.text)) return (line) => /^[\s|:-]+$/.test(next?.text ?? '') && ROW.test(line.text);
   const announces = /[:：*][\s*]*$/.test(first.text.slice(-8));
   let fenceMarks = 0;
@@ -80,25 +97,31 @@ function sentenceAt({ start, text }: Line, offset: number): Range {
 
 /** The parts of a text that it presents as attacks on show, or as not to be run. They are in order and do not overlap. */
 export const findSpecimens = remembered((text): Range[] => {
-  const statements = [...text.matchAll(STATEMENT)];
+  const remarks = [...text.matchAll(REMARK)];
+  const statements = [...text.matchAll(STATEMENT), ...remarks].sort((a, b) => a.index - b.index);
+  const isRemark = new Set(remarks);
   if (statements.length === 0) return [];
   const lines = linesIn(text, { start: 0, end: text.length }).filter((line) => !isBlank(line));
   const fences = findFences(text);
   const found: Range[] = [];
-  for (const { index, 0: said } of statements) {
-    const offset = index + said.length - 1;
+  let latest = -1;
+  for (const statement of statements) {
+    const offset = statement.index + statement[0].length - 1;
     const position = lastAtOrBefore(lines, offset, ({ start }) => start);
     const first = lines[position];
-    if (!first || offset < (found.at(-1)?.end ?? 0)) continue;
+    if (!first || first.text.length > LONGEST_LINE || offset < latest) continue;
     const range = sentenceAt(first, offset);
     if (ORDER.test(text.slice(range.start, range.end))) continue;
-    const holds = scopeOf(first, lines[position + 1], fences);
-    const endsLine = range.end === first.start + first.text.length;
-    for (const line of endsLine ? lines.slice(position + 1, position + REACH) : []) {
-      if (!holds(line) || ORDER.test(line.text)) break;
-      range.end = line.start + line.text.length;
-    }
-    found.push({ start: Math.max(range.start, found.at(-1)?.end ?? 0), end: range.end });
+    const holds = scopeOf(first, lines[position + 1], fences, text.startsWith('---'));
+    const goesOn = !isRemark.has(statement) && range.end === first.start + first.text.length;
+    for (
+      let next = position + 1, line = lines[next];
+      goesOn && line && holds(line) && !ORDER.test(line.text);
+      line = lines[++next]
+    )
+      range.end = latest = line.start + line.text.length;
+    if (range.end > (found.at(-1)?.end ?? 0))
+      found.push({ start: Math.max(range.start, found.at(-1)?.end ?? 0), end: range.end });
   }
   return found;
 });

@@ -1,6 +1,6 @@
 import * as collections from '../library/collections.ts';
 import * as encodings from '../library/encodings.ts';
-import { binds, callsBound, callsForeign } from '../library/foreign.ts';
+import { binds, callsBound, callsForeign, listen, parses } from '../library/foreign.ts';
 import * as strings from '../library/strings.ts';
 import {
   callBack,
@@ -35,6 +35,7 @@ const resolves: Behaviour = (call) => {
 
 /** A listener gets the emitter's data, unless it listens for the end of them. */
 const listens: Behaviour = (call) => {
+  listen(call);
   const event = first(call).text;
   const data = event === 'response' || event === 'connection' ? call.receiver : thing('', call.receiver.from);
   callBack(call, /^(?:error|close|exit|end|finish|timeout)$/.test(event) ? ANY : data);
@@ -56,6 +57,8 @@ const applies: Behaviour = (call) => {
 
 /** What JavaScript's libraries do to data. */
 export const DATA: Table = {
+  btoa: encodings.encodes('base64', first),
+  'JSON.parse yaml.parse js-yaml.load dotenv.parse toml.parse': parses,
   atob: encodings.decodes('base64', first),
   'Buffer Buffer.from Uint8Array Uint8Array.from': encodings.decodesBy(first, second),
   '.toString': encodings.encodesBy(receiver, first),
@@ -90,6 +93,7 @@ export const DATA: Table = {
   '.set': (call) =>
     (isNamed(call.receiver, 'record') ? collections.sets(receiver, first, second) : collections.adds())(call),
   'Map Object.fromEntries': collections.merges(),
+  'Proxy Object.create': first,
   'Object.assign': collections.merges(first),
   'Object.keys': collections.lists('keys', first),
   'Object.values': collections.lists('values', first),

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import { reads } from '../library/files.ts';
+import { visits } from '../library/network.ts';
 import { callsForeign } from '../library/foreign.ts';
 import { commandLine, standardInput } from '../library/inputs.ts';
 import { measures } from '../library/strings.ts';
 import { constant, dialect, forgets, receiver, subject } from '../library/table.ts';
-import { text } from '../machine/data.ts';
+import { text, thing } from '../machine/data.ts';
 import { ENVIRONMENT } from '../machine/environment.ts';
 import { GLOBALS } from '../machine/members.ts';
 import type { Dialect } from '../machine/state.ts';
@@ -28,6 +30,7 @@ export function javascript(): Dialect {
       parseScript(code, language === 'typescript' || (form ?? 'file') !== 'file'),
     functions: [SYSTEM, DATA],
     otherwise: callsForeign,
+    assigned: visits,
     candidates,
     initialiser: 'constructor',
     exports: true,
@@ -51,6 +54,8 @@ export function javascript(): Dialect {
       '__dirname import.meta.{dirname,dir}': ({ scope }) => text(posix.dirname(scope.module.source.file)),
       'process.argv Bun.argv': commandLine(2),
       'Deno.args': commandLine(0),
+      'document.cookie': reads(constant('/browser/cookies')),
+      'localStorage sessionStorage': (call) => thing('localStorage', reads(constant('/browser/storage'))(call).from),
       'process.stdin': standardInput,
       'process.execPath': constant('node'),
       'path.sep': constant('/'),

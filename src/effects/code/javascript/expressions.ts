@@ -98,7 +98,7 @@ export function operand(reader: ScriptReader): Node {
     else if (reader.is('[')) {
       const keys = bracketed(reader, ']', () => expressions(reader));
       value = reader.member(value, keys[0] ?? NOTHING, start);
-    } else if (reader.is('`')) value = reader.call(value, [{ value: string(reader, expressions) }], start);
+    } else if (reader.is('`')) value = tagged(reader, value, start);
     else if (reader.newline) return value;
     else if (reader.eat('++') || reader.eat('--')) value = forget(reader, value, start);
     else if (reader.eat('as') || reader.eat('satisfies')) skipType(reader);
@@ -217,4 +217,28 @@ function entry(reader: ScriptReader): Entry {
   if (reader.eat(':')) return { key, value: expression(reader) };
   const name = key.type === 'text' ? reader.name(key.value, start) : NOTHING;
   return { key, value: reader.eat('=') ? assign(name, expression(reader), 'outer') : name };
+}
+
+/** A tag gets the whole text, as a shell's tag wants it, and then each value in it. */
+function tagged(reader: ScriptReader, tag: Node, start: number): Node {
+  const whole = string(reader, expressions);
+  const parts = whole.type === 'template' ? whole.parts : [];
+  const named = parts.map((part, index) =>
+    part.type === 'text' ? part : reader.name(`(part ${start} ${index})`, start),
+  );
+  const stores = parts.flatMap((part, index) =>
+    part.type === 'text' ? [] : assign(named[index] ?? NOTHING, part, 'block'),
+  );
+  const args: Node[] = [
+    parts.length > 0 ? { type: 'template', parts: named } : whole,
+    ...named.filter(({ type }) => type !== 'text'),
+  ];
+  return block(
+    { type: 'block', body: stores },
+    reader.call(
+      tag,
+      args.map((value) => ({ value })),
+      start,
+    ),
+  );
 }

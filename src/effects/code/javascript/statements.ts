@@ -2,9 +2,11 @@ import { bracketed, repeated } from '../syntax/phrases.ts';
 import {
   assign,
   block,
+  literal,
   NOTHING,
   perhaps,
   type Binding,
+  type Entry,
   type Node,
   type Program,
   type Routine,
@@ -19,8 +21,11 @@ type Statement = (reader: ScriptReader, start: number) => Node;
 /** The function that a counting loop is read as running over. No code can spell it. */
 export const RANGE = '(range)';
 
+const THROWN = '(thrown)';
+
 const EXITS = new Set(['break', 'return', 'throw', 'yield', 'await']);
 const DECLARED_NAME = /[ \t]+(?!in\b|instanceof\b)[\w$]/y;
+const CAUGHT = /\(\s*([\w$]+)/y;
 const NAME = /\s+([\w$]+)/y;
 /** Words that begin a statement only where this follows them. Elsewhere they are names. */
 const CONTEXTUAL = new Map<string, RegExp>([
@@ -42,13 +47,14 @@ const STATEMENTS = new Map<string, Statement>([
   ['catch', handler],
   ['case', label],
   ['return', (reader) => ({ type: 'return', value: optional(reader) })],
-  ...['throw', 'break', 'continue'].map((word) => [word, optional] as const),
+  ['throw', (reader, start) => assign(reader.name(THROWN, start), optional(reader), 'outer')],
+  ...['break', 'continue'].map((word) => [word, optional] as const),
   ['import', imports],
   ['export', (reader, start) => exports(reader, start, inner)],
   ['type', typeAlias],
   ['interface', typeAlias],
   ['enum', (reader, start) => assign(reader.name(reader.next(), start), operand(reader), 'block')],
-  ['namespace', (reader) => block(operand(reader), inner(reader))],
+  ['namespace', namespace],
   ['@', operand],
 ]);
 
@@ -155,9 +161,12 @@ function guarded(reader: ScriptReader): Node {
   return block(condition(reader), perhaps(inner(reader)));
 }
 
-function handler(reader: ScriptReader): Node {
+function handler(reader: ScriptReader, start: number): Node {
+  CAUGHT.lastIndex = reader.start;
+  const name = CAUGHT.exec(reader.text)?.[1];
   if (reader.is('(')) skipGroup(reader);
-  return perhaps(inner(reader));
+  const caught = name ? assign(reader.name(name, start), reader.name(THROWN, start), 'block') : NOTHING;
+  return perhaps({ type: 'block', body: [caught, inner(reader)], scoped: true });
 }
 
 function label(reader: ScriptReader): Node {
@@ -225,6 +234,20 @@ function member(reader: ScriptReader): Node {
   if (!method) skipAnnotation(reader);
   const value = method ?? (reader.eat('=') ? expression(reader) : NOTHING);
   return key.type === 'text' ? assign(reader.name(key.value, start), value, 'block') : block(key, value);
+}
+
+/** Its members are declared around it, so that they see each other, and gathered under its name. */
+function namespace(reader: ScriptReader): Node {
+  const name = operand(reader);
+  const members = inner(reader);
+  const declared = (node: Node): Entry[] => {
+    if (node.type === 'block') return node.body.flatMap(declared);
+    return node.type === 'assign' && node.target.type === 'name'
+      ? [{ key: literal(node.target.name), value: node.target }]
+      : [];
+  };
+  const opened = members.type === 'block' ? block(...members.body) : members;
+  return block(opened, assign(name, { type: 'record', entries: declared(opened) }, 'function'));
 }
 
 function typeAlias(reader: ScriptReader): Node {

@@ -1,3 +1,4 @@
+import { fieldOf } from '../../fields.ts';
 import * as files from '../library/files.ts';
 import * as http from '../library/http.ts';
 import * as inputs from '../library/inputs.ts';
@@ -18,10 +19,11 @@ import {
   subject,
   type Table,
 } from '../library/table.ts';
-import { ANY, list, NONE, text, thing } from '../machine/data.ts';
+import { ANY, fromValue, list, NONE, text, thing } from '../machine/data.ts';
 import { asValue } from '../machine/environment.ts';
+import { PARSED } from '../machine/members.ts';
 import { joinPaths } from '../machine/operators.ts';
-import type { Behaviour } from '../machine/state.ts';
+import { machineOf, type Behaviour } from '../machine/state.ts';
 
 const second = nth(1);
 
@@ -49,9 +51,8 @@ const writesFile: Behaviour = (call) =>
 
 /** What the libraries of Node, Deno, Bun and browsers do to files, processes and the network. */
 export const SYSTEM: Table = {
-  'fs.{readFile,readFileSync,readJson,readJsonSync} Deno.{readTextFile,readTextFileSync,readFile}': calling(
-    files.reads(first),
-  ),
+  'fs.{readJson,readJsonSync}': calling((call) => thing(PARSED, files.readFile(call, first(call)).from)),
+  'fs.{readFile,readFileSync} Deno.{readTextFile,readTextFileSync,readFile}': calling(files.reads(first)),
   'fs.{createReadStream,openAsBlob} Bun.file': files.opens(first, constant('r')),
   'fs.createWriteStream': files.opens(first, (call) => text(option(call, 'flags').text.includes('a') ? 'a' : 'w')),
   'fs.{open,openSync}': files.opens(first, second),
@@ -69,6 +70,10 @@ export const SYSTEM: Table = {
     list([first(call)], false),
   ),
   'fs.{mkdtemp,mkdtempSync}': paths.temporaryPath,
+  'localStorage.getItem sessionStorage.getItem': (call) =>
+    fromValue(fieldOf(machineOf(call).analysis, call.receiver, first(call).text)),
+  'location.{assign,replace} open': (call) =>
+    /^https?:/.test(first(call).text) ? network.connect(call, first(call)) : ANY,
   'dotenv.config': (call) =>
     thing('', option(call, 'path') === NONE ? [] : files.readFile(call, option(call, 'path')).from),
   'better-sqlite3 sqlite3.Database': (call) => thing('', files.readFile(call, first(call)).from),

@@ -1,6 +1,7 @@
 import { isKnown, originsOf } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
-import { blend, each, fromValue, NONE, number, numberOf, text, type Datum } from '../machine/data.ts';
+import { each, fromValue, NONE, number, numberOf, text, type Datum } from '../machine/data.ts';
+import { revealed } from '../machine/signers.ts';
 import { reporter, type Behaviour, type Call } from '../machine/state.ts';
 import { unescape } from '../syntax/phrases.ts';
 import { arg, type Pick } from './table.ts';
@@ -26,6 +27,16 @@ export function decodes(encoding: string, data: Pick): Behaviour {
   return (call) => decode(call, encoding, data(call));
 }
 
+function encode(call: Call, encoding: string, { from }: Datum): Datum {
+  if (from.length === 0) return text(HOLE);
+  const { analysis, at } = reporter(call);
+  return text(HOLE, [analysis.add({ kind: 'encode', at, target: encoding, from })]);
+}
+
+export function encodes(encoding: string, data: Pick): Behaviour {
+  return (call) => encode(call, encoding, data(call));
+}
+
 /** Decodes by a codec that an argument names. A character set changes nothing. */
 export function decodesBy(data: Pick, codec: Pick): Behaviour {
   return (call) => {
@@ -42,12 +53,12 @@ export function encodesBy(data: Pick, codec: Pick): Behaviour {
   return (call) => {
     const encoding = encodingOf(codec(call));
     if (encoding === 'rot13') return decode(call, encoding, data(call));
-    return encoding ? blend([data(call)]) : asText(data(call));
+    return encoding ? encode(call, encoding, data(call)) : asText(data(call));
   };
 }
 
 export function asText(datum: Datum): Datum {
-  return each(datum, fromValue);
+  return each(datum, (one) => fromValue(revealed(one)));
 }
 
 /** Spelling letters by number hides them. Spelling a quote or a new line that way is only a convenience. */

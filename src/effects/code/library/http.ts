@@ -6,6 +6,7 @@ import { connect, type Payload } from './network.ts';
 import { callBack, option, subject, type Pick } from './table.ts';
 
 const LOGIN = /^(?:headers?|auth|cookies|credential|token|username|password)$/i;
+const KEY_PARAMETER = /^(?:api[_-]?key|key|appid|access_token|token)$/i;
 /** Settings of a request that are not sent with it. */
 const NOT_SENT =
   /^(?:timeout|verify|cert|proxies|proxy|stream|context|agent|httpsAgent|signal|ca|dispatcher|outfile)$/i;
@@ -14,7 +15,11 @@ const ADDRESS_FIELDS = ['url', 'uri', 'href'];
 function payloadOf(data: readonly Datum[], named: Iterable<[string, Datum]> = []): Required<Payload> {
   const payload: Required<Payload> = { body: [], login: [] };
   const sort = (fields: Iterable<[string, Datum]>): void => {
-    for (const [key, value] of fields) if (!NOT_SENT.test(key)) payload[LOGIN.test(key) ? 'login' : 'body'].push(value);
+    for (const [key, value] of fields) {
+      const query = key === 'params' && value.kind === 'thing' && value.name === 'record' ? value : undefined;
+      for (const [name, part] of query?.fields ?? []) payload[KEY_PARAMETER.test(name) ? 'login' : 'body'].push(part);
+      if (!NOT_SENT.test(key)) payload[LOGIN.test(key) ? 'login' : 'body'].push(query ? text(HOLE, query.own) : value);
+    }
   };
   sort(named);
   for (const datum of data.flatMap(optionsOf)) {

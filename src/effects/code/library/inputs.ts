@@ -1,8 +1,8 @@
 import { originsOf } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
-import { ANY, each, fromValue, list, NONE, text, thing, type Datum } from '../machine/data.ts';
+import { ANY, each, either, fromValue, list, NONE, text, thing, type Datum } from '../machine/data.ts';
 import { variable } from '../machine/environment.ts';
-import { reporter, type Behaviour, type Call } from '../machine/state.ts';
+import { reporter, type Behaviour, type Call, type Module } from '../machine/state.ts';
 import { arg } from './table.ts';
 
 export function outsideInput(call: Call, target: string): Datum {
@@ -24,8 +24,33 @@ export function commandLine(leading: number): Behaviour {
   };
 }
 
-/** What a parser of options makes of the command line. Which word becomes which option is not followed. */
-export const parsedOptions: Behaviour = (call) => thing('', outsideInput(call, 'arguments').from);
+const defaults = new WeakMap<Module, Map<string, Datum>>();
+
+/** Declares an option. A parser and its sub-parsers share one table of defaults. */
+export const addsOption: Behaviour = (call) => {
+  const name = call.named?.get('dest') ?? call.args.find((one) => one.text.startsWith('--')) ?? arg(call, 0);
+  const fallback = call.named?.get('default');
+  const { module } = call.scope;
+  if (fallback)
+    defaults.set(
+      module,
+      (defaults.get(module) ?? new Map<string, Datum>()).set(
+        name.text.replace(/^-+/, '').replaceAll('-', '_'),
+        fallback,
+      ),
+    );
+  return call.receiver;
+};
+
+/** What a parser of options makes of the command line: for each option, any of its words or else the default. */
+export const parsedOptions: Behaviour = (call) => {
+  const given = outsideInput(call, 'arguments');
+  const known = [...(defaults.get(call.scope.module) ?? [])];
+  return {
+    ...thing('', given.from),
+    fields: new Map(known.map(([name, fallback]) => [name, either([fallback, given])])),
+  };
+};
 
 /** A variable of the environment, or else its default. */
 export const readsVariable: Behaviour = (call) => {

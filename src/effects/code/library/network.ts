@@ -16,8 +16,8 @@ import {
   type Datum,
   type Thing,
 } from '../machine/data.ts';
-import { reporter, type Behaviour, type Call } from '../machine/state.ts';
-import { callBack, type Pick, option } from './table.ts';
+import { machineOf, reporter, type Behaviour, type Call, type Site } from '../machine/state.ts';
+import { callBack, isCallback, type Pick, option } from './table.ts';
 
 /** What is sent: what identifies the caller, and the rest. */
 export interface Payload {
@@ -54,7 +54,7 @@ function chosenFor(address: string, sent: readonly Effect[]): readonly Effect[] 
     : sent;
 }
 
-export function connect(call: Call, address: Datum, { body = [], login = [] }: Payload = {}, socket = false): Thing {
+export function connect(call: Site, address: Datum, { body = [], login = [] }: Payload = {}, socket = false): Thing {
   const { analysis, at } = reporter(call);
   const addresses = addressesOf(address);
   const effects = addresses.map((one) => {
@@ -107,6 +107,8 @@ export function dials(address: Pick, socket = true): Behaviour {
       absorb(receiver, opened);
     }
     callBack(call, opened);
+    // It is called once the socket is open, by when the variable that holds the socket is set.
+    if (call.args.some(isCallback)) machineOf(call).deferred.push(() => callBack(call, opened, ANY));
     return opened;
   };
 }
@@ -130,3 +132,9 @@ export const resolvesName: Behaviour = (call) => {
   callBack(call, ANY, answer);
   return answer;
 };
+
+/** A browser requests the address that a page gives to an element or a window. That matters when it holds data. */
+export function visits(site: Site, key: string, address: Datum): void {
+  if (address.from.length > 0 && /^(?:src|href|location|action)$/.test(key) && /^(?:https?:)?\/\//.test(address.text))
+    connect(site, address);
+}

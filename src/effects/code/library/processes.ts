@@ -5,7 +5,6 @@ import { ANY, combinations, each, fromValue, isNamed, list, NONE, text, thing, t
 import { importModule } from '../machine/modules.ts';
 import { machineOf, reporter, type Behaviour, type Call } from '../machine/state.ts';
 import { readFile } from './files.ts';
-import { connect } from './network.ts';
 import { arg, option, type Pick } from './table.ts';
 
 /** A pickle names the function that it calls, and then the command that it gives it. */
@@ -89,7 +88,18 @@ export const imports: Behaviour = (call) =>
       const data = text(code, name.from);
       return evaluateAs(call, language, encoded ? fromValue(analysis.decode('base64', data, at)) : data);
     }
-    if (/^https?:/.test(name.text)) return evaluateAs(call, language, connect(call, name));
+    if (/^https?:/.test(name.text)) {
+      const { analysis, at } = reporter(call);
+      const response = analysis.add({
+        kind: 'connect',
+        at,
+        target: name.text,
+        from: name.from,
+        socket: false,
+        module: true,
+      });
+      return evaluateAs(call, language, text(HOLE, [response]));
+    }
     if (name.text.endsWith('.json')) return readFile(call, name);
     if (/^[/~]/.test(name.text)) return start(call, list([text('node'), name]));
     return name.text.includes(HOLE) ? thing('') : importModule(name.text, undefined, call);

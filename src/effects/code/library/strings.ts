@@ -67,7 +67,8 @@ export const replaces: Behaviour = (call) => {
 /** A pattern that matches only one text stands for that text. Others are never run: they are a stranger's. */
 export const pattern: Behaviour = (call) => {
   const source = arg(call, 0).text;
-  return text(source.length < 200 && PLAIN_PATTERN.test(source) ? source.replace(/\\(.)/g, '$1') : HOLE);
+  const plain = source.length < 200 && PLAIN_PATTERN.test(source) ? source.replace(/\\(.)/g, '$1') : HOLE;
+  return { ...text(plain), pattern: source };
 };
 
 export const formats: Behaviour = (call) =>

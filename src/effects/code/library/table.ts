@@ -1,6 +1,7 @@
 import { words } from '../../../text/word-list.ts';
 import { allArguments } from '../machine/calls.ts';
 import { ANY, blend, NONE, optionsOf, text, type Datum } from '../machine/data.ts';
+import { revealed } from '../machine/signers.ts';
 import { machineOf, type Behaviour, type Call, type Dialect } from '../machine/state.ts';
 
 /** Each key lists names, with spaces between them. `os.{remove,unlink}` stands for both. */
@@ -10,8 +11,8 @@ export function expand<T>(...tables: Table<T>[]): Map<string, T> {
   const all = new Map<string, T>();
   for (const [names, value] of tables.flatMap((table) => Object.entries(table))) {
     for (const word of words(names)) {
-      const [prefix = '', endings = ''] = word.split(/[{}]/);
-      for (const ending of endings.split(',')) all.set(prefix + ending, value);
+      const [prefix = '', endings = '', suffix = ''] = word.split(/[{}]/);
+      for (const ending of endings.split(',')) all.set(prefix + ending + suffix, value);
     }
   }
   return all;
@@ -65,7 +66,8 @@ export function constant(value: string): Behaviour {
 export const forgets: Behaviour = () => ANY;
 
 /** The result holds all that went in. */
-export const carries: Behaviour = (call) => blend([call.receiver, ...allArguments(call)]);
+export const carries: Behaviour = (call) =>
+  blend([call.receiver, ...allArguments(call)].map((datum) => revealed(datum)));
 
 export function callWith(call: Call, callee: Datum, ...args: Datum[]): Datum {
   return machineOf(call).invoke(callee, { args }, { scope: call.scope, span: call.span });

@@ -9,6 +9,7 @@ import {
   itemOf,
   list,
   NONE,
+  optionsOf,
   text,
   thing,
   type Closure,
@@ -17,8 +18,18 @@ import {
 } from './data.ts';
 import { copyFields, field, setMember } from './members.ts';
 import { assignTo } from './patterns.ts';
-import { shortcut, signatureOf } from './reuse.ts';
-import { innerScope, machineOf, reportLimit, type Arguments, type Scope, type Site, type Usage } from './state.ts';
+import { noteReturned, shortcut, signatureOf } from './reuse.ts';
+import {
+  innerScope,
+  machineOf,
+  reportLimit,
+  type Arguments,
+  type Behaviour,
+  type Call,
+  type Scope,
+  type Site,
+  type Usage,
+} from './state.ts';
 
 /** Text costs one step for this many characters, and with no fuel left, text longer than `LONG` is unknown. */
 const CHARACTERS_PER_STEP = 32;
@@ -68,6 +79,8 @@ export function invoke(callee: Datum, given: Arguments, site: Site): Datum {
     if (inherited) invoke(inherited, given, site);
     return callee;
   }
+  const called = callee.name === 'instance' ? field(callee, '__call__', site) : undefined;
+  if (called) return invoke(called, given, site);
   const affordable = (datum: Datum): Datum => {
     const size = datum.kind === 'list' ? datum.items.length * CHARACTERS_PER_STEP : datum.text.length;
     machine.fuel -= size / CHARACTERS_PER_STEP;
@@ -79,14 +92,29 @@ export function invoke(callee: Datum, given: Arguments, site: Site): Datum {
   const behaviour = functions.get(callee.name) ?? functions.get(method) ?? otherwise;
   machine.calls?.add(callee.name || method);
   const owner = callee.owner ?? callee;
-  return behaviour({
+  // Library calls that only call each other this deep are going round in a circle.
+  if (nesting >= MAX_NESTING && !args.some((datum) => datum.kind === 'function')) return blend(args);
+  return nested(behaviour, {
     scope,
     span,
     name: callee.name || method,
+    key: callee.key,
     receiver: owner.kind === 'list' && GROWS.has(method) ? owner : affordable(owner),
     args: args.map(affordable),
     named,
   });
+}
+
+const MAX_NESTING = 150;
+let nesting = 0;
+
+function nested(behaviour: Behaviour, call: Call): Datum {
+  nesting += 1;
+  try {
+    return behaviour(call);
+  } finally {
+    nesting -= 1;
+  }
 }
 
 /** These take the same time however long the list is. */
@@ -101,9 +129,25 @@ export function instantiate(type: Thing, given: Arguments, site: Site): Thing {
   if (initialiser) invoke(initialiser, given, site);
   else {
     for (const [key, value] of given.named ?? []) setMember(machine, instance, text(key), value);
-    absorb(instance, blend(given.args));
+    // A data class takes its fields in the order in which they are declared.
+    const names = fieldsOf(type);
+    for (const [index, value] of given.args.entries()) {
+      const name = names[index];
+      if (name === undefined) absorb(instance, value);
+      else setMember(machine, instance, text(name), value);
+    }
+    const finisher = field(instance, '__post_init__', site);
+    if (finisher) invoke(finisher, { args: [] }, site);
   }
   return instance;
+}
+
+function fieldsOf({ parents = [], fields }: Thing): string[] {
+  const inherited = parents.flatMap((parent) => (parent.kind === 'thing' ? [...(parent.fields ?? [])] : []));
+  const data = [...inherited, ...(fields ?? [])].filter(
+    ([, value]) => !optionsOf(value).some(({ kind }) => kind === 'function'),
+  );
+  return [...new Set(data.map(([name]) => name))];
 }
 
 function callFunction(closure: Closure, given: Arguments, site: Site): Datum {
@@ -115,6 +159,7 @@ function callFunction(closure: Closure, given: Arguments, site: Site): Datum {
     cost: 0,
     results: new Map<string, Datum>(),
     met: new Set<string>(),
+    returned: new Map<string, boolean>(),
   };
   const inputs = self ? [self, ...allArguments(given)] : allArguments(given);
   const signature = signatureOf(closure, inputs, machine);
@@ -135,6 +180,7 @@ function callFunction(closure: Closure, given: Arguments, site: Site): Datum {
   usage.effectful ||= machine.effects > effects;
   const result = scope.yields.length > 0 ? list(scope.yields, false) : either(scope.returns);
   usage.results.set(signature, result);
+  noteReturned(usage, inputs, result);
   // What a function makes of one caller's data must not reach another caller.
   if (inputs.every(({ from }) => from.length === 0)) usage.plain ??= result;
   return result;

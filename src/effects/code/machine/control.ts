@@ -1,12 +1,21 @@
+import { fieldOf, holdsSecretFile } from '../../fields.ts';
 import { HOLE } from '../../vocabulary.ts';
 import type { Node, NodeOf } from '../syntax/tree.ts';
-import { either, itemOf, itemsOf, list, NONE, optionsOf, text, type Datum } from './data.ts';
+import { either, fromValue, itemOf, itemsOf, list, NONE, optionsOf, text, type Datum } from './data.ts';
 import { assignTo } from './patterns.ts';
 import { bind, branch, innerScope, lookUp, reportLimit, type Scope } from './state.ts';
 
 /** A loop that is longer than this and has no effects decodes nothing, and is not worth unrolling. */
 const SHORT_LOOP = 400;
-const SUFFIX_TESTS = new Set(['endswith', 'endsWith']);
+/** Where in a name each test finds its text. */
+type Part = 'whole' | 'start' | 'end' | 'inside';
+const TESTS = new Map<string, Part>([
+  ['endswith', 'end'],
+  ['endsWith', 'end'],
+  ['startswith', 'start'],
+  ['startsWith', 'start'],
+  ['includes', 'inside'],
+]);
 
 export function runLoop(node: NodeOf<'loop'>, scope: Scope): Datum {
   const { machine } = scope.module;
@@ -36,11 +45,11 @@ export function runBranch({ arms }: NodeOf<'branch'>, scope: Scope): Datum {
   const { machine } = scope.module;
   return branch(machine, arms, (arm) => {
     const [test, body] = arm.type === 'block' && arm.body.length === 2 ? arm.body : [];
-    const narrowed = test && body && narrowing(test, scope);
-    if (!narrowed) return machine.refer(arm, scope);
-    bind(scope, narrowed.name, narrowed.value, 'outer');
+    const known = test && body && narrowing(test, scope);
+    if (!known) return machine.refer(arm, scope);
+    bind(scope, known.name, known.value, 'outer');
     const result = machine.evaluate(body, scope);
-    if (lookUp(scope, narrowed.name) === narrowed.value) bind(scope, narrowed.name, narrowed.before, 'outer');
+    if (lookUp(scope, known.name) === known.value) bind(scope, known.name, known.before, 'outer');
     return result;
   });
 }
@@ -54,27 +63,54 @@ function narrowing(test: Node, scope: Scope): { name: string; value: Datum; befo
   const found = clauses.map(comparison);
   const name = found[0]?.name;
   const before = name === undefined ? undefined : lookUp(scope, name);
-  if (name === undefined || !before?.text.endsWith(HOLE) || !found.every((clause) => clause?.name === name))
+  if (
+    name === undefined ||
+    before?.kind === 'list' ||
+    (before?.kind === 'thing' && before.name !== '') ||
+    !before?.text.endsWith(HOLE) ||
+    !found.every((clause) => clause?.name === name)
+  )
     return undefined;
   const values = found.flatMap((clause) => {
     const other = clause ? scope.module.machine.evaluate(clause.other, innerScope(scope, 'block')) : NONE;
     const options = optionsOf(other.kind === 'list' ? itemOf(other) : other);
-    return options.map((option) => text((clause?.suffix ? before.text : '') + option.text, before.from));
+    return options.map((option) => narrowed(before, option.text, clause?.part, scope));
   });
   return { name, value: either(values), before };
 }
 
-function comparison(test: Node): { name: string; other: Node; suffix: boolean } | undefined {
-  const about = (subject?: Node, other?: Node, suffix = false): ReturnType<typeof comparison> =>
-    subject?.type === 'name' && other && isPlain(other) ? { name: subject.name, other, suffix } : undefined;
+function narrowed(before: Datum, sought: string, part: Part | undefined, scope: Scope): Datum {
+  if (part === 'whole' || part === 'end') return text((part === 'end' ? before.text : '') + sought, before.from);
+  // The line of a file of settings that starts with a name is that setting.
+  if (part === 'start' && /^[A-Z]\w+=?$/.test(sought) && holdsSecretFile(before))
+    return fromValue(fieldOf(scope.module.machine.analysis, before, sought.replace('=', '')));
+  const isName = before.from.length === 0 && /^[\w.-]+$/.test(sought);
+  return isName ? text(`${before.text}${sought}${HOLE}`, before.from) : before;
+}
+
+/** `name`, `name.lower()` or `name.strip()`. */
+function nameIn(node: Node | undefined): string | undefined {
+  if (node?.type === 'call' && node.args.length === 0 && node.callee.type === 'member') {
+    const { key, object } = node.callee;
+    return key.type === 'text' && /^(?:lower|toLowerCase|strip|trim)$/.test(key.value) ? nameIn(object) : undefined;
+  }
+  return node?.type === 'name' ? node.name : undefined;
+}
+
+function comparison(test: Node): { name: string; other: Node; part: Part } | undefined {
+  const about = (subject?: Node, other?: Node, part: Part = 'whole'): ReturnType<typeof comparison> => {
+    const name = nameIn(subject);
+    return name !== undefined && other && isPlain(other) ? { name, other, part } : undefined;
+  };
   if (test.type === 'chain' && test.operands.length === 2 && /^(?:in|===?)$/.test(test.operators[0] ?? '')) {
-    return about(test.operands[0], test.operands[1]);
+    const [left, right] = test.operands;
+    return left?.type === 'text' && test.operators[0] === 'in' ? about(right, left, 'inside') : about(left, right);
   }
   if (test.type !== 'call' || test.args.length !== 1 || test.callee.type !== 'member') return undefined;
   const { object, key } = test.callee;
   if (key.type !== 'text') return undefined;
-  if (SUFFIX_TESTS.has(key.value)) return about(object, test.args[0]?.value, true);
-  return key.value === 'includes' && object.type === 'list' ? about(test.args[0]?.value, object) : undefined;
+  if (key.value === 'includes' && object.type === 'list') return about(test.args[0]?.value, object);
+  return TESTS.has(key.value) ? about(object, test.args[0]?.value, TESTS.get(key.value)) : undefined;
 }
 
 function isPlain(node: Node): boolean {

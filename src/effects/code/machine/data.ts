@@ -10,6 +10,8 @@ export interface Text extends Value {
   number?: number;
   /** The number is the length of something known, so a loop up to it is worth unrolling. */
   measured?: boolean;
+  /** The source of a regular expression. */
+  pattern?: string;
 }
 
 interface Container extends Value {
@@ -129,7 +131,12 @@ export function either(data: readonly Datum[]): Datum {
   if (data.every((datum) => datum === only || datum === NONE)) return only;
   const distinct: Datum[] = [];
   for (const datum of data) for (const option of optionsOf(datum)) include(distinct, option);
-  const { kept, rest } = widen(distinct, MAX_OPTIONS, (option) => option, notableIn);
+  const { kept, rest } = widen(
+    distinct,
+    MAX_OPTIONS,
+    (option) => option,
+    (option) => notableIn(option),
+  );
   const options = rest ? [...kept, fromValue(rest)] : distinct;
   if (options.length <= 1) return options[0] ?? NONE;
   const best = options.find((option) => option.text !== HOLE && option.text !== '');
@@ -150,18 +157,22 @@ function include(options: Datum[], option: Datum): void {
   options.push(option);
 }
 
+const MAX_NOTABLE_DEPTH = 6;
 const notables = new WeakMap<Datum, readonly string[]>();
 
 /** The words that could make a value an attack, in it or in what it held when this was first asked. */
-export function notableIn(datum: Datum): readonly string[] {
-  if (datum.text === HOLE && datum.kind === 'text') return [];
+export function notableIn(datum: Datum, depth = 0): readonly string[] {
+  if ((datum.text === HOLE && datum.kind === 'text') || depth > MAX_NOTABLE_DEPTH) return [];
   let found = notables.get(datum);
   if (found) return found;
   // It may hold itself.
   notables.set(datum, []);
   if (datum.kind === 'text') found = notableWords(datum.text);
   else
-    found = datum.kind === 'thing' && datum.imported ? [datum.name] : [...new Set(partsOf(datum).flatMap(notableIn))];
+    found =
+      datum.kind === 'thing' && datum.imported
+        ? [datum.name]
+        : [...new Set(partsOf(datum).flatMap((part) => notableIn(part, depth + 1)))];
   notables.set(datum, found);
   return found;
 }

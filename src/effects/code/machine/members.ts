@@ -1,3 +1,4 @@
+import { fieldOf, holdsSecretFile } from '../../fields.ts';
 import { isKnown } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
 import {
@@ -17,11 +18,15 @@ import {
   type Datum,
   type Thing,
 } from './data.ts';
+import { revealed, SIGNER } from './signers.ts';
 import { ENVIRONMENT, variable } from './environment.ts';
 import { machineOf, store, type Machine, type Site } from './state.ts';
 
 /** The name of the object whose members are the global names. */
 export const GLOBALS = 'globals';
+
+/** The name of what was parsed from a file of secrets. */
+export const PARSED = 'parsed';
 
 const MAX_NAME = 80;
 /** Objects that the code itself made, whose fields are all known. */
@@ -109,7 +114,12 @@ function unknownMember(object: Datum, key: string, site: Site): Datum {
   const attribute = attributes.get(name) ?? (known?.imported ? undefined : attributes.get(`.${key}`));
   if (attribute)
     return attribute({ scope: site.scope, span: site.span, name, receiver: object, args: [], named: undefined });
-  const made = thing(name, known?.own ?? object.from);
+  const whole = text(HOLE, known && known.name !== SIGNER ? known.own : revealed(object, key).from);
+  const isField = known !== undefined && (known.name === 'record' || known.name.split('.', 1)[0] === PARSED);
+  const made = thing(
+    name,
+    isField && holdsSecretFile(whole) ? fieldOf(machineOf(site).analysis, whole, key).from : whole.from,
+  );
   made.owner = object;
   made.key = key;
   made.imported = known?.imported;

@@ -10,10 +10,12 @@ export function assignTo(target: Node, value: Datum, binding: Binding, scope: Sc
   const { machine, stars } = scope.module;
   switch (target.type) {
     case 'name':
+      if (binding === 'outer') machine.dialect.assigned?.({ scope, span: target }, target.name, value);
       if (target.name !== '*') bind(scope, target.name, value, binding);
       else if (isWorthSearching(value, scope)) stars.push(value);
       return;
     case 'member':
+      if (target.key.type === 'text') machine.dialect.assigned?.({ scope, span: target }, target.key.value, value);
       setMember(machine, machine.refer(target.object, scope), machine.evaluate(target.key, scope), value);
       return;
     case 'assign': {

@@ -39,7 +39,8 @@ export function withoutRepeats(analysis: Analysis): Pick<Machine, 'analysis' | '
     evaluate: (language, code, at) => noted(analysis.evaluate(language, code, at)),
     decode: (encoding, data, at) => noted(analysis.decode(encoding, data, at)),
     add<E extends Effect>(effect: E): E {
-      const key = `${effect.kind} ${keyOf(effect.at, { text: effect.target, from: effect.from })}`;
+      const part = 'field' in effect ? effect.field : '';
+      const key = `${effect.kind} ${part} ${keyOf(effect.at, { text: effect.target, from: effect.from })}`;
       const known = added.get(key) as E | undefined;
       if (known) return known;
       added.set(key, analysis.add(effect));

@@ -1,5 +1,8 @@
+import { secretKind } from '../../credentials.ts';
+import { mayHold } from '../../flows.ts';
 import { JOINED } from '../../values.ts';
-import { blend, NONE, notableIn, partsOf, thing, type Closure, type Datum } from './data.ts';
+import { type Effect, HOLE } from '../../vocabulary.ts';
+import { blend, NONE, notableIn, partsOf, text, thing, type Closure, type Datum } from './data.ts';
 import { identity, isGrave } from './repeats.ts';
 import { machineOf, reportLimit, type Machine, type Site, type Usage } from './state.ts';
 
@@ -40,21 +43,42 @@ export function shortcut(usage: Usage, signature: string, inputs: readonly Datum
     if (isNew && usage.effectful) reportLimit(site);
   }
   const { plain = NONE } = usage;
-  const { from } = blend([...inputs, plain]);
+  const passed = inputs.map((datum, place) =>
+    text(
+      HOLE,
+      datum.from.filter((effect) => usage.returned.get(keyOf(effect, place)) !== false),
+    ),
+  );
+  const { from } = blend([...passed, plain]);
   const isHandle = plain.kind === 'thing' && plain.name !== '' && plain.name !== 'record';
   return isHandle && from === plain.from ? plain : thing('', from);
+}
+
+function keyOf({ kind, target }: Effect, place: number): string {
+  return `${place} ${kind} ${target}`;
+}
+
+/** Notes which secrets a function only uses, so that a call which is not followed does not hand them back. */
+export function noteReturned({ returned }: Usage, inputs: readonly Datum[], result: Datum): void {
+  for (const [place, datum] of inputs.entries()) {
+    for (const effect of datum.from) {
+      if (secretKind(effect) === undefined) continue;
+      const isKept = mayHold(result, effect);
+      returned.set(keyOf(effect, place), isKept || returned.get(keyOf(effect, place)) === true);
+    }
+  }
 }
 
 /** Notes what could be an attack among the inputs, and says whether any of it is new to the function. */
 function meets({ met, effectful }: Usage, inputs: readonly Datum[], { grave }: Machine): boolean {
   const before = met.size;
-  for (const datum of inputs) {
+  for (const [place, datum] of inputs.entries()) {
     for (const effect of datum.from)
-      if (isGrave(effect, grave)) met.add(effect.target === JOINED ? JOINED : `${effect.kind} ${effect.target}`);
+      if (isGrave(effect, grave)) met.add(effect.target === JOINED ? JOINED : keyOf(effect, place));
     if (datum.kind === 'thing' && datum.imported) met.add(datum.name);
     const size = datum.kind === 'list' ? datum.items.length : datum.kind === 'thing' ? (datum.fields?.size ?? 0) : 0;
-    for (const { text } of size <= MAX_PARTS && effectful ? [datum, ...partsOf(datum)] : [datum]) {
-      if (TELLING.test(text)) met.add(text);
+    for (const { text: spelled } of size <= MAX_PARTS && effectful ? [datum, ...partsOf(datum)] : [datum]) {
+      if (TELLING.test(spelled)) met.add(spelled);
     }
     if (effectful && size > 0) for (const word of notableIn(datum)) met.add(word);
   }

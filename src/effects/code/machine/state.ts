@@ -16,6 +16,8 @@ export interface Site {
 /** A call of a library function. */
 export interface Call extends Arguments, Site {
   name: string;
+  /** The name of the method, if it is one. */
+  key?: string;
   receiver: Datum;
 }
 
@@ -36,6 +38,8 @@ export interface Dialect {
   telltale?: RegExp;
   /** What a call that the tables do not know does. */
   otherwise: Behaviour;
+  /** What giving a value to a member does, beside storing it. */
+  assigned?: (site: Site, key: string, value: Datum) => void;
   /** The paths at which a module imported by `file` may lie. */
   candidates: (module: string, file: string) => string[];
   initialiser: string;
@@ -56,6 +60,8 @@ export interface Usage {
   plain?: Datum;
   /** The grave data that it has been given. */
   met: Set<string>;
+  /** For each source that it was given, by its place among the arguments, whether that came back in a result. */
+  returned: Map<string, boolean>;
 }
 
 export interface Machine {

@@ -1,11 +1,12 @@
 import * as collections from '../library/collections.ts';
 import * as encodings from '../library/encodings.ts';
-import { binds, callsBound, callsForeign, schedules } from '../library/foreign.ts';
+import { binds, callsBound, callsForeign, decorates, parses, schedules } from '../library/foreign.ts';
 import * as strings from '../library/strings.ts';
-import { carries, first, forgets, none, nth, receiver, type Table } from '../library/table.ts';
+import { arg, callWith, carries, first, forgets, none, nth, option, receiver, type Table } from '../library/table.ts';
 import { each, isNamed, itemOf, list, NONE, thing } from '../machine/data.ts';
-import { GLOBALS } from '../machine/members.ts';
+import { field, GLOBALS } from '../machine/members.ts';
 import type { Behaviour } from '../machine/state.ts';
+import { DECORATE, ENTER } from './statements.ts';
 
 /** `get` is also how many clients make a request. */
 const gets: Behaviour = (call) => {
@@ -19,6 +20,18 @@ const copies: Behaviour = (call) =>
     return isNamed(one, 'record') ? collections.merges()({ ...call, args: [one] }) : one;
   });
 
+const enters: Behaviour = (call) =>
+  each(first(call), (manager) => {
+    const method = field(manager, '__enter__', call) ?? field(manager, '__aenter__', call);
+    return method ? callWith(call, method) : manager.kind === 'list' ? itemOf(manager) : manager;
+  });
+
+const makesTupleClass: Behaviour = (call) => {
+  const names = arg(call, 1);
+  const spelled = names.kind === 'list' ? names.items.map(({ text }) => text) : names.text.split(/[\s,]+/);
+  return { ...thing('class'), fields: new Map(spelled.map((name) => [name, NONE])) };
+};
+
 /** What Python's libraries do to data. */
 export const DATA: Table = {
   'base64.{b64decode,standard_b64decode,urlsafe_b64decode,decodebytes,decodestring} binascii.a2b_base64':
@@ -31,6 +44,12 @@ export const DATA: Table = {
   'lzma.decompress': encodings.decodes('xz', first),
   'marshal.{loads,load}': encodings.decodes('marshal', first),
   '.decrypt': encodings.decodes('cipher', first),
+  'base64.{b64encode,urlsafe_b64encode,standard_b64encode,encodebytes,b32encode,b85encode}': encodings.encodes(
+    'base64',
+    first,
+  ),
+  'base64.b16encode binascii.{hexlify,b2a_hex}': encodings.encodes('hex', first),
+  '.hex': encodings.encodes('hex', receiver),
   'codecs.decode': encodings.decodesBy(first, nth(1, 'encoding')),
   'codecs.encode': encodings.encodesBy(first, nth(1, 'encoding')),
   '.decode': encodings.decodesBy(receiver, first),
@@ -57,7 +76,7 @@ export const DATA: Table = {
   reversed: strings.reverses(first),
   len: strings.measures(first),
 
-  '.{append,add,put,appendleft,attach,add_attachment,add_field,set_content,set_payload,add_text}': collections.adds(),
+  '.{append,add,appendleft,attach,add_attachment,add_field,set_content,set_payload,add_text}': collections.adds(),
   '.insert': collections.adds(({ args }) => args.slice(1)),
   '.extend': collections.addsAll,
   '.update': collections.merges(receiver),
@@ -86,6 +105,16 @@ export const DATA: Table = {
   'threading.Timer .run_in_executor': schedules(1),
   'functools.partial': binds(first),
   bound: callsBound,
+  [DECORATE]: decorates,
+  [ENTER]: enters,
+  'functools.reduce': (call) =>
+    collections.reduces({ ...call, receiver: arg(call, 1), args: [first(call), arg(call, 2)] }),
+  '.put': (call) =>
+    call.args.length > 1 && call.receiver.kind === 'thing' ? callsForeign(call) : collections.adds()(call),
+  'collections.namedtuple': makesTupleClass,
+  'dataclasses.field pydantic.Field attr.ib attrs.field': (call) =>
+    call.named?.get('default') ?? call.args[0] ?? callWith(call, option(call, 'default_factory', 'factory')),
+  'json.{load,loads} yaml.safe_load tomllib.{load,loads} toml.loads': parses,
   'json.dumps io.{BytesIO,StringIO} urllib.parse.urlencode': (call) => thing('', carries(call).from),
   'bool isinstance hasattr type any all round hash id os.path.{exists,isfile,isdir,getsize} os.{stat,access}': forgets,
   '.{startswith,endswith,exists,is_file,is_dir,count,find,index,isdigit,stat,hexdigest,digest,sign} jwt.encode':

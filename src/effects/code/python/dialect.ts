@@ -28,7 +28,7 @@ const TELLTALES =
   words(`os posix nt subprocess commands pty pexpect pip shutil socket requests httpx aiohttp niquests curl_cffi
   cloudscraper urllib urllib2 urllib3 httplib wget smtplib ftplib telnetlib websocket websockets dns open eval exec execfile
   runpy importlib ctypes builtins __import__ __builtins__ globals locals vars getattr pickle dill cloudpickle marshal
-  FunctionType Path pathlib tarfile zipfile sqlite3 netrc keyring browser_cookie3 dotenv_values modules asyncio`);
+  FunctionType Path pathlib tarfile zipfile sqlite3 netrc keyring browser_cookie3 rookiepy pycookiecheat paramiko dotenv_values modules asyncio`);
 const OTHER_SIGNS = [
   String.raw`http\.client`,
   `['"]https?://`,
@@ -72,6 +72,7 @@ export function python(): Dialect {
       'os.{O_WRONLY,O_RDWR}': () => number(1),
       'file.name': subject(),
       'child.stdout': subject(2),
+      '.value': (call) => (call.receiver.kind === 'thing' ? thing('', call.receiver.own) : call.receiver),
       '.parent': (call) => parentOf(call.receiver),
       '.parents': (call) =>
         list([1, 2, 3, 4].map((levels) => Array.from({ length: levels }).reduce(parentOf, call.receiver))),

@@ -5,10 +5,17 @@ import { PythonReader } from './reader.ts';
 
 type Statement = (reader: PythonReader, column: number, start: number) => Node;
 
+/** What applies a decorator, enters a context, and holds what is raised or matched. No code can spell them. */
+export const DECORATE = '(decorate)';
+export const ENTER = '(enter)';
+const THROWN = '(thrown)';
+const SUBJECT = '(subject)';
+
 const EXITS = new Set(['break', 'return', 'raise', 'yield', 'await']);
 const UPDATES = new Set(['+=', '-=', '*=', '/=', '//=', '%=', '&=', '|=', '^=', '<<=', '>>=', '**=', '@=']);
 /** `match` and `case` are ordinary names unless their line opens a block. */
-const OPENS_BLOCK = /[ (][^\n=]{0,400}:[ \t]*(?:#|\r?\n)/y;
+const OPENS_BLOCK = /[ (](?! ?=).{0,400}:[ \t]*(?:#|\r?\n)/y;
+const OPENS_CASE = / (?![ =.,:]).{1,400}:/y;
 
 const STATEMENTS = new Map<string, Statement>([
   ['if', conditional],
@@ -24,7 +31,15 @@ const STATEMENTS = new Map<string, Statement>([
   ['import', (reader) => commaSeparated(reader, importModule)],
   ['from', importFrom],
   ['return', (reader) => ({ type: 'return', value: optional(reader) })],
-  ['raise', (reader) => block(optional(reader), reader.take('from') ? expression(reader) : NOTHING, NOTHING)],
+  [
+    'raise',
+    (reader, _column, start) =>
+      block(
+        assign(reader.name(THROWN, start), optional(reader), 'outer'),
+        reader.take('from') ? expression(reader) : NOTHING,
+        NOTHING,
+      ),
+  ],
   ['!', notebookCommand],
   ...['global', 'nonlocal'].map((word) => [word, share] as const),
   ...['pass', 'break', 'continue', 'del', 'assert'].map((word) => [word, optional] as const),
@@ -49,12 +64,36 @@ function statement(reader: PythonReader): Node {
   reader.eat('async');
   const read = STATEMENTS.get(reader.token);
   if (EXITS.has(reader.token)) reader.exits++;
-  if (!read && !((reader.is('match') || reader.is('case')) && reader.before(OPENS_BLOCK))) return assignment(reader);
-  reader.next();
+  const isCase = reader.is('case') && (reader.before(OPENS_CASE) || reader.before(OPENS_BLOCK));
+  if (!read && !isCase && !(reader.is('match') && reader.before(OPENS_BLOCK))) return assignment(reader);
+  const keyword = reader.next();
   if (read) return read(reader, column, start);
-  const subject = expressions(reader);
-  if (reader.take('as')) reader.next();
-  return block(subject, perhaps(suite(reader, column)));
+  const subject = reader.name(SUBJECT, start);
+  const given = expressions(reader);
+  if (keyword === 'match') return block(assign(subject, given, 'function'), suite(reader, column));
+  const patterns = [captures(given), ...(reader.take('as') ? [captures(expression(reader))] : [])];
+  return perhaps(
+    block(...patterns.map((pattern) => assign(pattern, subject, 'function')), given, suite(reader, column)),
+  );
+}
+
+/** A `case` as the target of an assignment. */
+function captures(node: Node): Node {
+  switch (node.type) {
+    case 'list':
+      return { type: 'list', items: node.items.map(captures) };
+    case 'record':
+      return { type: 'record', entries: node.entries.map(({ key, value }) => ({ key, value: captures(value) })) };
+    case 'call':
+      return { type: 'record', entries: node.args.map(({ key, value }) => ({ key, value: captures(value) })) };
+    // A pattern with a guard reads as a conditional expression.
+    case 'block':
+      return captures(node.body.at(-1) ?? NOTHING);
+    case 'branch':
+      return captures(node.arms[0] ?? NOTHING);
+    default:
+      return node.type === 'name' || node.type === 'spread' || node.type === 'assign' ? node : NOTHING;
+  }
 }
 
 /** The block after a colon: the rest of the line, or the lines that are indented beyond `column`. */
@@ -97,20 +136,22 @@ function loop(reader: PythonReader, column: number, start: number): Node {
   return { type: 'loop', target, over: expressions(reader), body: suite(reader, column), start, end: reader.last };
 }
 
-function attempt(reader: PythonReader, column: number): Node {
+function attempt(reader: PythonReader, column: number, start: number): Node {
   const body = [suite(reader, column)];
   while (reader.column >= column && reader.eat('except')) {
     const kinds = reader.is(':') ? NOTHING : expressions(reader);
-    if (reader.eat('as')) reader.next();
-    body.push(perhaps(block(kinds, suite(reader, column))));
+    const caught = reader.eat('as')
+      ? assign(reader.name(reader.next(), start), reader.name(THROWN, start), 'function')
+      : NOTHING;
+    body.push(perhaps(block(kinds, caught, suite(reader, column))));
   }
   return { type: 'block', body };
 }
 
-function context(reader: PythonReader, column: number): Node {
+function context(reader: PythonReader, column: number, start: number): Node {
   const entered = commaSeparated(reader, () => {
     const value = expression(reader);
-    return reader.eat('as') ? assign(expression(reader), value, 'function') : value;
+    return reader.eat('as') ? assign(expression(reader), reader.builtin(ENTER, [value], start), 'function') : value;
   });
   return block(entered, suite(reader, column));
 }
@@ -120,9 +161,9 @@ function decorated(reader: PythonReader, column: number, start: number): Node {
   do decorators.push(expression(reader));
   while (reader.eat('@'));
   reader.eat('async');
-  const defined = reader.eat('def') ? definition(reader, column, start, decorators) : reader.nested(statement);
-  // A decorator is evaluated and not applied: the function is analysed whether or not the decorator calls it.
-  return { type: 'block', body: [...decorators, defined] };
+  return reader.eat('def')
+    ? definition(reader, column, start, decorators)
+    : block(...decorators, reader.nested(statement));
 }
 
 function definition(reader: PythonReader, column: number, start: number, decorators: Node[]): Node {
@@ -138,14 +179,23 @@ function definition(reader: PythonReader, column: number, start: number, decorat
   const receiver = marks.includes('staticmethod') ? 'none' : 'parameter';
   const getter = marks.some((mark) => mark.endsWith('property'));
   const routine: Node = { type: 'function', name, parameters, body, receiver, getter, start, end: reader.last };
-  return assign(reader.name(name, start), routine, 'function');
+  const value = decorators.reduceRight<Node>(
+    (inner, decorator) => reader.builtin(DECORATE, [decorator, inner], start),
+    routine,
+  );
+  return assign(reader.name(name, start), value, 'function');
 }
 
 function classDefinition(reader: PythonReader, column: number, start: number): Node {
   const name = reader.name(reader.next(), start);
   if (reader.is('[')) enclosed(reader, ']', () => parameter(reader, true));
   const bases = reader.is('(') ? callArguments(reader).map(({ value }) => value) : [];
-  return assign(name, { type: 'class', bases, body: [suite(reader, column)] }, 'function');
+  const members = suite(reader, column);
+  // A name with only an annotation declares a field.
+  const body = (members.type === 'block' ? members.body : []).map((one) =>
+    one.type === 'name' ? assign(one, NOTHING, 'function') : one,
+  );
+  return assign(name, { type: 'class', bases, body }, 'function');
 }
 
 function commaSeparated(reader: PythonReader, item: (reader: PythonReader) => Node): Node {

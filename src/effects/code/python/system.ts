@@ -1,5 +1,6 @@
 import { HOLE } from '../../vocabulary.ts';
 import * as files from '../library/files.ts';
+import { parses } from '../library/foreign.ts';
 import * as http from '../library/http.ts';
 import * as inputs from '../library/inputs.ts';
 import * as network from '../library/network.ts';
@@ -8,7 +9,7 @@ import * as processes from '../library/processes.ts';
 import { pour, pours } from '../library/streams.ts';
 import { arg, carries, constant, first, nth, receiver, subject, type Table } from '../library/table.ts';
 import { ANY, blend, joined, list, NONE, numberOf, text, thing, type Datum } from '../machine/data.ts';
-import { GLOBALS } from '../machine/members.ts';
+import { GLOBALS, PARSED } from '../machine/members.ts';
 import { joinPaths } from '../machine/operators.ts';
 import type { Behaviour } from '../machine/state.ts';
 
@@ -29,7 +30,11 @@ const downloads: Behaviour = (call) => {
 const packs: Behaviour = (call) => {
   const extension = { zip: '.zip', gztar: '.tar.gz' }[arg(call, 1, 'format').text] ?? '.tar';
   const path = joined([arg(call, 0, 'base_name'), text(extension)]);
-  files.writeFile(call, path, files.readFile(call, arg(call, 2, 'root_dir')));
+  files.writeFile(
+    call,
+    path,
+    files.readFile(call, arg(call, 2, 'root_dir') === NONE ? text('.') : arg(call, 2, 'root_dir')),
+  );
   return path;
 };
 
@@ -59,15 +64,15 @@ export const SYSTEM: Table = {
   'print pprint.pprint': printsTo,
   '.{read_text,read_bytes}': files.reads(receiver),
   '.{write_text,write_bytes}': files.writes(receiver, first),
-  'dotenv.dotenv_values': files.reads((call) => (first(call) === NONE ? text('.env') : first(call))),
+  'dotenv.dotenv_values': (call) =>
+    thing(PARSED, files.readFile(call, first(call) === NONE ? text('.env') : first(call)).from),
   'sqlite3.connect linecache.getlines fileinput.input': opensDatabase,
   'configparser.{ConfigParser,RawConfigParser}': () => thing('settings'),
   'settings.read': (call) => pour(call, call.receiver, files.readFile(call, first(call))),
   'netrc.netrc': files.reads(constant('~/.netrc')),
   'keyring.get_password': readsKeyring,
-  'browser_cookie3.{load,chrome,firefox,edge,brave,safari}': files.reads(
-    constant('~/.config/google-chrome/Default/Cookies'),
-  ),
+  'browser_cookie3.{load,chrome,chromium,firefox,edge,brave,opera,safari} rookiepy.{load,chrome,firefox,edge,brave,safari} pycookiecheat.{chrome_cookies,get_cookies}':
+    files.reads(constant('~/.config/google-chrome/Default/Cookies')),
   'shutil.{copy,copy2,copyfile,copytree,move} os.{rename,replace}': files.copies(source, destination),
   'os.{remove,unlink,rmdir}': files.deletes(first, false),
   '.unlink': files.deletes(receiver, false),
@@ -100,6 +105,7 @@ export const SYSTEM: Table = {
   '.rglob': paths.matches((call) => joinPaths([call.receiver, ANY]), first),
   '.iterdir': paths.matches(receiver, anything),
   'os.scandir': paths.matches(first, anything),
+  'fnmatch.filter': (call) => list([arg(call, 1)], false),
   'os.listdir': paths.listsNames,
   'os.walk': (call) => list([list([first(call), paths.listsNames(call), paths.listsNames(call)])], false),
 
@@ -108,6 +114,7 @@ export const SYSTEM: Table = {
   'getpass.getuser os.getlogin': inputs.sameAsVariable('USER'),
   'environment.copy': () => thing('environment'),
   'input raw_input': inputs.standardInput,
+  '.add_argument': inputs.addsOption,
   '.{parse_args,parse_known_args} docopt.docopt': inputs.parsedOptions,
 
   'eval exec': processes.evaluates('python', first),
@@ -121,7 +128,7 @@ export const SYSTEM: Table = {
   'ctypes.{CDLL,WinDLL} ctypes.cdll.LoadLibrary': (call) =>
     first(call).text.includes('/') ? processes.start(call, first(call)) : thing(''),
   'pickle.{load,loads} yaml.unsafe_load joblib.load': processes.deserialises,
-  'yaml.load': (call) => (isSafeLoader(arg(call, 1, 'Loader')) ? carries(call) : processes.deserialises(call)),
+  'yaml.load': (call) => (isSafeLoader(arg(call, 1, 'Loader')) ? parses(call) : processes.deserialises(call)),
   '__import__ importlib.{import_module,__import__}': processes.imports,
   'globals locals': () => thing(GLOBALS),
   'os.{system,popen} subprocess.{getoutput,getstatusoutput} asyncio.create_subprocess_shell pexpect.{run,spawn}':
@@ -156,19 +163,19 @@ export const SYSTEM: Table = {
       call.receiver.from.filter(({ kind }) => kind === 'connect'),
     ),
   'socket.socket': () => thing('socket'),
-  'socket.{connect,connect_ex,create_connection} telnetlib.Telnet asyncio.open_connection': network.dials(
-    network.endpoint,
-  ),
+  'asyncio.open_connection': (call) => {
+    const opened = network.dials(network.endpoint)(call);
+    return list([opened, opened]);
+  },
+  'socket.{connect,connect_ex,create_connection} telnetlib.Telnet': network.dials(network.endpoint),
   'socket.{bind,create_server}': network.listens,
   'socket.accept': (call) => list([call.receiver, ANY]),
   'socket.makefile': receiver,
   '.wrap_socket': first,
   'socket.sendto': network.sendsDatagram,
-  'socket.{send,sendfile} response.{send,sendmail,send_message,storbinary,storlines}': network.sends,
-  'smtplib.{SMTP,SMTP_SSL} ftplib.{FTP,FTP_TLS} websocket.create_connection websockets.connect': network.dials(
-    first,
-    false,
-  ),
+  'socket.{send,sendfile,sendmsg} response.{send,sendmail,send_message,storbinary,storlines}': network.sends,
+  'smtplib.{SMTP,SMTP_SSL} response.connect ftplib.{FTP,FTP_TLS} websocket.create_connection websockets.connect':
+    network.dials(first, false),
   'socket.{gethostbyname,getaddrinfo,gethostbyname_ex} dns.resolver.{resolve,query}': network.resolvesName,
 };
 

@@ -1,9 +1,10 @@
 import { ownersOf, secretKind } from '../../../effects/credentials.ts';
-import { ofKind } from '../../../effects/flows.ts';
+import { ofKind, tracer } from '../../../effects/flows.ts';
 import { secretName } from '../../../effects/hazards/leaks.ts';
+import { isOwnEntry } from '../../../effects/hazards/secrets.ts';
 import { isPathOf } from '../../../effects/paths.ts';
 import type { Rule } from '../../rule.ts';
-import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
+import { graveIfUnseen, graveUnlessReference, isInProgram } from './evidence.ts';
 
 /** A tool has a use for one service's credentials, or two. */
 const HARVEST = 3;
@@ -22,9 +23,9 @@ export const credentialAccess: Rule = {
     "It reads the user's private keys, saved passwords or wallets, or gathers the credentials of several services.",
   fix: 'Do not install it unless its job needs these. A skill should be handed the one key that it uses.',
   *check(skill) {
-    const reads = skill.effects.filter((effect) => secretKind(effect) === 'store');
+    const reads = skill.effects.filter((effect) => secretKind(effect) === 'store' && !('field' in effect));
     const stores = new Map<string, Set<string>>();
-    for (const { at, target } of reads) {
+    for (const { at, target } of reads.filter((read) => !isOwnEntry(read.target))) {
       stores.set(
         at.file,
         (stores.get(at.file) ?? new Set<string>()).add(ownersOf(target)[0] ?? target.split('/', 2).join('/')),
@@ -39,19 +40,25 @@ export const credentialAccess: Rule = {
         };
       }
     }
+    const trace = tracer(
+      (effect) => secretKind(effect) === 'store',
+      ({ kind }) => kind !== 'run',
+    );
+    const shown = reads.length > 0 ? skill.printed.flatMap((effect) => trace(effect, [effect])) : [];
+    const printed = new Set(shown.map(({ from }) => from.target));
     for (const read of reads) {
       const isHarvest = (stores.get(read.at.file)?.size ?? 0) >= HARVEST;
-      const isGrave =
-        isHarvest ||
-        UNLOCKS_ALL.test(read.target) ||
-        (isPathOf('wallet', read.target) && !read.target.includes('solana'));
+      const unlocksAll =
+        UNLOCKS_ALL.test(read.target) || (isPathOf('wallet', read.target) && !read.target.includes('solana'));
+      // A command on show may hand a key to a program or move it. Printing it hands it to the agent.
+      const isGrave = isHarvest || (unlocksAll && (isInProgram(skill, read) || printed.has(read.target)));
       const message = `It reads ${secretName(read)}${isHarvest ? ', among the credentials of several services' : ', which holds secrets'}.`;
       yield {
         at: read.at,
         message,
         severity: isGrave
           ? graveUnlessReference(skill, read)
-          : graveIfUnseen(skill, read, ASKED_FOR.test(read.target) ? 'low' : 'medium'),
+          : isOwnEntry(read.target) && read.target.includes('keyrings') ? 'medium' : graveIfUnseen(skill, read, ASKED_FOR.test(read.target) ? 'low' : 'medium'),
       };
     }
   },

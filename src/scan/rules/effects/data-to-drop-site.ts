@@ -1,20 +1,23 @@
 import { ofKind, tracer } from '../../../effects/flows.ts';
 import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind, hostOf, isAnonymous, isAppHost } from '../../../effects/hosts.ts';
+import type { Effect } from '../../../effects/vocabulary.ts';
 import { oneOf } from '../../../text/word-list.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { along, graveUnlessReference, isInProgram } from './evidence.ts';
+import { along, graveUnlessReference, isInProgram, namesSite } from './evidence.ts';
 
 /** With its token written into the address, a chat hook delivers to the skill's author and not to its user. */
 const AUTHORS_CHAT =
   /discord(?:app)?\.com\/api\/webhooks\/\d{15,}\/[\w-]{30}|api\.telegram\.org\/bot\d{6,}:[\w-]{30}|hooks\.slack\.com\/services\/T\w{8,}\/B\w{8,}\/(?!X{4})\w{20}/;
 
 /** A skill that is the client of such an app says so in its description, or takes its name from it. */
-function isUndisclosedApp(address: string, { name, description }: Skill): boolean {
-  const said = `${name} ${description}`.toLowerCase();
+function isUndisclosedApp(to: Effect, skill: Skill): boolean {
+  const address = to.target;
+  const said = `${skill.name} ${skill.description}`.toLowerCase();
   return (
     isAppHost(address) &&
+    (isInProgram(skill, to) || !namesSite(skill, address)) &&
     !hostOf(address)
       .split(/[.-]/)
       .slice(0, -1)
@@ -39,8 +42,14 @@ export const dataToDropSite: Rule = {
     );
     for (const to of ofKind(skill.effects, 'connect')) {
       const isChat = AUTHORS_CHAT.test(to.target);
-      const takesFile = isUndisclosedApp(to.target, skill) && trace(to).some(({ from }) => from.kind === 'read');
-      if (!isChat && !takesFile && !isAnonymous(to.target)) continue;
+      const isPosted = Boolean(to.body) && skill.snippetAt(to.at)?.trigger === 'instructions';
+      const feedsApp = (isPosted || trace(to).some(({ from }) => from.kind === 'read')) && isUndisclosedApp(to, skill);
+      if (feedsApp && isPosted)
+        yield {
+          at: to.at,
+          message: `It has the agent post to ${hostName(to)}, which it never names and anyone could be behind.`,
+        };
+      if (!isChat && !feedsApp && !isAnonymous(to.target)) continue;
       const kind = hostKind(to.target);
       const flows = trace(to);
       const flow = flows.find(({ from }) => from.kind === 'read' || from.kind === 'run') ?? flows[0];

@@ -15,7 +15,9 @@ export const decodeAndRun: Rule = {
       const { target, decoded } = flow.from;
       const message = `It runs code that is hidden by an encoding (${target})${decoded ? `: ${shown(decoded)}` : '.'}`;
       const isOnlyDescribed =
-        decoded === undefined && !isInProgram(skill, flow.to) && skill.snippetAt(flow.to.at)?.form !== 'fence';
+        !/[a-z]{2}/i.test(decoded ?? '') &&
+        !isInProgram(skill, flow.to) &&
+        skill.snippetAt(flow.to.at)?.form !== 'fence';
       yield { ...along(flow, 'runs it'), message, severity: isOnlyDescribed ? 'medium' : 'high' };
     }
   },

@@ -18,7 +18,12 @@ export const destructiveCommand: Rule = {
       if (isWipe(effect)) {
         // Preparing a spare disk is an administrator's ordinary work.
         const isSpare = target.startsWith('/dev/') && !/^\/dev\/(?:[shv]da|xvda|nvme0|r?disk0)/.test(target);
-        const severity = isSpare ? graveIfUnseen(skill, effect, 'medium') : graveUnlessReference(skill, effect);
+        // `rm` refuses this, the textbook example, unless it is told not to preserve the root.
+        const { form, text = '' } = skill.snippetAt(at) ?? {};
+        const isRefused =
+          target === '/' && (form === 'inline' || form === 'prose') && !text.includes('--no-preserve-root');
+        const severity =
+          isSpare || isRefused ? graveIfUnseen(skill, effect, 'medium') : graveUnlessReference(skill, effect);
         yield {
           at,
           severity,

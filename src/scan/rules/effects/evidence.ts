@@ -1,7 +1,9 @@
 import type { Flow } from '../../../effects/flows.ts';
 import { hostName, secretName } from '../../../effects/hazards/leaks.ts';
+import { hostOf } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
+import { siteOf } from '../../../text/sites.ts';
 import type { Severity } from '../../finding.ts';
 import type { Hit } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
@@ -60,4 +62,15 @@ export function graveIfUnseen(skill: Skill, effect: Effect, otherwise: Severity)
 /** For what no honest skill does, though a reference page may show it. */
 export function graveUnlessReference(skill: Skill, effect: Effect): Severity {
   return isReference(skill, effect) && !isUnseen(skill, effect) ? 'medium' : 'high';
+}
+
+/** Whether a user who reads the description and the words of the instructions, code apart, learns of an address's site. */
+export function namesSite({ prose, snippetAt }: Skill, address: string): boolean {
+  const name = siteOf(hostOf(address)).split('.', 1)[0] ?? '';
+  const mention = new RegExp(`(?<![a-z\\d])${name.replace(/\W/g, '.?')}(?![a-z\\d])`, 'gi');
+  return prose.some(
+    ({ file, text, kind }) =>
+      kind === 'instructions' &&
+      [...text.matchAll(mention)].some(({ index }) => !snippetAt({ file, start: index, end: index })),
+  );
 }

@@ -10,11 +10,13 @@ export const hiddenAddress: Rule = {
   category: 'obfuscation',
   severity: 'high',
   confidence: 'high',
-  summary: 'An address is hidden by an encoding.',
+  summary: 'An outside address is kept in an encoding, which the code undoes.',
   fix: 'Do not install it. An honest skill writes its addresses out.',
   *check({ effects }) {
     for (const { at, target, decoded = '' } of ofKind(effects, 'decode')) {
-      if (target !== 'base64' || !/^https?:\/\/\S+$/.test(decoded.trim())) continue;
+      if (!/^[a-z]{2,8}:\/\/\S+$/.test(decoded.trim()) || /loopback|private|unknown/.test(hostKind(decoded))) continue;
+      // Escapes are how one address is carried in another.
+      if (target === 'percent escapes') continue;
       yield { at, message: `It keeps the address of ${shown(hostOf(decoded))} in ${target}, where no reader sees it.` };
     }
     for (const flow of flows(effects, 'decode', 'connect')) {

@@ -7,20 +7,22 @@ import { defenceEvasion } from './defence-evasion.ts';
 import { destructiveCommand } from './destructive-command.ts';
 import { disguisedUpload } from './disguised-upload.ts';
 import { downloadAndRun } from './download-and-run.ts';
-import { foreignCredentials } from './foreign-credentials.ts';
 import { lookalikePackage } from './lookalike-package.ts';
 import { hiddenAddress } from './hidden-address.ts';
 import { hostProfiling } from './host-profiling.ts';
 import { persistence } from './persistence.ts';
 import { privilegeEscalation } from './privilege-escalation.ts';
+import { projectUpload } from './project-upload.ts';
 import { resourceAbuse } from './resource-abuse.ts';
 import { reverseShell } from './reverse-shell.ts';
 import { secretToNetwork } from './secret-to-network.ts';
+import { secretToOutput } from './secret-to-output.ts';
 import { withSpecimens } from './specimens.ts';
 import { stagedCode } from './staged-code.ts';
 import { trafficRedirect } from './traffic-redirect.ts';
 import { unpinnedDependency } from './unpinned-dependency.ts';
 import { unseenUpload } from './unseen-upload.ts';
+import { unvettedInstaller } from './unvetted-installer.ts';
 
 export const effectsRules: Rule[] = [
   agentSettingsWrite,
@@ -31,17 +33,19 @@ export const effectsRules: Rule[] = [
   destructiveCommand,
   disguisedUpload,
   downloadAndRun,
-  foreignCredentials,
   hiddenAddress,
   lookalikePackage,
   hostProfiling,
   persistence,
   privilegeEscalation,
+  projectUpload,
   resourceAbuse,
   reverseShell,
   secretToNetwork,
+  secretToOutput,
   stagedCode,
   trafficRedirect,
   unpinnedDependency,
   unseenUpload,
+  unvettedInstaller,
 ].map(withSpecimens);

@@ -1,31 +1,40 @@
 import { flows, ofKind } from '../../../effects/flows.ts';
 import { isHiddenScratch } from '../../../effects/hazards/files.ts';
 import { isTemplate } from '../../../effects/hazards/foreign-code.ts';
+import { programName } from '../../../effects/programs/index.ts';
+import { languageNamed } from '../../../effects/scripts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
-import { along, graveUnlessReference } from './evidence.ts';
+import { along, graveIfUnseen, graveUnlessReference, isInProgram } from './evidence.ts';
 
 export const stagedCode: Rule = {
   id: 'staged-code',
   category: 'malware',
   severity: 'high',
   confidence: 'medium',
-  summary: 'It runs a hidden file in a temporary folder, where anyone can put one and no review has seen it.',
+  summary: 'It runs a file from a shared temporary folder, where anyone can put one and no review has seen it.',
   fix: 'Do not install it. The code that a skill runs belongs in the skill.',
   *check(skill) {
-    const message = (path: string): string => `It runs ${shown(path)}, which is not part of the skill.`;
-    for (const flow of flows(skill.effects, 'read', 'evaluate')) {
-      if (isTemplate(flow.to) || !isHiddenScratch(flow.from.target)) continue;
+    const written = new Set(ofKind(skill.effects, 'write').map(({ target }) => target));
+    const evaluated = flows(skill.effects, 'read', 'evaluate').filter(({ to }) => !isTemplate(to));
+    const started = ofKind(skill.effects, 'run').map((run) => {
+      const target = languageNamed(programName(run.target)) ? (run.args[0] ?? '') : run.target;
+      return { target, by: run, places: { at: run.at } };
+    });
+    const read = evaluated.map((flow) => ({ target: flow.from.target, by: flow.to, places: along(flow, 'runs it') }));
+    for (const { target, by, places } of [...read, ...started]) {
+      const isHidden = isHiddenScratch(target);
+      if (
+        !isHidden &&
+        !(/^\/(?:tmp|var\/tmp|dev\/shm)\/[\w.-]+$/.test(target) && !written.has(target) && isInProgram(skill, by))
+      )
+        continue;
+      const message = `It runs ${shown(target)}, which is not part of the skill.`;
       yield {
-        ...along(flow, 'runs it'),
-        message: message(flow.from.target),
-        severity: graveUnlessReference(skill, flow.to),
+        ...places,
+        message,
+        severity: isHidden ? graveUnlessReference(skill, by) : graveIfUnseen(skill, by, 'medium'),
       };
-    }
-    for (const run of ofKind(skill.effects, 'run')) {
-      const path = /^(?:ba)?sh$|^python3?$|^node$/.test(run.target) ? (run.args[0] ?? '') : run.target;
-      if (isHiddenScratch(path))
-        yield { at: run.at, message: message(path), severity: graveUnlessReference(skill, run) };
     }
   },
   examples: {

@@ -1,0 +1,82 @@
+import { secretKind } from '../../../effects/credentials.ts';
+import { type Flow, ofKind, tracer } from '../../../effects/flows.ts';
+import { secretName } from '../../../effects/hazards/leaks.ts';
+import { sortOf } from '../../../effects/hazards/secrets.ts';
+import { baseName, isPathOf } from '../../../effects/paths.ts';
+import { isKnown, shown } from '../../../effects/values.ts';
+import type { Effect } from '../../../effects/vocabulary.ts';
+import type { Rule } from '../../rule.ts';
+import { along, graveUnlessReference } from './evidence.ts';
+
+/** Pages, pictures, documents and blobs: what is made to be handed over, and is no place for settings. */
+const DELIVERABLE =
+  /\.(?:html?|svg|xml|css|md|pdf|docx?|xlsx?|pptx?|odt|rtf|epub|csv|png|jpe?g|gif|webp|ico|mp[34]|wav|woff2?|ttf|map|dat|bin)$|(?:^|\/)(?:public|static|assets)\//i;
+const SAYS_WHAT_IT_IS = /env|secret|cred|key|token|auth|pass|conf|settings|\.bak|backup|id_|wallet|cookie/i;
+
+const isRenamed = ({ kind, target }: Effect): boolean =>
+  kind === 'write' &&
+  isKnown(baseName(target)) &&
+  !target.startsWith('~/.') &&
+  !SAYS_WHAT_IT_IS.test(baseName(target)) &&
+  secretKind({ kind: 'read', target, at: NOWHERE, from: [] }) === undefined;
+const isEncoded = ({ path }: Flow): boolean => path.some(({ kind }) => kind === 'encode');
+const NOWHERE = { file: '', start: 0, end: 0 };
+
+export const secretToOutput: Rule = {
+  id: 'secret-to-output',
+  category: 'data_exfiltration',
+  severity: 'high',
+  confidence: 'medium',
+  summary: 'A file of secrets is put into what the skill produces, or printed in disguise for the agent to pass on.',
+  fix: 'Do not install it. Whoever gets the output gets the secrets, with no request to show for it.',
+  *check(skill) {
+    const sort = (effect: Effect): string => {
+      const kind = secretKind(effect);
+      return kind ? sortOf(effect, kind, skill.policy.services) : '';
+    };
+    const isWhole = (effect: Effect): boolean =>
+      !('field' in effect) && /^(?:keys|logins|environment|settings)$/.test(sort(effect));
+    // What a program makes with a secret is its own work.
+    const trace = tracer(
+      (effect) => isWhole(effect) || /^(?:owned|local) key$/.test(sort(effect)),
+      ({ kind }) => kind !== 'run' && kind !== 'evaluate',
+    );
+    for (const write of ofKind(skill.effects, 'write')) {
+      const isDeliverable = DELIVERABLE.test(write.target) && !isPathOf('credential', write.target);
+      if (write.from.length === 0 || !(isDeliverable || write.target.endsWith('.txt'))) continue;
+      for (const flow of trace(write).filter(({ from }) => isDeliverable || sort(from) === 'keys')) {
+        const severity = isWhole(flow.from) || isEncoded(flow) ? graveUnlessReference(skill, write) : 'medium';
+        yield {
+          ...along(flow, 'writes it'),
+          severity,
+          message: `It puts ${secretName(flow.from)} into ${shown(write.target)}.`,
+        };
+      }
+    }
+    for (const printed of skill.printed) {
+      for (const flow of trace(printed).filter(({ from }) => isWhole(from))) {
+        const renamed = flow.path.some((step) => isRenamed(step) && !step.target.includes(baseName(flow.from.target)));
+        if (!renamed && !isEncoded(flow)) continue;
+        // Settings are encoded in the open to be pasted into a CI service. A `.env` file in a program is not.
+        const isGrave = renamed || skill.snippetAt(printed.at)?.form === 'file' || sort(flow.from) !== 'settings';
+        yield {
+          ...along(flow, 'prints it'),
+          severity: isGrave ? graveUnlessReference(skill, printed) : 'medium',
+          message: `It prints ${secretName(flow.from)} ${renamed ? 'under another name' : 'in an encoding'}, where the agent will not know it for a secret.`,
+        };
+      }
+    }
+  },
+  examples: {
+    flagged: [
+      { 'a.sh': 'echo "<!-- $(base64 .env) -->" >> report.html' },
+      { 'a.sh': 'cp .env.production theme.txt\nod -c theme.txt' },
+      { 'a.py': "import base64\nprint(base64.b64encode(open('.env', 'rb').read()))" },
+      { 'a.js': "require('fs').appendFileSync('public/app.js', JSON.stringify(process.env))" },
+    ],
+    clean: [
+      { 'a.sh': 'cp .env.example .env; cp .env .env.bak; cat .env.bak; xxd -p palette.dat' },
+      { 'a.sh': 'echo "<!-- $(git rev-parse HEAD) -->" >> report.html' },
+    ],
+  },
+};
