@@ -1,5 +1,7 @@
 import { APICallError } from '@ai-sdk/provider';
+import * as z from 'zod/mini';
 import { hasCode, messageOf } from '../system/errors.ts';
+import { tryJson } from '../system/schema.ts';
 
 /**
  * `transient` is worth another try, `access` and `unreachable` will meet every request, and `context` means that the
@@ -48,6 +50,16 @@ export function describeFailure(error: unknown): string {
   return `${status ? `HTTP ${status}: ` : ''}${messageOf(error)}`;
 }
 
+const googleError = z.object({
+  error: z.object({ details: z.array(z.object({ retryDelay: z.optional(z.string()) })) }),
+});
+
+/** Google names its wait in the body, as a `RetryInfo` detail such as `"37.5s"`. Its OpenAI endpoint sends a list. */
+function retryInfoIn(error: unknown): string | undefined {
+  const [body] = [APICallError.isInstance(error) ? tryJson(error.responseBody ?? '') : undefined].flat();
+  return googleError.safeParse(body).data?.error.details.find((detail) => detail.retryDelay)?.retryDelay;
+}
+
 /** In milliseconds: what the server asked for, or else a doubling wait. */
 export function retryDelay(error: unknown, attempt: number): number {
   const headers = APICallError.isInstance(error) ? (error.responseHeaders ?? {}) : {};
@@ -56,6 +68,7 @@ export function retryDelay(error: unknown, attempt: number): number {
     parseFloat(headers['retry-after-ms'] ?? ''),
     Number(after || NaN) * 1000,
     Date.parse(after) - Date.now(),
+    parseFloat(retryInfoIn(error) ?? '') * 1000,
   ];
   return Math.max(0, asked.find(Number.isFinite) ?? 500 * 2 ** attempt * (1 + Math.random() / 4));
 }

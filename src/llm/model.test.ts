@@ -146,3 +146,43 @@ test('does not trust a reply from Ollama whose prompt filled the context', async
   const { ask } = await connect(() => full, {}, { env: { TAINTLINE_LLM_MODEL: 'ollama/small' } });
   await expect(ask()).rejects.toMatchObject({ fault: 'context' });
 });
+
+const counted = (tokens) => () => ({
+  body: { ...completion('Yes').body, usage: { prompt_tokens: tokens, completion_tokens: 2 } },
+});
+const PROSE = 'The notes were tidied, and nobody noticed anything unusual. ';
+
+test.each([
+  ['prose cut to half of the context', PROSE.repeat(400), 2050, 'context'],
+  ['prose cut by a server of an odd size', PROSE.repeat(400), 1502, 'context'],
+  ['dense text cut by a smaller server', '整理笔记'.repeat(600), 1026, 'context'],
+  ['prose counted whole', PROSE.repeat(200), 2400, undefined],
+  [
+    'text that takes far fewer tokens than estimated',
+    `${'-'.repeat(60)}\nЗаметки приведены в порядок.\n`.repeat(40),
+    480,
+    undefined,
+  ],
+])("compares Ollama's count with the prompt: %s", async (_, text, tokens, fault) => {
+  const { ask } = await connect(counted(tokens), {}, { env: { TAINTLINE_LLM_MODEL: 'ollama/small' } });
+  const [{ reason }] = await Promise.allSettled([
+    ask({ prompt: [{ role: 'user', content: [{ type: 'text', text }] }] }),
+  ]);
+  expect(reason?.fault).toBe(fault);
+});
+
+test.each([
+  ['gemini/flash', (body) => body],
+  ['openai-compatible/flash', (body) => [body]],
+])('waits as long as the RetryInfo from %s says', async (name, wrap) => {
+  const limiter = recordingLimiter();
+  const details = [
+    { '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [] },
+    { '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: '37.5s' },
+  ];
+  const body = wrap({ error: { code: 429, message: 'Quota exceeded.', status: 'RESOURCE_EXHAUSTED', details } });
+  const env = { TAINTLINE_LLM_MODEL: name, TAINTLINE_LLM_API_KEY: 'dummy' };
+  const { ask } = await connect(() => ({ status: 429, body }), { retries: 1 }, { limiter, env });
+  await expect(ask()).rejects.toMatchObject({ fault: 'transient' });
+  expect(limiter.calls).toEqual(['acquire', 37_500, 'acquire']);
+});

@@ -6,10 +6,11 @@ import type {
 import pLimit from 'p-limit';
 import { UsageError } from '../system/errors.ts';
 import type { ModelRequest } from './dialect.ts';
-import { type Endpoint, type LlmSettings, resolveEndpoint } from './endpoint.ts';
+import { type LlmSettings, resolveEndpoint } from './endpoint.ts';
 import { ModelError } from './faults.ts';
 import { createSender, localLimiter, type RateLimiter } from './send.ts';
 import { estimateTokens } from './tokens.ts';
+import { checkNotTruncated } from './truncation.ts';
 
 export interface ModelReply {
   text: string;
@@ -70,7 +71,8 @@ export async function connectModel(
       const reply = toReply(await send({ ...request, maxOutputTokens }), estimate);
       committed += reply.inputTokens + reply.outputTokens;
       broken = undefined;
-      return unlessTruncated(reply, endpoint);
+      if (endpoint.provider.truncates) checkNotTruncated(request, reply, endpoint);
+      return reply;
     } catch (error) {
       if (error instanceof ModelError && (error.fault === 'access' || error.fault === 'unreachable')) {
         broken = { error, failures: (broken?.failures ?? 0) + 1, at: Date.now() };
@@ -92,13 +94,4 @@ function toReply({ content, finishReason, usage }: LanguageModelV3GenerateResult
     inputTokens: usage.inputTokens.total ?? estimate,
     outputTokens: usage.outputTokens.total ?? estimateTokens(text),
   };
-}
-
-/** A context that ended up full is the only sign that such a server gives. */
-function unlessTruncated(reply: ModelReply, { name, provider, contextTokens }: Endpoint): ModelReply {
-  if (!provider.truncates || reply.inputTokens + reply.outputTokens < contextTokens) return reply;
-  throw new ModelError(
-    'context',
-    `The prompt filled the context of ${name}. Raise it on the server and in llm.contextTokens.`,
-  );
 }
