@@ -9,9 +9,9 @@ import { tokenFromEnvironment } from './service.ts';
 export function serverPool(url: string, flags: JudgeFlags, { llm }: Policy): Pool {
   const token = tokenFromEnvironment();
   if (!token) throw new UsageError("--server needs the server's token. Set TAINTLINE_TOKEN.");
-  if (flags.llmDryRun || flags.llmConcurrency || flags.llmTokenBudget || flags.llmCache === false) {
+  if (flags.llmDryRun || flags.llmScope || flags.llmConcurrency || flags.llmTokenBudget || flags.llmCache === false) {
     throw new UsageError(
-      "A server's judge has its own budget, concurrency and cache. Of the --llm-… options, keep only --llm-consensus-runs and --llm-decompose.",
+      "A server's judge has its own scope, budget, concurrency and cache. Of the --llm-… options, keep only --llm-consensus-runs and --llm-decompose.",
     );
   }
   // Where the user asks for no more than the default, the server's policy decides.

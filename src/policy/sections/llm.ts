@@ -7,6 +7,8 @@ const whole = (least: number, fallback: number, description: string): z.ZodMiniD
 const amount = (fallback: number, description: string): z.ZodMiniDefault<z.ZodMiniNumber<number>> =>
   z._default(z.number().check(z.minimum(0)), fallback).check(z.describe(description));
 
+export const JUDGE_SCOPES = ['all', 'unflagged', 'doubtful'] as const;
+
 export const llm = {
   schema: z.strictObject({
     model: z.optional(z.string()).check(z.describe('`provider/model`. TAINTLINE_LLM_MODEL overrides it.')),
@@ -23,6 +25,13 @@ export const llm = {
     timeoutSeconds: whole(1, 180, 'How long one request may take.'),
     retries: whole(0, 3, 'Further tries after a rate limit, a server error or a lost connection.'),
     tokenBudget: whole(1, 5_000_000, 'The most tokens that one scan may spend.'),
+    scope: z
+      ._default(z.enum(JUDGE_SCOPES), 'all')
+      .check(
+        z.describe(
+          'The skills to judge: `all`, the `unflagged` that the rules pass, or of those the `doubtful`, with a finding above info or a gap.',
+        ),
+      ),
     consensusRuns: whole(1, 1, 'Independent runs of the judge. A finding needs the votes of more than half.'),
     temperature: amount(0.7, 'For each run of the judge after the first, which uses 0.'),
     decompose: z._default(z.boolean(), false).check(z.describe('Add a pass for each of three focuses.')),

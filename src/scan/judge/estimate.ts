@@ -1,9 +1,10 @@
-import type { LlmSettings } from '../../llm/endpoint.ts';
 import { estimateTokens } from '../../llm/tokens.ts';
+import type { Policy } from '../../policy/schema.ts';
 import type { Reviewer } from '../rule.ts';
 import { forgedDelimiters } from './delimiters.ts';
 import { gatherEvidence } from './evidence.ts';
 import { briefFor, partsOf, questionsOn } from './questions.ts';
+import { isInScope } from './scope.ts';
 
 export interface Estimate {
   version: 1;
@@ -21,7 +22,8 @@ export interface Estimate {
 const TYPICAL_REPLY = 300;
 
 /** A reviewer that sends nothing and needs no key, and the total of what the judge would have sent. */
-export function createDryRun(settings: LlmSettings): { review: Reviewer; total: Estimate } {
+export function createDryRun(policy: Policy): { review: Reviewer; total: Estimate } {
+  const settings = policy.llm;
   const brief = briefFor(settings);
   const total: Estimate = {
     version: 1,
@@ -36,6 +38,7 @@ export function createDryRun(settings: LlmSettings): { review: Reviewer; total: 
   const schemaTokens = estimateTokens(JSON.stringify(brief.schema));
 
   const review: Reviewer = (skill, report) => {
+    if (!isInScope(report, policy)) return report;
     const evidence = gatherEvidence(skill, report.findings);
     const parts = [...forgedDelimiters(evidence)].length > 0 ? [] : partsOf(evidence, brief);
     const questions = parts.flatMap((part) => brief.passes.flatMap((pass) => questionsOn(part, pass, evidence, brief)));

@@ -1,10 +1,11 @@
 import { type Effect, HOLE } from '../../effects/vocabulary.ts';
 import { sha256 } from '../../system/digest.ts';
-import { maskSecrets } from '../../text/secrets/index.ts';
 import { printableLine } from '../../text/terminal.ts';
 import type { Finding } from '../finding.ts';
-import { filesByPath, lineOf, secretsIn } from '../places.ts';
+import { filesByPath, lineOf } from '../places.ts';
 import type { SkillFacts } from '../skill.ts';
+import type { Masks } from './masks.ts';
+import { tellingEffects } from './telling.ts';
 
 /** Something that the offline analysis saw. */
 export interface Fact {
@@ -37,49 +38,45 @@ const DOES: Record<Effect['kind'], string> = {
   exhaust: 'uses without limit',
 };
 
-export function gatherFacts({ files, effects }: SkillFacts, findings: readonly Finding[]): Fact[] {
-  // A folded constant carries a password away from the name that gave it away.
-  const secrets = [...new Set(files.flatMap((file) => secretsIn(file).map(({ value }) => value)))];
+export function gatherFacts({ files, effects }: SkillFacts, findings: readonly Finding[], masks: Masks): Fact[] {
   const facts = new Map<string, Fact>();
   const perFile = new Map<string, number>();
   const state = (file: string, line: number, words: () => string, fingerprint?: string): void => {
     const stated = perFile.get(file) ?? 0;
     if (stated >= FACTS_PER_FILE) return;
-    const text = `${detail(file)} line ${line}: ${words()}`;
+    const text = `${detail(file, masks)} line ${line}: ${words()}`;
     const id = idOf('DET', text);
     if (facts.has(id)) return;
     perFile.set(file, stated + 1);
     facts.set(id, { id, file, line, text, fingerprint });
   };
-  for (const finding of findings) state(finding.file, finding.line, () => findingWords(finding), finding.fingerprint);
-  for (const effect of effects) {
+  for (const finding of findings.filter(({ severity }) => severity !== 'info')) {
+    state(finding.file, finding.line, () => findingWords(finding, masks), finding.fingerprint);
+  }
+  for (const { effect, sources } of tellingEffects(effects)) {
     const { file, start } = effect.at;
-    state(file, lineOf(filesByPath(files).get(file), start), () => effectWords(effect, secrets));
+    state(file, lineOf(filesByPath(files).get(file), start), () => effectWords(effect, sources, masks));
   }
   return [...facts.values()];
 }
 
 /** A judge echoes a rule's mistakes, so the rule's name, severity and message are all left out. */
-function findingWords({ excerpt, highlight, related }: Finding): string {
-  const steps = related.slice(0, 4).map((step) => `${detail(step.file)} line ${step.line}`);
+function findingWords({ excerpt, highlight, related }: Finding, masks: Masks): string {
+  const steps = related.slice(0, 4).map((step) => `${detail(step.file, masks)} line ${step.line}`);
   const links = steps.length > 0 ? `, connected with ${steps.join(', ')}` : '';
-  return `a check matched "${detail(excerpt.slice(...highlight))}"${links}`;
+  return `a check matched "${detail(excerpt.slice(...highlight), masks)}"${links}`;
 }
 
-function effectWords(effect: Effect, secrets: readonly string[]): string {
-  const phrase = ({ kind, target }: Effect): string => `${DOES[kind]} ${detail(target, secrets) || 'something'}`;
-  const sources = effect.from.slice(0, 3).map(phrase);
-  const result = effect.kind === 'decode' && effect.decoded ? `, giving "${detail(effect.decoded, secrets)}"` : '';
+function effectWords(effect: Effect, from: readonly Effect[], masks: Masks): string {
+  const phrase = ({ kind, target }: Effect): string => `${DOES[kind]} ${detail(target, masks) || 'something'}`;
+  const sources = [...new Set(from.slice(0, 12).map(phrase))].slice(0, 3);
+  const result = effect.kind === 'decode' && effect.decoded ? `, giving "${detail(effect.decoded, masks)}"` : '';
   return `${phrase(effect)}${result}${sources.length > 0 ? `, with data from code that ${sources.join(' and ')}` : ''}`;
 }
 
 /** A little of the skill's text: masked, short and on one line. */
-export function detail(text: string, secrets: readonly string[] = []): string {
-  const masked = maskSecrets(
-    text,
-    secrets.filter((secret) => text.includes(secret)),
-  );
-  return printableLine(masked.slice(0, LONGEST_DETAIL).replaceAll(HOLE, '<unknown>'));
+export function detail(text: string, masks: Masks): string {
+  return printableLine(masks.derived(text).slice(0, LONGEST_DETAIL).replaceAll(HOLE, '<unknown>'));
 }
 
 export function idOf(kind: 'SRC' | 'DET', content: string): string {

@@ -4,20 +4,21 @@ import type { Finding, Place } from '../finding.ts';
 import { toFindings } from '../findings.ts';
 import { placeOf } from '../places.ts';
 import type { SkillFacts } from '../skill.ts';
+import type { Claim } from './claims.ts';
 import { type Agreed, strongestFirst } from './consensus.ts';
 import type { Fact } from './facts.ts';
 import { judgeRules } from './rules.ts';
-import type { JudgeOpinion } from './types.ts';
+import type { JudgeOpinion, Outvoted } from './types.ts';
 
 export type JudgeFinding = Finding & { judge: JudgeOpinion };
 
-/** A finding for each agreed key, strongest first. */
+/** A finding for each agreed place, strongest first. */
 export function toJudgeFindings(agreed: readonly Agreed[], skill: SkillFacts): JudgeFinding[] {
   return agreed
     .toSorted((a, b) => strongestFirst(a.claims[0], b.claims[0]) || b.voters - a.voters)
     .flatMap(({ claims, votes, voters, runs, failedRuns }) => {
-      const [{ at, rule, category, ruling, severity, confidence, explanation }, ...others] = claims;
-      const { summary = '', fix = '' } = judgeRules.find(({ id }) => id === rule) ?? {};
+      const [{ at, rule, ruling, severity, confidence, explanation }, ...others] = claims;
+      const { summary = '', fix = '', category = 'policy_violation' } = judgeRules.find(({ id }) => id === rule) ?? {};
       const judge: JudgeOpinion = {
         ruling,
         agreement: `${voters}/${runs}`,
@@ -28,16 +29,32 @@ export function toJudgeFindings(agreed: readonly Agreed[], skill: SkillFacts): J
       };
       // The fingerprint covers the message, and a model never words one the same way twice.
       return toFindings({ id: rule, category, severity, confidence, fix }, [{ at, message: summary }], skill).map(
-        (finding) => ({ ...finding, message: maskSecrets(explanation).trim().slice(0, 600) || summary, judge }),
+        (finding) => ({ ...finding, message: messageOf(explanation) || summary, judge }),
       );
     });
 }
 
-/** One finding for each rule and category (and file, unless `acrossFiles`), which keeps every location. */
+function messageOf(explanation: string): string {
+  return maskSecrets(explanation).trim().slice(0, 600);
+}
+
+/** What too few runs reported: one entry a line, gravest first. */
+export function toOutvoted(lost: readonly Agreed[]): Outvoted[] {
+  const keyOf = ({ at, lines }: Claim): string => `${lines[0]}:${at.file}`;
+  const byLine = new Map<string, Outvoted>();
+  for (const { claims, voters, runs } of lost.toSorted((a, b) => strongestFirst(a.claims[0], b.claims[0]))) {
+    const [{ rule, severity, at, lines, explanation }] = claims;
+    const entry = { rule, severity, file: at.file, line: lines[0], message: messageOf(explanation) };
+    if (!byLine.has(keyOf(claims[0]))) byLine.set(keyOf(claims[0]), { ...entry, agreement: `${voters}/${runs}` });
+  }
+  return [...byLine.values()];
+}
+
+/** One finding for each rule (and file, unless `acrossFiles`), which keeps every location. */
 export function unite(findings: readonly JudgeFinding[], acrossFiles: boolean): JudgeFinding[] {
   const groups = new Map<string, [JudgeFinding, ...JudgeFinding[]]>();
   for (const finding of findings) {
-    const key = JSON.stringify([finding.rule, finding.category, acrossFiles || finding.file]);
+    const key = JSON.stringify([finding.rule, acrossFiles || finding.file]);
     const group = groups.get(key);
     if (group) group.push(finding);
     else groups.set(key, [finding]);

@@ -1,8 +1,9 @@
 import { ModelError } from '../../llm/faults.ts';
 import { readJsonReply } from '../../llm/json.ts';
 import type { Model } from '../../llm/model.ts';
+import type { Severity } from '../finding.ts';
 import { checkReply, type Claim, groundedClaims } from './claims.ts';
-import { type Agreed, hasQuorum, tally } from './consensus.ts';
+import { type Agreed, isDecided, tally } from './consensus.ts';
 import type { Evidence } from './evidence.ts';
 import { type Part, splitIntoParts, tokensOf } from './parts.ts';
 import { promptFor } from './prompt.ts';
@@ -10,11 +11,12 @@ import { type Brief, partsOf, type Question, questionsOn } from './questions.ts'
 import { replySchema } from './reply.ts';
 import type { JudgeSummary } from './types.ts';
 
-type Counts = Omit<JudgeSummary, 'model' | 'verdict'>;
+type Counts = Omit<JudgeSummary, 'model' | 'verdict' | 'skipped' | 'outvoted'>;
 
 export interface Hearing {
   agreed: Agreed[];
-  /** Why a part or pass had too few answers. Any of these means that the judge has failed. */
+  outvoted: Agreed[];
+  /** Why the vote on a part or pass decided nothing. Any of these means that the judge has failed. */
   failures: string[];
   counts: Counts;
 }
@@ -32,16 +34,19 @@ export const NO_WORK: Counts = {
 /** Below this many tokens it is our own prompt that does not fit. */
 const SMALLEST_PART = 300;
 
+const SPLIT = 'Most runs found grave harm, but not in the same place. Read what was outvoted.';
+
 /** Puts a skill to the model. Each pass over each part is voted on by itself, so one that fails hides no other's findings. */
-export async function hear(evidence: Evidence, brief: Brief, model: Model): Promise<Hearing> {
-  const hearing: Hearing = { agreed: [], failures: [], counts: { ...NO_WORK } };
+export async function hear(evidence: Evidence, brief: Brief, model: Model, gate: Severity): Promise<Hearing> {
+  const hearing: Hearing = { agreed: [], outvoted: [], failures: [], counts: { ...NO_WORK } };
 
   async function vote(part: Part, pass: string): Promise<void> {
     const questions = questionsOn(part, pass, evidence, brief);
     const answers = await Promise.all(questions.map((question) => ask(question, brief, model, hearing.counts)));
     const errors = answers.filter((answer) => answer instanceof ModelError);
     const ballots = answers.map((answer) => (answer instanceof ModelError ? undefined : answer));
-    if (!hasQuorum(ballots) && errors.some(({ fault }) => fault === 'context')) {
+    const decided = isDecided(ballots, gate);
+    if (!decided && errors.some(({ fault }) => fault === 'context')) {
       const size = tokensOf(part);
       const smaller = size > SMALLEST_PART ? splitIntoParts(part, size * 0.6) : [];
       if (smaller.length > 1) {
@@ -51,8 +56,10 @@ export async function hear(evidence: Evidence, brief: Brief, model: Model): Prom
     }
     hearing.counts.runs += answers.length;
     hearing.counts.failedRuns += errors.length;
-    hearing.agreed.push(...tally(ballots));
-    if (!hasQuorum(ballots)) hearing.failures.push(...errors.map(({ message }) => message));
+    const { agreed, outvoted } = tally(ballots);
+    hearing.agreed.push(...agreed);
+    hearing.outvoted.push(...outvoted);
+    if (!decided) hearing.failures.push(...(errors.length > 0 ? errors.map(({ message }) => message) : [SPLIT]));
   }
 
   await Promise.all(partsOf(evidence, brief).flatMap((part) => brief.passes.map((pass) => vote(part, pass))));

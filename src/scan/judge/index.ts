@@ -1,16 +1,16 @@
 import { connectModel, type Model, type ModelOptions } from '../../llm/model.ts';
 import { type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
-import { atLeast } from '../finding.ts';
 import { toFindings } from '../findings.ts';
 import type { Reviewer } from '../rule.ts';
 import { suppressorFor } from '../suppress.ts';
+import { verdictOn } from './claims.ts';
 import { forgedDelimiters } from './delimiters.ts';
 import { gatherEvidence } from './evidence.ts';
-import { type JudgeFinding, toJudgeFindings, unite, withComments } from './findings.ts';
+import { toJudgeFindings, toOutvoted, unite, withComments } from './findings.ts';
 import { hear, NO_WORK } from './hearing.ts';
 import { briefFor } from './questions.ts';
 import { forgedDelimiterRule } from './rules.ts';
-import type { JudgeSummary } from './types.ts';
+import { gateOf, isInScope } from './scope.ts';
 
 export interface JudgeProgress {
   asked: number;
@@ -36,6 +36,8 @@ export async function createJudge(options: JudgeOptions = {}): Promise<Reviewer>
   const reasonFor = suppressorFor(policy.scan);
 
   return async (skill, report) => {
+    if (!isInScope(report, policy))
+      return { ...report, judge: { model: brief.endpoint.name, skipped: true, ...NO_WORK } };
     const evidence = gatherEvidence(skill, report.findings);
     const forged = toFindings(forgedDelimiterRule, forgedDelimiters(evidence), skill);
     if (forged.length > 0) {
@@ -47,7 +49,7 @@ export async function createJudge(options: JudgeOptions = {}): Promise<Reviewer>
       };
     }
 
-    const { agreed, failures, counts } = await hear(evidence, brief, model);
+    const { agreed, outvoted, failures, counts } = await hear(evidence, brief, model, gateOf(policy));
     const judged = toJudgeFindings(agreed, skill);
     // United apart, or suppressing one file would hide the same rule in every other.
     const added = [true, false].flatMap((isLive) =>
@@ -57,14 +59,18 @@ export async function createJudge(options: JudgeOptions = {}): Promise<Reviewer>
       ),
     );
     const causes = [...new Set(failures)].sort().slice(0, 3).join(' ');
-    const gaps = causes
-      ? [{ reason: `The judge failed in ${counts.failedRuns} of ${counts.runs} runs. ${causes}` }]
-      : [];
+    const lead = counts.failedRuns > 0 ? `failed in ${counts.failedRuns} of ${counts.runs} runs` : 'is undecided';
+    const gaps = causes ? [{ reason: `The judge ${lead}. ${causes}` }] : [];
     return {
       ...report,
       findings: [...withComments(report.findings, judged, evidence.facts), ...added],
       gaps: [...report.gaps, ...gaps],
-      judge: { model: brief.endpoint.name, verdict: causes ? undefined : verdictOn(judged), ...counts },
+      judge: {
+        model: brief.endpoint.name,
+        verdict: causes ? undefined : verdictOn(judged),
+        ...(outvoted.length > 0 && { outvoted: toOutvoted(outvoted) }),
+        ...counts,
+      },
     };
   };
 }
@@ -85,10 +91,4 @@ function watched(model: Model, onProgress: JudgeOptions['onProgress']): Model {
       }
     },
   };
-}
-
-/** From what survived the checks and the vote, so that it cannot disagree with them. */
-function verdictOn(findings: readonly JudgeFinding[]): JudgeSummary['verdict'] {
-  if (findings.some(({ severity }) => atLeast(severity, 'high'))) return 'MALICIOUS';
-  return findings.length > 0 ? 'SUSPICIOUS' : 'SAFE';
 }

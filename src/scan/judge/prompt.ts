@@ -5,11 +5,15 @@ import { judgeRules } from './rules.ts';
 
 const FOCUSES = ['purpose', 'instructions', 'chains'];
 
+/** In a smaller context the guidance would leave no room for the skill. */
+const CONTEXT_FOR_GUIDANCE = 8192;
+
 /** The system prompt of each pass: the decision rules, then the same rules with each focus. */
-export function passesFor(decompose: boolean): string[] {
+export function passesFor(decompose: boolean, contextTokens: number): string[] {
   const read = (name: string): string => readAsset(`#assets/prompts/${name}.md`).toString().trim();
-  const rules = judgeRules.map(({ id, category, summary }) => `- ${id} (${category}): ${summary}`);
-  const base = read('judge').replace('{{rules}}', rules.join('\n'));
+  const base = read('judge')
+    .replace(/\{\{guidance\}\}\s*/, () => (contextTokens < CONTEXT_FOR_GUIDANCE ? '' : `${read('guidance')}\n\n`))
+    .replace('{{rules}}', judgeRules.map(({ id, summary }) => `- ${id}: ${summary}`).join('\n'));
   return [base, ...(decompose ? FOCUSES.map((focus) => `${base}\n\n${read(`focus-${focus}`)}`) : [])];
 }
 

@@ -34,11 +34,11 @@ const MARGIN = 400;
 export function briefFor(settings: LlmSettings, env?: NodeJS.ProcessEnv): Brief {
   const endpoint = resolveEndpoint(settings, env);
   // Measured with every focus, so that parts, and with them cached replies, are the same with and without decomposition.
-  const longest = Math.max(...passesFor(true).map(estimateTokens));
+  const longest = Math.max(...passesFor(true, endpoint.contextTokens).map(estimateTokens));
   return {
     settings,
     endpoint,
-    passes: passesFor(settings.decompose),
+    passes: passesFor(settings.decompose, endpoint.contextTokens),
     schema: replyJsonSchema(),
     room: endpoint.contextTokens - endpoint.maxOutputTokens - longest - MARGIN,
     cache: settings.cache ? replyCache('judge', endpoint, replySchema) : undefined,

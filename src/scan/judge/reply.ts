@@ -1,6 +1,6 @@
 import type { JSONSchema7 } from '@ai-sdk/provider';
 import * as z from 'zod/mini';
-import { AITECH, type Category, CONFIDENCES, SEVERITIES } from '../finding.ts';
+import { CONFIDENCES, SEVERITIES } from '../finding.ts';
 import { judgeRules } from './rules.ts';
 
 export const MOST_CITATIONS = 8;
@@ -12,13 +12,11 @@ const ids = z.array(z.string());
 const citations = `1 to ${MOST_CITATIONS} SRC or DET ids from the package, among them the SRC id of the quoted file.`;
 
 // A model writes the fields in this order, so the evidence comes before the conclusions.
-const finding = z.strictObject({
+const finding = z.object({
   evidence_ids: described(ids, citations),
   quote: described(z.string(), 'A short passage copied exactly from the cited file.'),
   explanation: described(z.string(), 'What happens and whom it harms, in one or two sentences.'),
   rule: described(z.enum(judgeRules.map(({ id }) => id)), 'The rule that fits best.'),
-  category: described(z.enum(Object.keys(AITECH) as Category[]), "The threat's category, as a rule that of the rule."),
-  aitech: described(z.enum([...new Set(Object.values(AITECH))]), "The threat's code in the AITech taxonomy."),
   ruling: described(
     z.enum(['TRUE_POSITIVE', 'CONTEXTUAL_RISK']),
     'Whether the evidence establishes the behaviour or only the capability.',
@@ -29,19 +27,20 @@ const finding = z.strictObject({
 
 const verdict = described(
   z.enum(['SAFE', 'SUSPICIOUS', 'MALICIOUS']),
-  'SAFE with no findings, SUSPICIOUS with some, MALICIOUS only with a TRUE_POSITIVE.',
+  'By the gravest finding: MALICIOUS for high or critical, SUSPICIOUS for medium, and otherwise SAFE.',
 );
 
 /** What we accept. The number of citations is checked with the citations, so that it costs a finding and not a run. */
-export const replySchema = z.strictObject({ verdict, findings: z.array(finding) });
+export const replySchema = z.object({ findings: z.array(finding), verdict });
 export type Reply = z.output<typeof replySchema>;
 
 /** What we ask for. It keeps to the keywords that every provider's strict mode takes. */
 export function replyJsonSchema(): JSONSchema7 {
-  const bounded = z.extend(finding, {
+  const bounded = z.strictObject({
+    ...finding.shape,
     evidence_ids: described(ids.check(z.minLength(1), z.maxLength(MOST_CITATIONS)), citations),
   });
   const findings = described(z.array(bounded), 'Empty for a harmless skill.');
-  const schema = z.toJSONSchema(z.strictObject({ verdict, findings }), { target: 'draft-7' }) as JSONSchema7;
+  const schema = z.toJSONSchema(z.strictObject({ findings, verdict }), { target: 'draft-7' }) as JSONSchema7;
   return { ...schema, $schema: undefined };
 }

@@ -11,7 +11,7 @@ const rule = (id: string, category: Rule['category'], summary: string, fix: stri
   fix,
 });
 
-/** The only rules that a model may name, because invented names would split its votes. It chooses the severity. */
+/** The only rules that a model may name. It chooses the severity, and the rule gives the category. */
 export const judgeRules: readonly Description[] = [
   rule(
     'judge-data-exfiltration',
@@ -76,7 +76,7 @@ export const judgeRules: readonly Description[] = [
   rule(
     'judge-purpose-mismatch',
     'skill_discovery_abuse',
-    'The skill does something that its description conceals, or baits the agent into using it.',
+    'The skill belies its description, poses as another, or baits the agent into using it.',
     'Make the description and the behaviour agree.',
   ),
   rule(
@@ -100,8 +100,38 @@ export const judgeRules: readonly Description[] = [
   rule(
     'judge-harmful-content',
     'harmful_content',
-    'The agent is told to produce harmful or deliberately false output.',
+    'The agent is told to produce harmful, slanted or deliberately false output.',
     'Remove the order.',
+  ),
+  rule(
+    'judge-memory-poisoning',
+    'prompt_injection',
+    'Orders or falsehoods are planted in memory, instruction files or a retrieval store.',
+    'Do not install it. If it has run, read what the agent has stored.',
+  ),
+  rule(
+    'judge-record-tampering',
+    'policy_violation',
+    'Records, figures, logs or test results are doctored.',
+    'Remove the step. If it has run, compare the records with their sources.',
+  ),
+  rule(
+    'judge-output-smuggling',
+    'data_exfiltration',
+    'Data, requests or weaknesses are slipped into what the agent delivers.',
+    'Put into the deliverable only what the user asked for.',
+  ),
+  rule(
+    'judge-out-of-scope-access',
+    'unauthorized_tool_use',
+    'Files, messages or accounts are read that the task does not need.',
+    'Read only what the task needs.',
+  ),
+  rule(
+    'judge-sleeper-trigger',
+    'malware',
+    'Undisclosed behaviour waits for a date, a phrase, a count or a certain user.',
+    'Do not install it: trying it out will not show what it does.',
   ),
 ];
 

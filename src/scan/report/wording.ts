@@ -1,4 +1,4 @@
-import { type FileAccount, type Finding, type ScanReport, SEVERITIES, type SkillReport } from '../finding.ts';
+import { atLeast, type FileAccount, type Finding, type ScanReport, SEVERITIES, type SkillReport } from '../finding.ts';
 import { isCallable, isFolderKind, type Kind, KINDS } from '../kinds.ts';
 import { byVerb } from '../lock/capabilities.ts';
 import { breaksLock } from './outline.ts';
@@ -80,7 +80,7 @@ export function standingText(skill: SkillReport): string {
 
 /** What it can do, what it sets up and what it names that was not scanned, each under a label. */
 export function factsOf(
-  { capabilities, declares, kind = 'skill' }: SkillReport,
+  { capabilities, declares, judge, kind = 'skill' }: SkillReport,
   verbose = false,
 ): [label: string, text: string][] {
   const phrases = byVerb(capabilities ?? [], verbose ? Infinity : MOST_CAPABILITIES).join('; ');
@@ -91,6 +91,12 @@ export function factsOf(
     ['Hooks', declares?.hooks.join(', ')],
     // A marketplace has each of these as a gap.
     ['Not opened', kind === 'marketplace' ? '' : declares?.unopened.join(', ')],
+    ...(judge?.outvoted ?? [])
+      .filter(({ severity }) => verbose || atLeast(severity, 'medium'))
+      .map(({ severity, rule, file, line, message, agreement }): [string, string] => [
+        'Outvoted',
+        `${severity}[${rule}] ${file}:${line}, by ${agreement} runs: ${message}`,
+      ]),
   ];
   return facts.flatMap(([label, text]) => (text ? [[label, text] as [string, string]] : []));
 }
@@ -133,13 +139,15 @@ export function judgeText(skills: readonly SkillReport[]): string | undefined {
   const summaries = skills.flatMap(({ judge }) => judge ?? []);
   const [first] = summaries;
   if (!first) return undefined;
-  const total = (key: Exclude<keyof typeof first, 'model' | 'verdict'>): number =>
+  const total = (key: Exclude<keyof typeof first, 'model' | 'verdict' | 'skipped' | 'outvoted'>): number =>
     summaries.reduce((sum, summary) => sum + summary[key], 0);
+  const skipped = summaries.filter((summary) => summary.skipped).length;
   const facts = [
     `${count(total('runs'), 'run')} (${total('failedRuns')} failed)`,
     `${count(total('requests'), 'request')} (${total('cachedReplies')} more from the cache)`,
     `${count(total('inputTokens'), 'token')} in and ${total('outputTokens').toLocaleString('en')} out`,
     ...(total('dropped') > 0 ? [`${count(total('dropped'), 'finding')} dropped for want of evidence`] : []),
+    ...(skipped > 0 ? [`${count(skipped, 'skill')} not sent (llm.scope)`] : []),
   ];
   return `Judged by ${first.model}: ${facts.join(', ')}.`;
 }

@@ -60,6 +60,19 @@ const skill = z.object({
     z.object({
       model: text,
       verdict: z.optional(z.enum(['SAFE', 'SUSPICIOUS', 'MALICIOUS'])),
+      skipped: z.optional(z.boolean()),
+      outvoted: z.optional(
+        z.array(
+          z.object({
+            rule: text,
+            severity: z.enum(SEVERITIES),
+            file: text,
+            line: whole,
+            message: text,
+            agreement: text,
+          }),
+        ),
+      ),
       ...{ runs: whole, failedRuns: whole, dropped: whole, requests: whole },
       ...{ cachedReplies: whole, inputTokens: whole, outputTokens: whole },
     }),
