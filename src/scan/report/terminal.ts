@@ -63,7 +63,9 @@ function inventoryBlocks({ inventory = [], skills }: ScanReport, colours: Colors
 function calmLines(entries: Entry[], colours: Colors): string[] {
   const calm = entries.filter(({ needsAttention }) => !needsAttention);
   const telling = calm.filter(({ skill }) => isFolderKind(skill.kind ?? 'skill') || factsOf(skill).length > 0);
-  const shown = telling.filter(({ skill }, index) => index < MOST_CALM || skill.declares?.unopened.length);
+  const shown = telling.filter(
+    ({ skill }, index) => index < MOST_CALM || !!skill.declares?.unopened.length || skill.judge?.outvoted,
+  );
   const more = `and ${count(calm.length - shown.length, 'other')} with nothing found (--verbose).`;
   return [
     ...shown.flatMap(({ skill }) => headOf(skill, colours, false)),
