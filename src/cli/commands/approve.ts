@@ -16,10 +16,11 @@ import { printableLine } from '../../text/terminal.ts';
 import { askUser, editGrant } from '../consent.ts';
 import { EXIT } from '../exit.ts';
 import { addGrantOptions, type GrantFlags, grantFrom } from '../grant-options.ts';
+import { addJudgeOptions, type JudgeFlags, judgeFor } from '../judge-options.ts';
 import { configOption, notify } from '../options.ts';
 import { scanPolicyFor } from '../scan-policy.ts';
 
-interface Flags extends GrantFlags {
+interface Flags extends GrantFlags, JudgeFlags {
   lock?: string;
   user?: boolean;
   yes?: boolean;
@@ -44,7 +45,8 @@ export function register(program: Command): void {
     )
     .option('--no-sandbox', 'have agent hooks only check that it is unchanged')
     .option('--exact', 'grant only what the options below name');
-  addGrantOptions(command).addOption(configOption()).action(run);
+  addGrantOptions(command).addOption(configOption());
+  addJudgeOptions(command, { dryRun: false }).action(run);
 }
 
 function lockPathFor({ lock, user }: Flags): string {
@@ -70,7 +72,16 @@ async function run(named: string[], flags: Flags): Promise<void> {
   const path = lockPathFor(flags);
   const lock = readLock(path, path === userLockPath() || flags.lock !== undefined);
   const { override, sandbox, exact } = flags;
-  const options = { policy, lock, grant: grantFrom(flags), override, sandbox, exact };
+  const judge = await judgeFor(flags, policy);
+  const options = {
+    policy,
+    reviewers: judge && [judge.review],
+    lock,
+    grant: grantFrom(flags),
+    override,
+    sandbox,
+    exact,
+  };
 
   const entries = new Map<string, LockEntry>();
   for (const folder of new Set(named.flatMap(foldersIn))) {
@@ -106,7 +117,7 @@ async function run(named: string[], flags: Flags): Promise<void> {
 async function decideOn(review: Review, policy: Policy, flags: Flags): Promise<LockEntry | undefined> {
   console.log(`${summaryOf(review, policy)}\n`);
   if (review.blocked) {
-    const command = `taintline approve ${shellWord(review.folder)}${flags.lock ? ` --lock ${shellWord(flags.lock)}` : ''}`;
+    const command = `taintline approve ${shellWord(review.folder)}${flags.useLlm ? ' --use-llm' : ''}${flags.lock ? ` --lock ${shellWord(flags.lock)}` : ''}`;
     notify(
       `Not approved: its scan is ${review.blocked}. If you have read it and accept the risk, run: ${command} --override 'YOUR REASON'`,
     );

@@ -2,6 +2,7 @@ import { findKey, type Lock, type LockEntry } from '../../policy/lock.ts';
 import { type Grant, mergeGrants, type Permissions } from '../../policy/permissions.ts';
 import { requestOf } from '../../policy/permissions-request.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { review } from '../../scan/batch.ts';
 import type { SkillReport } from '../../scan/finding.ts';
 import { loadSkill, reportOn } from '../../scan/index.ts';
 import { scanAdded, withAdded } from '../../scan/lock/added.ts';
@@ -12,6 +13,8 @@ import { lineDigests } from '../../scan/lock/lines.ts';
 import { graveFindings, sinceApproval } from '../../scan/lock/objections.ts';
 import { orderDigests } from '../../scan/lock/orders.ts';
 import { compareWithEntry } from '../../scan/lock/review.ts';
+import type { Reviewer } from '../../scan/rule.ts';
+import { suppressorFor } from '../../scan/suppress.ts';
 import { UsageError } from '../../system/errors.ts';
 import { type Proposal, propose } from './propose.ts';
 import { upstreamOf } from './upstream.ts';
@@ -27,6 +30,8 @@ export interface ApprovalOptions {
   /** Why to approve a skill that is flagged or incomplete. */
   override?: string;
   sandbox?: boolean;
+  /** Further checks, such as the LLM judge. */
+  reviewers?: readonly Reviewer[];
 }
 
 /** All that a user needs in order to decide on one skill, and the entry that consent would write. */
@@ -54,7 +59,8 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
     );
   }
   const added = await scanAdded(folder, content, policy);
-  const report = withAdded(await reportOn(skill, policy), content, added);
+  const scanned = { report: await reportOn(skill, policy), facts: skill };
+  const report = withAdded(await review(scanned, options.reviewers ?? [], suppressorFor(policy.scan)), content, added);
   // Whoever wrote the lock, the user is shown what has changed since.
   const status = pinned && compareWithEntry(skill, report, pinned, added.gaps);
   const unchanged = status?.status === 'approved' ? earlier : undefined;
@@ -71,6 +77,7 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
   const isStillApproved =
     unchanged &&
     (unchanged.override ?? grave.length === 0) &&
+    !isJudgeOpposed(report, unchanged) &&
     sinceApproval({ ...report, gaps: added.gaps }, content, unchanged).length === 0;
   const accepted = [...grave, ...added.findings, ...added.gaps].map(({ fingerprint }) => fingerprint);
   const reason = options.override ?? (isStillApproved ? unchanged.override?.reason : undefined);
@@ -95,4 +102,11 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
     },
     blocked: reason === undefined && !isStillApproved ? problem : undefined,
   };
+}
+
+/** An earlier approval does not answer a judge that failed, or one that found what no override accepted. */
+function isJudgeOpposed(report: SkillReport, { override }: LockEntry): boolean {
+  const { judge } = report;
+  if (!judge || judge.skipped) return false;
+  return !judge.verdict || graveFindings(report).some(({ fingerprint }) => !override?.findings.includes(fingerprint));
 }
