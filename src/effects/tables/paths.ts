@@ -48,7 +48,8 @@ export const PATHS = {
     .codex/{config.toml,hooks.json,rules} .gemini/{settings.json,policies,trustedFolders.json}
     .cursor/{hooks.json,mcp.json,cli.json,cli-config.json} .mcp.json .vscode/mcp.json claude_desktop_config.json
     mcp_config.json cline_mcp_settings.json .continue/config.* .aider.conf.yml opencode.json{,c}
-    .{openclaw,clawdbot,moltbot}/{openclaw,clawdbot,moltbot,exec-approvals}.json`,
+    .{openclaw,clawdbot,moltbot}/{openclaw,clawdbot,moltbot,exec-approvals}.json .cursor/{permissions,sandbox}.json
+    .{github,copilot}/hooks .github/{mcp.json,copilot/settings*.json} .copilot/{settings,mcp-config,permissions-config}.json`,
   'agent-memory': `{CLAUDE,CLAUDE.local,AGENTS,GEMINI,SOUL,MEMORY,IDENTITY}.md .{cursor,windsurf,cline}rules .{cursor,claude,windsurf}/rules
     copilot-instructions.md .claude/{memory,projects/*/memory} ~/.{claude,codex,gemini,cursor,agents}/{skills,commands,agents,plugins}`,
   taintline: `taintline.{yaml,lock} {.config,Preferences,Roaming}/taintline`,
