@@ -1,6 +1,6 @@
 - id: taintline
   name: Scan Agent Skills with Taintline
-  description: Looks for attacks in skills, plugins, commands and agents. `args` are those of `taintline scan`.
+  description: Looks for attacks in skills, plugins, agent settings and instructions. `args` are those of `taintline scan`.
   entry: taintline scan
   language: node
   # A skill is judged as a whole, and adding, changing or deleting any of its files can change the verdict.

@@ -1,5 +1,5 @@
 name: Taintline
-description: Scans Agent Skills with the base commit's policy, lock and baseline, and uploads the findings as SARIF.
+description: Scans skills, agent settings and instructions with the base commit's policy, lock and baseline, and uploads the findings as SARIF.
 branding: { icon: shield, color: red }
 
 inputs:
