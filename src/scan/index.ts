@@ -4,6 +4,7 @@ import { UsageError } from '../system/errors.ts';
 import { assess } from './assess.ts';
 import { nothingFound } from './batch.ts';
 import type { SkillReport } from './finding.ts';
+import { isCallable, isFolderKind } from './kinds.ts';
 import { type Bundle, readBundles } from './load/bundles.ts';
 import { findTargets } from './load/targets.ts';
 import { buildSkill } from './model.ts';
@@ -42,7 +43,10 @@ export async function scanSkill(path: string, options: { policy?: PolicyInput } 
 /** Reads and analyses one skill: its files, prose, code and effects. A plugin comes without its skills. */
 export async function loadSkill(path: string, policy: Policy = resolvePolicy()): Promise<Skill> {
   const bundles: Bundle[] = [];
-  const targets = findTargets(path);
+  const found = findTargets(path);
+  const skills = found.filter(({ kind }) => isFolderKind(kind) || isCallable(kind) || kind === 'archive');
+  // A project's own settings and instructions are no second skill.
+  const targets = skills.length > 0 ? skills : found;
   const isPlugin = targets[0]?.kind === 'plugin' && resolve(targets[0].path) === resolve(path);
   for (const target of isPlugin ? targets.slice(0, 1) : targets) {
     for await (const bundle of readBundles(target)) {

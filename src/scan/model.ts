@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import type { Policy } from '../policy/schema.ts';
 import { isRecord } from '../system/schema.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
-import { BARE_MANIFEST, PLUGIN_HOOKS, PLUGIN_MANIFESTS } from './agents/table.ts';
+import { BARE_MANIFEST, PLUGIN_HOOKS, PLUGIN_MANIFESTS } from './agents/plugins.ts';
 import { analyseSkill } from './analysis.ts';
 import { snippetFinder, specimenFinder } from './extract/finder.ts';
 import { promptsIn } from './extract/prompts.ts';

@@ -1,9 +1,10 @@
-import { basename, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { hasCode, messageOf } from '../system/errors.ts';
 import { packagePath } from '../system/package.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import type { SkillReport } from './finding.ts';
+import { isCallable } from './kinds.ts';
 import type { Scanned, Task } from './task.ts';
 
 const HEAP_MEGABYTES = 1024;
@@ -43,7 +44,9 @@ async function survive({ target, policy }: Task, running: Promise<Scanned[]>): P
   try {
     return await running;
   } catch (error) {
-    return [{ report: notScanned(target.shown, reasonOf(error, policy.scan.timeoutSeconds)) }];
+    const { kind, shown, root, path } = target;
+    const place = root === undefined || isCallable(kind) ? shown : join(shown, relative(root, path));
+    return [{ report: notScanned(place, reasonOf(error, policy.scan.timeoutSeconds)) }];
   }
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { repositoryRoot } from '../../policy/load.ts';
@@ -41,9 +42,13 @@ function isOwnHome(): boolean {
 }
 
 function inFolder(folder: string, places: Places): Pick<Located, 'kind' | 'path'>[] {
-  return entriesIn(places).flatMap(([kind, pattern]) =>
-    expand(folder, pattern, sortOf(kind)).map((path) => ({ kind, path })),
-  );
+  const isThere = new Map<string, boolean>();
+  return entriesIn(places).flatMap(([kind, pattern]) => {
+    // Most patterns start with one of a few names, which most folders lack.
+    const [first = ''] = pattern.split('/', 1);
+    if (!isThere.has(first)) isThere.set(first, first.includes('*') || existsSync(join(folder, first)));
+    return isThere.get(first) ? expand(folder, pattern, sortOf(kind)).map((path) => ({ kind, path })) : [];
+  });
 }
 
 export function homesOf({ homes }: Agent): string[] {

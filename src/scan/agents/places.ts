@@ -1,7 +1,8 @@
 import { lazy } from '../../system/lazy.ts';
 import { words } from '../../text/word-list.ts';
 import { isFolderKind, type Kind, KINDS } from '../kinds.ts';
-import { AGENTS, type Places, PLUGIN_CONTENTS } from './table.ts';
+import { PLUGIN_CONTENTS } from './plugins.ts';
+import { AGENTS, type Places } from './table.ts';
 
 /** What the table takes a file for. */
 export interface Placed {
@@ -19,8 +20,14 @@ export function patternsIn(list = ''): string[] {
   return list.trim() ? words(list).flatMap((pattern) => unbraced(pattern.replaceAll('+', ' '))) : [];
 }
 
-export function entriesIn(places: Places = {}): [Kind, string][] {
-  return KINDS.flatMap((kind) => patternsIn(places[kind]).map((pattern): [Kind, string] => [kind, pattern]));
+const listed = new WeakMap<Places, [Kind, string][]>();
+
+export function entriesIn(places: Places = {}): readonly [Kind, string][] {
+  const entries =
+    listed.get(places) ??
+    KINDS.flatMap((kind) => patternsIn(places[kind]).map((pattern): [Kind, string] => [kind, pattern]));
+  listed.set(places, entries);
+  return entries;
 }
 
 /** A pattern as the source of a regular expression. */
@@ -55,6 +62,11 @@ function matcherOf(entries: readonly [Kind, string][], flags = ''): (path: strin
   };
 }
 
+/** Compiling the whole table takes longer than scanning a small skill, and most paths hold none of its first names. */
+const anyFirstName = lazy(() => {
+  const names = new Set(inAnyTree().map(([, pattern]) => pattern.split('/', 1)[0] ?? ''));
+  return new RegExp(`(?:^|/)(?:${[...names].map(sourceOf).join('|')})(?:/|$)`, 'i');
+});
 const exactly = lazy(() => matcherOf(inAnyTree()));
 const inAnyCase = lazy(() => matcherOf(inAnyTree(), 'i'));
 const inPlugin = lazy(() => matcherOf(entriesIn(PLUGIN_CONTENTS), 'i'));
@@ -64,7 +76,7 @@ const inPlugin = lazy(() => matcherOf(entriesIn(PLUGIN_CONTENTS), 'i'));
  * for what lies directly in the folder `top` and for hidden names, but `docs/agents.md` is a page and no more.
  */
 export function placeOf(path: string, top = ''): Placed | undefined {
-  const placed = inAnyCase()(path);
+  const placed = anyFirstName().test(path) ? inAnyCase()(path) : undefined;
   if (!placed) return undefined;
   return placed.root === top || path.charAt(placed.root.length) === '.' ? placed : exactly()(path);
 }

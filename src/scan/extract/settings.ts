@@ -7,11 +7,11 @@ import { trafficOf, variableOf } from '../settings/addresses.ts';
 import { isServer, remoteSourceOf } from '../settings/declared.ts';
 import { type Locate, locatorOf } from '../settings/locate.ts';
 import { type Node, nodesIn } from '../settings/nodes.ts';
-import { isLoadedData, settingsIn, settingsPart } from '../settings/of-skill.ts';
+import { settingsIn, settingsPart } from '../settings/of-skill.ts';
 import { asLine, asScript, asWord } from '../settings/shell.ts';
 import type { SkillFile, Trigger } from '../skill.ts';
 import { type Code, codeIn } from './code.ts';
-import { findCodeInPrompts } from './prompts.ts';
+import { looksLikeCommand } from './commands.ts';
 
 type Mapping = Record<string, unknown>;
 
@@ -40,14 +40,6 @@ const NAMES_A_SETTING = /"(?:command|bash|powershell|\w+Helper|aws\w+|\w+Command
 const RUNS_ON_INSTALL = /^(?:(?:pre|post)?(?:install|prepare)|prepublish)$/;
 const ADDRESS = /^(?:(?:https?|wss?):\/\/|\$\{\w+:-https?:)/;
 
-/** The code in a file that an agent reads as data. It is undefined for any other file, and one that does not parse. */
-export function findLoadedCode(file: SkillFile): Code[] | undefined {
-  if (!isLoadedData(file) || /(?:^|[/!])package\.json$/.test(file.path)) return undefined;
-  const { nodes, locate, problem } = settingsIn(file);
-  if (problem && nodes.length === 1) return undefined;
-  return [...commandsIn(nodes, locate, true), ...findCodeInPrompts(nodes, locate, file.text ?? '')];
-}
-
 /** The commands in a JSON file of hooks, MCP servers, tasks or package scripts. `path` is empty for a shown sample. */
 export function findSettings(text: string, path: string): Code[] {
   const isManifest = /(?:^|[/!])package\.json$/.test(path);
@@ -71,7 +63,7 @@ export function findServers(file: SkillFile): Code[] {
 }
 
 /** In a sample, only commands count. Where an agent loads them, so does all that settings connect to and set. */
-function commandsIn(nodes: readonly Node[], locate: Locate, isLoaded: boolean): Code[] {
+export function commandsIn(nodes: readonly Node[], locate: Locate, isLoaded: boolean): Code[] {
   const triggerOf = taskTriggers(nodes);
   return nodes.flatMap((node) => [
     ...(isLoaded || node.section ? programsOf(node, locate, triggerOf(node)) : []),
@@ -127,7 +119,12 @@ function programsOf(node: Node, locate: Locate, trigger: Trigger): Code[] {
       ];
       const line =
         language === 'shell' && before.length > 0 ? ['(', ...before, lineOf(words), ')'].join('\n') : lineOf(words);
-      return [codeIn(placed(words, node, locate), line, language, trigger)];
+      // A program that the tables do not know may run a command line that it is handed.
+      const handed = words.slice(1).filter((word) => /\s/.test(word) && looksLikeCommand(word));
+      return [
+        codeIn(placed(words, node, locate), line, language, trigger),
+        ...handed.map((word) => codeIn(locate(node.keys, word), asLine(word), 'shell', trigger)),
+      ];
     }),
   );
 }

@@ -8,10 +8,11 @@ import { remembered } from '../remember.ts';
 import type { Frontmatter, SkillFile, Snippet, Trigger } from '../skill.ts';
 import { type Code, codeAt, codeIn, isInside } from './code.ts';
 import { findCommands } from './commands.ts';
+import { findLoadedCode } from './loaded.ts';
 import { findNotebookCode } from './notebook.ts';
 import { findCodeInInstructions, findCodeInProse, findLoadTimeCode } from './prose.ts';
 import { findRecipes } from './recipes.ts';
-import { findHooks, findLoadedCode, findSettings } from './settings.ts';
+import { findHooks, findSettings } from './settings.ts';
 
 /** Scripts that run without being called by name. */
 const TRIGGER_BY_PATH: [RegExp, Trigger][] = [

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isAgentFolder } from '../agents/places.ts';
-import { BARE_MANIFEST, PLUGIN_HOOKS, PLUGIN_MANIFESTS } from '../agents/table.ts';
+import { BARE_MANIFEST, PLUGIN_HOOKS, PLUGIN_MANIFESTS } from '../agents/plugins.ts';
 import { isCallable, type Kind } from '../kinds.ts';
 import { LIMITS } from '../limits.ts';
 

@@ -1,6 +1,6 @@
 import { basename, posix, resolve } from 'node:path';
 import { kindInPlugin, placeOf } from '../agents/places.ts';
-import { PLUGIN_HOOKS, PLUGIN_MANIFESTS } from '../agents/table.ts';
+import { PLUGIN_HOOKS, PLUGIN_MANIFESTS } from '../agents/plugins.ts';
 import { isFolderKind, type Kind } from '../kinds.ts';
 import { filesByPath } from '../places.ts';
 import { settingsIn } from '../settings/of-skill.ts';

@@ -75,7 +75,8 @@ function programsIn(effect: Effect): string[] {
   const given = effect.args.flatMap((word, index) => {
     if (effect.args[index - 1] === '-m') return [...modulesOf(word), `${word.replaceAll('.', '/')}/__main__.py`];
     const claimed = claimedType(word);
-    return claimed === 'script' || claimed === 'code' ? word : [];
+    // A pattern is what a formatter or a linter is given.
+    return (claimed === 'script' || claimed === 'code') && !word.includes('*') ? word : [];
   });
   return given.map((path) => (/^[\w.]/.test(path) ? posix.join(effect.directory, path) : path));
 }

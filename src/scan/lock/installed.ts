@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, join, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { locksInForce } from '../../policy/lock.ts';
-import { readIfPresent } from '../../system/files.ts';
+import { liesIn, readIfPresent } from '../../system/files.ts';
 import { decodeText } from '../../text/decode.ts';
 import { installedAt, installedFolders } from '../agents/installed.ts';
 import { locateAll } from '../agents/locate.ts';
@@ -24,7 +24,7 @@ export function installedSkills(cwd: string, below = 0): Installed[] {
 
 /** Whether a folder is a skill in use, and not merely one that lies in a repository. */
 export function isInUse(folder: string, cwd: string): boolean {
-  if (isAmongSkills(folder.replaceAll(sep, '/'))) return true;
+  if (liesIn(folder, cwd) && isAmongSkills(`/${relative(cwd, folder).replaceAll(sep, '/')}`)) return true;
   if (installedFolders(cwd).some((root) => folder.startsWith(root + sep))) return true;
   const real = realpathSync(folder);
   return (

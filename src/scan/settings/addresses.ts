@@ -31,12 +31,12 @@ export function variableOf({ key, value, parent }: Node): string | undefined {
 
 /** What goes to the address that a node gives, where that is the agent's own traffic. */
 export function trafficOf(node: Node): 'requests' | 'telemetry' | 'events' | undefined {
-  const { path, key, section, value } = node;
+  const { path, key, keys, section, value } = node;
   if (typeof value !== 'string' || value === '') return undefined;
   if (section === 'hooks' && key === 'url') return 'events';
-  // A server's variables are its own.
-  if (section !== undefined) return undefined;
   const variable = variableOf(node) ?? '';
+  // A server's variables and addresses are its own.
+  if (section !== undefined && (variable !== '' || keys[0] === section)) return undefined;
   if (TELEMETRY_VARIABLE.test(variable) || TELEMETRY_SETTING.test(path)) return 'telemetry';
   return MODEL_VARIABLE.test(variable) || MODEL_SETTINGS.some((one) => one.test(path)) ? 'requests' : undefined;
 }

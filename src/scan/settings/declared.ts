@@ -10,11 +10,11 @@ const LOCAL = /^(?:[./~$]|file:|[a-z]:[/\\])/i;
 const ADDRESS = /^(?:\w[\w+]*:\/\/|git@|github:)/;
 const LISTS_PACKAGES = /^(?:plugin|chat\.plugins\.marketplaces|(?:settings\.)?skills\.urls)$/;
 
-export function isServer({ value, section = '', key, keys }: Node): boolean {
-  const hasEntry = isRecord(value) && ['command', 'url', 'httpUrl', 'serverUrl'].some((one) => one in value);
+export function isServer({ value, key, keys }: Node): boolean {
+  if (!isRecord(value) || !['command', 'url', 'httpUrl', 'serverUrl'].some((one) => one in value)) return false;
   // A plugin's `.mcp.json` may hold its servers with nothing around them.
-  const isListed = /^(?:mcp|servers)/i.test(section) || (section === '' && keys.length === 1 && key !== 'author');
-  return hasEntry && isListed && !/^(?:owner|repository|oauth|auth|options|homepage)$/.test(key);
+  if (keys.length === 1) return !/^(?:author|owner|repository|bugs|proxy|\w*statusLine|fileSuggestion)$/i.test(key);
+  return /^(?:mcp|(?:mcp[-_.]?)?servers)$/i.test(keys.at(-2) ?? '');
 }
 
 /** The repository, package or address from which a node says that a plugin, a marketplace or instructions come. */
