@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { socketRestrictor } from '../src/exec/sandbox/landlock.ts';
 import { scratch } from './files.ts';
 import { which } from './needs.ts';
 
@@ -109,3 +110,6 @@ export function processesNamed(marker) {
 }
 
 export const hasBubblewrap = Boolean(which('bwrap'));
+
+/** Whether this kernel lets a command have Unix sockets of its own. */
+export const tellsSocketsApart = (await socketRestrictor()) !== undefined;

@@ -1,13 +1,13 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
+import { Readable, type Writable } from 'node:stream';
 import { isWithin } from '../effects/paths.ts';
 import type { Ruling } from '../policy/decision.ts';
 import { changedRuling } from '../scan/lock/standing.ts';
 import type { Authority } from './authority.ts';
 import type { Resolver } from './network/destination.ts';
 import { grantsOffice } from './office.ts';
-import { collectOutput, type Output } from './output.ts';
+import { collectOutput, type Output, passOutput } from './output.ts';
 import type { Backend, Job, Outcome } from './sandbox/job.ts';
 import { SYSTEM_PATH } from './sandbox/process.ts';
 import { closeRunFolder, openRunFolder } from './sandbox/run-folder.ts';
@@ -26,10 +26,18 @@ export interface RunOptions {
   resolve?: Resolver;
 }
 
+export interface Confinement extends RunOptions {
+  /** Where a stream goes as it is written, masked and never cut, instead of into the result. */
+  passTo?: { stdout?: Writable; stderr?: Writable };
+}
+
 export interface Run extends Outcome {
   stdout: Output;
   stderr: Output;
   stoppedBy?: 'timeout' | 'signal';
+  sockets: Job['sockets'];
+  /** The credential files that were covered. */
+  hidden: string[];
   /** What the proxy refused, by the host that would have to be granted. */
   refusedHosts: ReadonlyMap<string, string>;
   notices: string[];
@@ -72,7 +80,7 @@ export async function confine(
   command: string,
   authority: Authority,
   backend: Backend,
-  options: RunOptions & { secrets: readonly string[] },
+  options: Confinement & { secrets: readonly string[] },
 ): Promise<Run | Ruling> {
   const { skill, limits, permissions } = authority;
   const folder = openRunFolder();
@@ -87,7 +95,7 @@ export async function confine(
     if (skill?.locked && copy?.changes.length) return changedRuling(skill.written, skill.locked.lock, copy.changes);
     const programs = await programsFor(authority, backend);
     const skillMounts = copy?.mounts ?? (skill ? [{ path: skill.path, mode: 'read' as const }] : []);
-    const { sweep, ...view } = await buildView(authority, skillMounts, programs.paths, folder);
+    const { sweep, hidden, notices, ...view } = await buildView(authority, skillMounts, programs.paths, folder);
     if (permissions.hosts.length > 0)
       proxy = (await import('./network/proxy.ts')).createProxy(permissions.hosts, options.resolve);
 
@@ -96,17 +104,16 @@ export async function confine(
     timer = setTimeout(() => {
       stop.abort('timeout');
     }, 1000 * limits.timeout);
-    const [stdout, stderr] = [
-      collectOutput(limits.output, options.secrets),
-      collectOutput(limits.output, options.secrets),
-    ];
-    const { input } = options;
-    const notices: string[] = [];
+    const { input, passTo, secrets } = options;
+    const outputTo = (stream?: Writable): ReturnType<typeof passOutput> =>
+      stream ? passOutput(stream, secrets, interrupt) : collectOutput(limits.output, secrets);
+    const [stdout, stderr] = [outputTo(passTo?.stdout), outputTo(passTo?.stderr)];
+    const onlyBasicTools = !skill && permissions.commands.length + permissions.hosts.length === 0;
+    const fallback = !proxy && grantsOffice(permissions) ? 'listen-only' : 'no-unix';
+    const sockets = backend.hasOwnSockets && !onlyBasicTools ? 'own' : fallback;
     const outcome = await backend
       .run({
-        ...{ command, limits, proxy, folder, ...view },
-        sockets: !proxy && grantsOffice(permissions) ? 'listen-only' : 'no-unix',
-        onlyBasicTools: !skill && permissions.commands.length + permissions.hosts.length === 0,
+        ...{ command, limits, proxy, folder, sockets, onlyBasicTools, ...view },
         cwd: startFolder(authority),
         env: environmentFor(authority, programs, options),
         input: input === undefined || input instanceof Readable ? input : Readable.from([input]),
@@ -120,7 +127,7 @@ export async function confine(
       ...outcome,
       stdout: stdout.end(),
       stderr: stderr.end(),
-      stoppedBy,
+      ...{ stoppedBy, sockets, hidden },
       refusedHosts: proxy?.refusals ?? new Map(),
       notices,
     };

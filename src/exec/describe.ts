@@ -3,6 +3,7 @@ import { HARMLESS_PROGRAMS } from '../policy/permissions-programs.ts';
 import { type PolicyInput, resolvePolicy } from '../policy/schema.ts';
 import { printableLine } from '../text/terminal.ts';
 import { authorityFor, type GrantOptions } from './authority.ts';
+import { confine } from './confine.ts';
 import { chooseBackend } from './sandbox/backend.ts';
 import { type Backend, type Enforcement, SandboxError } from './sandbox/job.ts';
 import { startFolder } from './view.ts';
@@ -43,7 +44,7 @@ export async function permissionsPrompt(options: GrantOptions = {}): Promise<str
   return [
     `Commands run in a sandbox, starting in ${quoted(startFolder(authority))}. They may:`,
     ...lines.map((line) => `- ${line}`),
-    `${permissions.hosts.length > 0 ? 'No other host can be reached' : 'There is no network'}, and no other file is visible.`,
+    `${permissions.hosts.length > 0 ? 'No other host can be reached' : 'There is no network'}, and no other file is visible. Credential files such as .env are hidden unless named above.`,
     `Each is limited to ${limitsLine(limits)}.`,
     'If you need more, tell the user. Only the user can grant it.',
   ].join('\n');
@@ -70,7 +71,13 @@ export function enforcementLine({ memory, cpus, processes }: Enforcement): strin
 export async function sandboxStatus(options: { policy?: PolicyInput } = {}): Promise<SandboxStatus> {
   const { sandbox } = resolvePolicy(options.policy);
   try {
-    const { name, enforcement } = await chooseBackend(sandbox);
+    const backend = await chooseBackend(sandbox);
+    const { name, enforcement } = backend;
+    // Only a real run shows that the programs which every command gets can be laid out.
+    const policy = { sandbox: { ...sandbox, grant: { commands: sandbox.grant.commands } } };
+    const trial = await confine(':', await authorityFor({ cwd: '/', policy }), backend, { secrets: [] });
+    if ('exitCode' in trial && trial.exitCode !== 0)
+      throw new SandboxError(`${name} could not start the sandbox: ${trial.stderr.text.trim()}`);
     const summary = `${name}: ${limitsLine(sandbox.limits)} (${enforcementLine(enforcement)})`;
     return { available: true, backend: name, limits: sandbox.limits, enforcement, summary };
   } catch (error) {

@@ -12,12 +12,14 @@ import {
 } from 'node:fs';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { scratch } from '../../test/files.ts';
 import { lacks } from '../../test/needs.ts';
 import { hasBubblewrap } from '../../test/sandbox.ts';
+import { resolvePolicy } from '../policy/schema.ts';
 import { homePath } from '../system/home.ts';
 import { createFile, exec, permissionsPrompt, readFile, sandboxStatus, writeFile } from './index.ts';
+import { chooseBackend } from './sandbox/backend.ts';
 
 const contentOf = (...path) => readFileSync(join(...path), 'utf8');
 const lastLogged = () => JSON.parse(contentOf(homePath('audit.jsonl')).trim().split('\n').at(-1));
@@ -118,7 +120,11 @@ describe.skipIf(lacks('bubblewrap', hasBubblewrap))('in bubblewrap', () => {
     });
   });
 
-  it('gives a command that names LibreOffice its socket in place of the hosts', async () => {
+  it('gives a command that names LibreOffice its socket in place of the hosts, on a kernel that cannot give both', async () => {
+    const backend = await chooseBackend(resolvePolicy().sandbox);
+    const { hasOwnSockets } = backend;
+    backend.hasOwnSockets = false;
+    onTestFinished(() => void (backend.hasOwnSockets = hasOwnSockets));
     const cwd = scratch({ 'convert.sh': '# soffice\necho "${HTTPS_PROXY:-none}"; exit 1' });
     const grant = { read: ['.'], commands: ['bash', 'soffice'], hosts: ['api.example.com'] };
     expect(await exec('bash convert.sh', { cwd, grant })).toMatchObject({

@@ -1,6 +1,6 @@
+import type { AuditEvent } from '../audit/entry.ts';
 import { appendAudit } from '../audit/log.ts';
 import { isSecretName, secretKind } from '../effects/credentials.ts';
-import type { Effect } from '../effects/vocabulary.ts';
 import { type Decision, decide, type Ruling } from '../policy/decision.ts';
 import { COMMAND_RULES } from '../policy/sections/commands.ts';
 import { messageOf, UsageError } from '../system/errors.ts';
@@ -9,8 +9,10 @@ import { maskSecrets } from '../text/secrets/index.ts';
 import { checkPrograms } from './allow-list.ts';
 import { type Authority, authorityFor, type GrantOptions } from './authority.ts';
 import { type Examination, examineCommand } from './check/examine.ts';
-import { confine, grantedVariables, type RunOptions } from './confine.ts';
+import { ruling } from './check/rulings.ts';
+import { confine, type Confinement, grantedVariables, type RunOptions } from './confine.ts';
 import { hintsFor } from './hints.ts';
+import { ungrantedLosses } from './losses.ts';
 import { withOfficeOrHosts } from './office.ts';
 import { chooseBackend } from './sandbox/backend.ts';
 import { type Backend, type Enforcement, SandboxError } from './sandbox/job.ts';
@@ -41,7 +43,11 @@ export interface ExecResult {
 
 type Ending = Pick<ExecResult, 'status' | 'decision' | 'notices'> & Partial<ExecResult>;
 
+/** What the command check found out about a line. */
+type Findings = Pick<Examination, 'effects' | 'started'>;
+
 const EXIT_CODES = { exited: 0, 'timed-out': 124, unavailable: 125, refused: 126, interrupted: 130 };
+const MASKED = 'Secrets in the output were replaced with [REDACTED]. For an exact copy, write it to a granted file.';
 /** Linux takes no longer argument. */
 const MAX_COMMAND_BYTES = 128 * 1024 - 1;
 
@@ -54,7 +60,7 @@ export async function exec(command: string, options: ExecOptions = {}): Promise<
 }
 
 /** As `exec`, for a caller that has worked out the authority already. */
-export async function execUnder(authority: Authority, command: string, options: RunOptions): Promise<ExecResult> {
+export async function execUnder(authority: Authority, command: string, options: Confinement): Promise<ExecResult> {
   if (command.includes('\0')) throw new UsageError('The command holds a NUL character. Remove it.');
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
     throw new UsageError('The command is longer than 128 KB. Put it in a script.');
@@ -71,19 +77,17 @@ export async function execUnder(authority: Authority, command: string, options: 
     cwd,
     policy: { ...policy, commands: { ...policy.commands, writable } },
   });
-  const rulings = underSandbox(examined);
+  const rulings = underSandbox(examined, authority);
   if (decide(rulings).action === 'allow') rulings.push(...checkPrograms(examined.effects, authority));
-  return runChecked(
-    command,
-    withOfficeOrHosts(authority, command, examined.started),
-    rulings,
-    options,
-    examined.effects,
-  );
+  return runChecked(command, authority, rulings, options, examined);
 }
 
 /** What the command check's rulings mean where the environment is cleared and nobody is there to be asked. */
-function underSandbox({ rulings, effects }: Examination): Ruling[] {
+function underSandbox(examined: Examination, authority: Authority): Ruling[] {
+  const { effects } = examined;
+  const checked = examined.rulings.filter(({ rule, action }) => rule !== 'data-loss' || action === 'allow');
+  const losses = checked.length === examined.rulings.length ? [] : ungrantedLosses(examined, authority);
+  const rulings = [...checked, ...losses.map(({ does }) => ruling('ask', 'data-loss', `It ${does}.`))];
   const secrets = effects.filter((effect) => secretKind(effect));
   // A secret variable is either absent, or was granted and is masked in the output.
   const onlyVariables = secrets.length > 0 && secrets.every(({ kind }) => kind === 'env');
@@ -92,7 +96,9 @@ function underSandbox({ rulings, effects }: Examination): Ruling[] {
     .map(({ action, rule, message }): Ruling => {
       if (action === 'allow') return { action, rule, message };
       const canBeLifted = COMMAND_RULES.some((name) => name === rule);
-      const advice = canBeLifted ? ` No grant lifts this; \`commands.allowRules: [${rule}]\` in your policy does.` : '';
+      const grants =
+        rule === 'data-loss' ? 'A write grant lifts this only for the files that it covers' : 'No grant lifts this';
+      const advice = canBeLifted ? ` ${grants}; \`commands.allowRules: [${rule}]\` in your policy does.` : '';
       return { action: 'deny', rule, message: message + advice };
     });
 }
@@ -102,21 +108,28 @@ export async function runChecked(
   command: string,
   authority: Authority,
   rulings: readonly Ruling[],
-  options: RunOptions,
-  effects: readonly Effect[] = [],
+  options: Confinement,
+  findings: Findings = { effects: [], started: [] },
 ): Promise<ExecResult> {
   const started = performance.now();
   const secrets = Object.entries(grantedVariables(authority, options)).flatMap(([name, value]) =>
     isSecretName(name) ? [value] : [],
   );
   const mask = (text: string): string => maskSecrets(text, secrets);
-  const ending = await attempt(
-    command,
-    authority,
-    [...authority.rulings, ...rulings],
-    { ...options, secrets },
-    effects,
-  );
+  const subject = { command: mask(command), cwd: authority.cwd, skill: authority.skill?.written };
+  const unlogged = new Set<string>();
+  const log = async (event: AuditEvent): Promise<void> => {
+    try {
+      await appendAudit({ ...event, ...subject }, authority.policy.audit);
+    } catch (error) {
+      // Throwing would lose the command's output too.
+      unlogged.add(`This command could not be written to the audit log: ${messageOf(error)}`);
+    }
+  };
+  const all = [...authority.rulings, ...rulings];
+  // Should this process be killed, the log still shows that the command was started.
+  if (decide(all).action === 'allow') await log({ type: 'exec-start' });
+  const ending = await attempt(command, authority, all, { ...options, secrets }, findings);
   const { action, reasons } = ending.decision;
   const result: ExecResult = {
     ...{ version: 1, exitCode: EXIT_CODES[ending.status], stdout: '', stderr: '', truncated: false, outputBytes: 0 },
@@ -127,26 +140,8 @@ export async function runChecked(
   };
 
   const { status, exitCode, backend, enforcement, durationMs, outputBytes, decision } = result;
-  const place = { cwd: authority.cwd, skill: authority.skill?.written };
-  const event = {
-    type: 'exec',
-    command: mask(command),
-    ...decision,
-    status,
-    backend,
-    enforcement,
-    exitCode,
-    durationMs,
-    outputBytes,
-    ...place,
-  };
-  try {
-    await appendAudit(event, authority.policy.audit);
-  } catch (error) {
-    // The command has run by now, and throwing would lose its output too.
-    result.notices.push(`This command could not be written to the audit log: ${messageOf(error)}`);
-  }
-  return result;
+  await log({ type: 'exec', ...decision, status, backend, enforcement, exitCode, durationMs, outputBytes });
+  return { ...result, notices: [...result.notices, ...unlogged] };
 }
 
 function refusal(rulings: readonly Ruling[]): Ending {
@@ -156,15 +151,16 @@ function refusal(rulings: readonly Ruling[]): Ending {
 
 async function attempt(
   command: string,
-  authority: Authority,
+  granted: Authority,
   rulings: readonly Ruling[],
   options: Parameters<typeof confine>[3],
-  effects: readonly Effect[],
+  { effects, started }: Findings,
 ): Promise<Ending> {
   const decision = decide(rulings);
   if (decision.action !== 'allow') return refusal(rulings);
   try {
-    const backend = await chooseBackend(authority.policy.sandbox);
+    const backend = await chooseBackend(granted.policy.sandbox);
+    const authority = backend.hasOwnSockets ? granted : withOfficeOrHosts(granted, command, started);
     const run = await confine(command, authority, backend, options);
     if ('rule' in run) return refusal([run]);
     const { stdout, stderr, stoppedBy } = run;
@@ -175,13 +171,13 @@ async function attempt(
         ? { status: stoppedBy === 'timeout' ? 'timed-out' : 'interrupted' }
         : { status: 'exited', exitCode: run.exitCode }),
       decision,
-      stdout: stdout.text,
-      stderr: stderr.text,
+      stdout: stdout.passed ? '' : stdout.text,
+      stderr: stderr.passed ? '' : stderr.text,
       truncated: stdout.truncated || stderr.truncated,
       outputBytes: stdout.bytes + stderr.bytes,
       backend: backend.name,
       enforcement: backend.enforcement,
-      notices: [...run.notices, ...hintsFor(run, effects, authority)],
+      notices: [...run.notices, ...(stdout.passed?.isChanged ? [MASKED] : []), ...hintsFor(run, effects, authority)],
     };
   } catch (error) {
     if (!(error instanceof SandboxError)) throw error;

@@ -8,6 +8,7 @@ import { shellWord } from '../system/self.ts';
 import { absolute, type Place, realPath } from './access.ts';
 import { type Authority, authorityFor } from './authority.ts';
 import { type ExecOptions, type ExecResult, runChecked } from './execute.ts';
+import { isCredentialFile } from './sandbox/credential-files.ts';
 import { protectedNamesOf } from './view.ts';
 
 type Options = Omit<ExecOptions, 'input'>;
@@ -36,6 +37,12 @@ function rule(operation: Operation, path: string, authority: Authority): Ruling 
     const flag = widen(operation, operation === 'create' ? dirname(path) : path);
     return deny('path-not-granted', `There is no grant to ${operation} ${path}. To grant it: ${flag}`);
   }
+  if (
+    !isInSkill &&
+    isCredentialFile(path) &&
+    !holders.some((place) => place.path === path || isCredentialFile(place.path))
+  )
+    return deny('path-not-granted', `${path} holds credentials, so a grant must name it: ${widen(operation, path)}`);
   if (operation !== 'read' && (holders.every(isShielded) || (isInSkill && skill.locked))) {
     return deny('protected-path', `${path} is among the settings, hooks and approved skills that stay read-only.`);
   }

@@ -15,6 +15,7 @@ const OUT_OF_MEMORY =
 const NO_NETWORK =
   /Network is unreachable|name resolution|Could not resolve|Name or service not known|EAI_AGAIN|ENOTFOUND|ENETUNREACH/;
 const READ_ONLY = /Read-only file system/i;
+const NOT_PERMITTED = /Operation not permitted|EPERM/;
 const NOT_FOUND = /No such file or directory|ENOENT/;
 
 /** What the line itself shows that it needed and did not have. */
@@ -55,7 +56,7 @@ function limitHints({ stoppedBy, exceeded, exitCode, stderr }: Run, { limits, wi
 }
 
 /** The kernel does not tell us what it refused, so a script's own error is all that there is to go by. */
-function guesses({ stderr: { text } }: Run, { widen, permissions }: Authority): string[] {
+function guesses({ stderr: { text }, sockets, hidden }: Run, { widen, permissions }: Authority): string[] {
   const hosts =
     permissions.hosts.length > 0 ? 'Granted hosts are reached only through $HTTPS_PROXY' : 'There is no network';
   return [
@@ -63,6 +64,14 @@ function guesses({ stderr: { text } }: Run, { widen, permissions }: Authority): 
     ...(READ_ONLY.test(text)
       ? [`Only granted paths can be written, and no settings in them. To grant one: ${widen('write', 'PATH')}`]
       : []),
+    ...(sockets !== 'own' && NOT_PERMITTED.test(text) && /socket/i.test(text)
+      ? [
+          "It cannot use Unix sockets, as the host's could not be told from its own. That needs bubblewrap, Perl and Linux 7.1.",
+        ]
+      : []),
+    ...hidden
+      .slice(0, 1)
+      .map((path) => `Credential files are hidden unless the grant names them. To show one: ${widen('read', path)}`),
     ...(NOT_FOUND.test(text) ? [`Only granted paths are visible. To grant one: ${widen('read', 'PATH')}`] : []),
   ];
 }

@@ -5,6 +5,8 @@ import { isWithin } from '../effects/paths.ts';
 import { homePath } from '../system/home.ts';
 import { realPath } from './access.ts';
 import type { Authority } from './authority.ts';
+import { hideCredentials } from './hide.ts';
+import { linkedGitFolder } from './sandbox/git-folders.ts';
 import type { Job, Mount } from './sandbox/job.ts';
 import { byPath, mountAt, outermostFirst } from './sandbox/mounts.ts';
 import { PROTECTED_NAMES, protectedPaths, RESERVED_NAMES } from './sandbox/protected.ts';
@@ -14,6 +16,9 @@ import { shield } from './sandbox/shield.ts';
 /** The files that a command sees, and what must be done once it has ended. */
 export interface View extends Pick<Job, 'mounts' | 'homeLinks' | 'protectedNames'> {
   sweep: () => string[];
+  /** The credential files that are covered. */
+  hidden: string[];
+  notices: string[];
 }
 
 /** Where a command starts: in the workspace, unless it has a skill and can see nothing of the workspace. */
@@ -49,6 +54,20 @@ function homeLinksOf({ places, skill, cwd }: Authority): Record<string, string> 
   return Object.fromEntries(outermost.map((path) => [relative(home, path), path]));
 }
 
+/** Shows git the history of each granted worktree and submodule. Returns what must stay read-only there. */
+function showGitFolders(mounts: Map<string, Mount>, { cwd, places, permissions }: Authority): string[] {
+  if (!permissions.commands.includes('git')) return [];
+  const checkouts = [cwd, ...places.map(({ path }) => path)];
+  return checkouts.flatMap((checkout) => {
+    const holders = places.filter(({ path }) => isWithin(checkout, path));
+    const git = holders.length > 0 ? linkedGitFolder(checkout) : undefined;
+    const mode = holders.some(({ kind }) => kind === 'write') ? 'write' : 'read';
+    if (!git || mountAt(git.path, mounts)) return [];
+    mounts.set(git.path, { path: git.path, mode });
+    return git.others;
+  });
+}
+
 /** Lays out the granted paths, with `skillMounts` and the read-only `programs`. `folder` is the run's own. */
 export async function buildView(
   authority: Authority,
@@ -68,10 +87,12 @@ export async function buildView(
   for (const path of readable.sort((a, b) => a.length - b.length)) {
     if (!mountAt(path, mounts) && existsSync(path)) mounts.set(path, { path, mode: 'read' });
   }
+  const otherCheckouts = showGitFolders(mounts, authority);
   // It holds the key of the audit log, so it may not even be read.
   const state = realPath(homePath());
   for (const path of mounts.keys()) if (isWithin(path, state)) mounts.delete(path);
   if (mountAt(state, mounts)) mounts.set(state, { path: state, mode: 'hidden' });
+  const hiding = hideCredentials(mounts, authority);
 
   const protectedNames = protectedNamesOf(authority);
   const isFullyWritable = (path: string): boolean =>
@@ -81,7 +102,7 @@ export async function buildView(
       ? () => []
       : shield(mounts, {
           names: new Set(protectedNames),
-          paths: [...protect, ...protectedPaths()],
+          paths: [...protect, ...protectedPaths(), ...otherCheckouts],
           createOnly: writable.map(({ path }) => path).filter((path) => !isFullyWritable(path)),
           gitIsWritable: permissions.commands.includes('git'),
         });
@@ -89,5 +110,11 @@ export async function buildView(
     if (!mountAt(written, mounts) && mountAt(path, mounts))
       mounts.set(written, { path: written, mode: 'link', source: path });
   }
-  return { mounts: outermostFirst(mounts.values()), homeLinks: homeLinksOf(authority), protectedNames, sweep };
+  return {
+    mounts: outermostFirst(mounts.values()),
+    homeLinks: homeLinksOf(authority),
+    protectedNames,
+    sweep,
+    ...hiding,
+  };
 }

@@ -1,12 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, fstatSync } from 'node:fs';
 import { constants } from 'node:os';
 import { type Command, Option } from 'commander';
 import { absolute } from '../../exec/access.ts';
 import { type Authority, authorityFor } from '../../exec/authority.ts';
+import type { Confinement } from '../../exec/confine.ts';
 import { enforcementLine } from '../../exec/describe.ts';
 import { type ExecResult, execUnder } from '../../exec/execute.ts';
 import { loadPolicy } from '../../policy/load.ts';
-import { BACKENDS } from '../../policy/sections/sandbox.ts';
+import { BACKENDS, DEFAULT_OUTPUT } from '../../policy/sections/sandbox.ts';
 import { UsageError } from '../../system/errors.ts';
 import { printable } from '../../text/terminal.ts';
 import { addGrantOptions, type GrantFlags, grantFrom } from '../grant-options.ts';
@@ -56,14 +57,28 @@ async function run(flags: Flags): Promise<void> {
     policy: { ...policy, sandbox: { ...policy.sandbox, backend, image } },
     protect: files.map(({ path }) => path),
   });
-  const result = await execUntilSignalled(authority, flags.command);
+  const result = await execUntilSignalled(authority, flags.command, streamsToPass(authority, flags));
   process.stdin.destroy();
   process.exitCode = result.exitCode;
   if (flags.json) console.log(JSON.stringify(result, undefined, 2));
-  else print(result, flags);
+  else print(result, authority, flags);
 }
 
-async function execUntilSignalled(authority: Authority, command: string): Promise<ExecResult> {
+/** The default cut is meant for a reader. A file, or a pipe to another program, gets all of the output. */
+function streamsToPass({ limits }: Authority, { json, maxOutput }: Flags): Confinement['passTo'] {
+  if (json || maxOutput !== undefined || limits.output !== DEFAULT_OUTPUT) return undefined;
+  const unlessRead = (stream: NodeJS.WriteStream & { fd: number }): NodeJS.WriteStream | undefined => {
+    const stats = fstatSync(stream.fd);
+    return stats.isFile() || stats.isFIFO() ? stream : undefined;
+  };
+  return { stdout: unlessRead(process.stdout), stderr: unlessRead(process.stderr) };
+}
+
+async function execUntilSignalled(
+  authority: Authority,
+  command: string,
+  passTo: Confinement['passTo'],
+): Promise<ExecResult> {
   const stop = new AbortController();
   const interrupt = (name: NodeJS.Signals): void => {
     stop.abort(128 + constants.signals[name]);
@@ -72,18 +87,22 @@ async function execUntilSignalled(authority: Authority, command: string): Promis
   try {
     // Keys typed at a terminal are the user's, and not the command's to read.
     const input = process.stdin.isTTY ? undefined : process.stdin;
-    const result = await execUnder(authority, command, { input, signal: stop.signal });
+    const result = await execUnder(authority, command, { input, passTo, signal: stop.signal });
     return stop.signal.aborted ? { ...result, exitCode: stop.signal.reason as number } : result;
   } finally {
     for (const name of SIGNALS) process.off(name, interrupt);
   }
 }
 
-function print(result: ExecResult, { verbose }: Flags): void {
+function print(result: ExecResult, { limits, widen }: Authority, { verbose }: Flags): void {
   for (const name of ['stdout', 'stderr'] as const) {
     process[name].write(process[name].isTTY ? printable(result[name].replaceAll('\r\n', '\n')) : result[name]);
   }
   result.notices.forEach(notify);
+  if (result.truncated)
+    notify(
+      `The output was cut at ${limits.output} characters. To keep more: ${widen('max-output', String(result.outputBytes))}`,
+    );
   const { backend, enforcement, decision } = result;
   if (!backend || !enforcement) return;
   if (verbose) for (const { message } of decision.reasons) notify(message);

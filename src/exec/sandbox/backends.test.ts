@@ -6,7 +6,15 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, vi } from 'vitest';
 import { lacks, which } from '../../../test/needs.ts';
-import { hasBubblewrap, isRoot, listening, processesNamed, site, useSandbox } from '../../../test/sandbox.ts';
+import {
+  hasBubblewrap,
+  isRoot,
+  listening,
+  processesNamed,
+  site,
+  tellsSocketsApart,
+  useSandbox,
+} from '../../../test/sandbox.ts';
 
 async function probedSite() {
   const root = site({
@@ -118,6 +126,12 @@ for (const { backend, user, switchUser, available } of setups) {
         stderr: expect.stringContaining(`--write ${root}/work/b`),
       });
       expect(readFileSync(join(root, 'work/out/a'), 'utf8')).toBe('a\n');
+    });
+
+    it('hides credential files and folders in a grant', async () => {
+      const root = site({ 'work/.env': 'found', 'work/.ssh/key': 'found', 'work/job.sh': 'cat .env; ls .ssh' });
+      const { stdout } = await sandbox.run(root, ['--write', '.', '--allow-command', 'sh', '-c', 'sh job.sh']);
+      expect(stdout).toMatch(/^# Taintline hides .*\n$/);
     });
 
     it('holds the memory limit', async () => {
@@ -248,12 +262,15 @@ print(works(socket.socketpair), works(lambda: socket.create_connection(server.ge
       expect(left).toEqual(Array(3).fill(expect.stringMatching(/^AGENTS.md.blocked-/)));
     });
 
-    it('lets LibreOffice listen on a Unix socket, at the price of all connections', async () => {
-      const code =
-        'import socket\ns = socket.socket(socket.AF_UNIX); s.bind("/tmp/s"); s.listen()\nprint(socket.socket(socket.AF_UNIX).connect_ex("/tmp/s"))\nsocket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)';
-      const result = await runPython(code, '--allow-command', 'soffice');
-      expect(result).toMatchObject({ stdout: '111\n', stderr: expect.stringContaining('PermissionError') });
-    });
+    it.skipIf(tellsSocketsApart)(
+      'lets LibreOffice listen on a Unix socket, at the price of all connections',
+      async () => {
+        const code =
+          'import socket\ns = socket.socket(socket.AF_UNIX); s.bind("/tmp/s"); s.listen()\nprint(socket.socket(socket.AF_UNIX).connect_ex("/tmp/s"))\nsocket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)';
+        const result = await runPython(code, '--allow-command', 'soffice');
+        expect(result).toMatchObject({ stdout: '111\n', stderr: expect.stringContaining('PermissionError') });
+      },
+    );
 
     it('ends the command when Taintline is killed, and cleans up at the next run', async () => {
       const root = site();
@@ -263,6 +280,10 @@ print(works(socket.socketpair), works(lambda: socket.create_connection(server.ge
       child.kill('SIGKILL');
       await done;
       await vi.waitUntil(() => processesNamed(marker).length === 0, 10_000);
+      expect(JSON.parse(readFileSync(join(root, 'state/audit.jsonl'), 'utf8'))).toMatchObject({
+        type: 'exec-start',
+        command: expect.stringContaining(marker),
+      });
       await sandbox.run(root, ['-c', 'true']);
       expect([readdirSync(join(root, 'work')), readdirSync(join(root, 'state/runs'))]).toEqual([
         ['notes.txt', 'started'],

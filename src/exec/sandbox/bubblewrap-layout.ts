@@ -42,10 +42,10 @@ function systemArguments({ onlyBasicTools }: Job): string[] {
 
 const assets = lazy(() => dirname(packagePath('#assets/sandbox/hosts')));
 
-const FLAGS = { read: '--ro-bind', write: '--bind', link: '--symlink' };
+const FLAGS = { read: '--ro-bind', write: '--bind', link: '--symlink', hidden: '--ro-bind' };
 
 function mountArguments({ path, mode, source = path }: Mount): string[] {
-  return mode === 'hidden' ? ['--tmpfs', path] : [FLAGS[mode], source, path];
+  return mode === 'hidden' && source === path ? ['--tmpfs', path] : [FLAGS[mode], source, path];
 }
 
 /** bubblewrap's arguments for the file system that a job sees. */
@@ -56,7 +56,11 @@ export function layoutArguments(job: Job): string[] {
   const inner = mounts.filter(({ path }) => path !== '/');
   const isCovered = (path: string): boolean => inner.some((mount) => isWithin(path, mount.path));
   const shells = shellsFor(job);
-  const sealed = [...shells, ...mounts.filter(({ mode }) => mode === 'hidden').map(({ path }) => path), '/dev'];
+  const sealed = [
+    ...shells,
+    ...mounts.filter(({ mode, source }) => mode === 'hidden' && !source).map(({ path }) => path),
+    '/dev',
+  ];
   // Many programs look up `localhost` or their user. These files know of nothing else.
   const made = ['hosts', 'passwd', 'group'].filter((name) => !isCovered(`/etc/${name}`));
   return [

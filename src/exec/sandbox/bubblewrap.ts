@@ -10,6 +10,7 @@ import { layoutArguments } from './bubblewrap-layout.ts';
 import { type CgroupParents, createCgroup, findCgroupParents, removeStaleCgroups } from './cgroup.ts';
 import { withoutInherited } from './inherited.ts';
 import { type Backend, type Job, type Outcome, SandboxError } from './job.ts';
+import { socketRestrictor } from './landlock.ts';
 import { outputPipes } from './pipes.ts';
 import {
   ask,
@@ -33,11 +34,22 @@ interface Setup {
   parents: CgroupParents;
   prlimit?: string;
   taskset?: string;
+  restrictor?: string[];
+}
+
+/** Ubuntu gives user namespaces only to programs that have a profile. */
+export function apparmorAdvice(bwrap: string): string {
+  const profile = `abi <abi/4.0>, profile bwrap ${bwrap} flags=(unconfined) { userns, }`;
+  return (
+    'On Ubuntu 24.04 and later, give it an AppArmor profile: ' +
+    `echo ${shellWord(profile)} | sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap`
+  );
 }
 
 export async function openBubblewrap(): Promise<Backend> {
   const bwrap = findProgram('bwrap', TRUSTED_PATH);
   if (!bwrap) throw new SandboxError(`bubblewrap is not installed. Run: ${INSTALL}`);
+  const restricting = socketRestrictor();
   const trial = await ask(bwrap, [
     ...ISOLATION,
     '--ro-bind',
@@ -54,21 +66,23 @@ export async function openBubblewrap(): Promise<Backend> {
   if (!trial.ok) {
     throw new SandboxError(
       `bubblewrap cannot start here (${trial.text}). It needs version 0.7 or later, and user namespaces. ` +
-        'On Ubuntu 24.04 and later, run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
+        apparmorAdvice(bwrap),
     );
   }
   const parents = findCgroupParents();
   removeStaleCgroups(parents);
   const [prlimit, taskset] = ['prlimit', 'taskset'].map((name) => findProgram(name, SYSTEM_PATH));
+  const restrictor = await restricting;
   return {
     name: 'bubblewrap',
     usesHostPrograms: true,
+    hasOwnSockets: restrictor !== undefined,
     enforcement: {
       memory: parents.memory ? 'cgroup' : prlimit ? 'rlimit' : 'polling',
       cpus: parents.cpus ? 'cgroup' : taskset ? 'affinity' : 'none',
       processes: parents.processes ? 'cgroup' : prlimit && process.getuid?.() !== 0 ? 'rlimit' : 'polling',
     },
-    run: (job) => run({ bwrap, parents, prlimit, taskset }, job),
+    run: (job) => run({ bwrap, parents, prlimit, taskset, restrictor }, job),
   };
 }
 
@@ -99,7 +113,11 @@ function start(setup: Setup, job: Job, joinFiles: readonly string[], writers: re
   const pipe = bash ? ['exec < <(exec cat 2>&- 3>&- 4>&- 5>&- 6>&-)'] : [];
   const script = [...pipe, ...joins, 'ulimit -c 0', 'exec "$@"'].join('\n');
   const pin = setup.taskset && !setup.parents.cpus ? [setup.taskset, '-c', someProcessors(job.limits.cpus)] : [];
+  const restrictor = job.sockets === 'own' ? setup.restrictor : [];
+  if (!restrictor)
+    throw new SandboxError("This kernel cannot keep the host's Unix sockets apart from a command's own.");
   const inside = [
+    ...restrictor,
     ...limiters(setup, job),
     ...launcher(job, job.proxy ? handOverProxyPort() : [], isExecutable('/bin/bash')),
   ];
@@ -117,7 +135,13 @@ function start(setup: Setup, job: Job, joinFiles: readonly string[], writers: re
     ]),
   });
 
-  const env = { HOME: '/tmp', TMPDIR: '/tmp', ...job.env, ...(job.proxy && proxyEnvironment(job.proxy, PROXY_PORT)) };
+  const env = {
+    HOME: '/tmp',
+    TMPDIR: '/tmp',
+    ...(restrictor.length > 0 && { PERL_BADLANG: '0' }),
+    ...job.env,
+    ...(job.proxy && proxyEnvironment(job.proxy, PROXY_PORT)),
+  };
   // These go through a pipe because other users can read a process's arguments, and the values may be secrets.
   const options = [
     ...[...ISOLATION, '--hostname', 'sandbox', '--uid', '1000', '--gid', '1000', '--clearenv'],

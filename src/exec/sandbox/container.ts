@@ -47,7 +47,7 @@ function mountArguments(job: Job): string[] {
   // An engine cannot make links. A second view is read-only, since nothing in it is protected.
   const shown = ({ path, mode, source = path }: Mount): string => {
     if (mode === 'link') return bind(mounts.find((mount) => mount.path === source)?.source ?? source, path);
-    return bind(mode === 'hidden' ? empty : source, path, mode === 'write');
+    return bind(mode === 'hidden' && source === path ? empty : source, path, mode === 'write');
   };
   // A shell is read-only, so it needs a mount point for all that is inside it.
   const shells = shellsFor(job).map((path, index) => {
@@ -104,9 +104,10 @@ async function run(engine: Engine, job: Job): Promise<Outcome> {
       while (child.exitCode === null && child.signalCode === null) await ask(engine.program, ['kill', name]);
     };
     let started = false;
-    const stdout = (chunk: Buffer): void => {
-      job.stdout(started ? chunk : chunk.subarray(1));
+    const stdout = (chunk: Buffer): ReturnType<Job['stdout']> => {
+      const own = started ? chunk : chunk.subarray(1);
       started = true;
+      return job.stdout(own);
     };
     const exitCode = await supervise(child, { ...job, stdout }, () => {
       killing = kill();

@@ -5,11 +5,14 @@ import type { Proxy } from '../network/proxy.ts';
 /** One path as a command sees it. A deeper mount wins over the one that holds it. */
 export interface Mount {
   path: string;
-  /** `hidden` is an empty folder in place of the real one, and `link` a symbolic link to `source`. */
+  /** `hidden` is an empty folder, or the file `source`, in place of the real one, and `link` a symbolic link to `source`. */
   mode: 'read' | 'write' | 'hidden' | 'link';
   /** What is shown there, if not the path itself. */
   source?: string;
 }
+
+/** Takes a stream's next chunk. If it returns a promise, the stream waits for that. */
+export type Receiver = (chunk: Buffer) => Promise<void> | undefined;
 
 /** Everything that a back end needs to run one command. All decisions have been made by now. */
 export interface Job {
@@ -26,13 +29,13 @@ export interface Job {
   onlyBasicTools?: boolean;
   limits: Limits;
   proxy?: Proxy;
-  /** How the host's Unix sockets are kept out of reach: none can be made, or no connection of any kind. */
-  sockets: 'no-unix' | 'listen-only';
+  /** How the host's Unix sockets are kept out of reach: the kernel tells them apart, none can be made, or nothing connects. */
+  sockets: 'own' | 'no-unix' | 'listen-only';
   /** Where a back end may make a private folder on the host. It is removed after the run. */
   folder: string;
   input?: Readable;
-  stdout: (chunk: Buffer) => void;
-  stderr: (chunk: Buffer) => void;
+  stdout: Receiver;
+  stderr: Receiver;
   /** Kills the command and all that it started. */
   signal: AbortSignal;
 }
@@ -55,6 +58,8 @@ export interface Backend {
   enforcement: Enforcement;
   /** False for a container, whose programs come from its image. */
   usesHostPrograms: boolean;
+  /** Whether it can let a command use Unix sockets of its own, and none of the host's. */
+  hasOwnSockets?: boolean;
   /** Resolves once nothing that the command started is alive. */
   run: (job: Job) => Promise<Outcome>;
 }

@@ -71,8 +71,15 @@ export async function supervise(
 ): Promise<number> {
   const { input, signal } = job;
   const { stdin } = child;
-  outputs[0]?.on('data', job.stdout);
-  outputs[1]?.on('data', job.stderr);
+  for (const [index, receive] of [job.stdout, job.stderr].entries()) {
+    const output = outputs[index];
+    output?.on('data', (chunk: Buffer) => {
+      const taken = receive(chunk);
+      if (!taken) return;
+      output.pause();
+      void taken.then(() => output.resume());
+    });
+  }
   // A command need not read its input.
   if (stdin) input?.pipe(stdin.on('error', () => input.unpipe(stdin)));
   if (signal.aborted) kill();

@@ -30,9 +30,11 @@ const families = (...allowed: number[]): Refusal['unless'] => ({ argument: 0, ma
 
 /**
  * A Unix socket in a granted folder, and a virtual machine's socket to its host, ignore the network namespace. A filter
- * cannot see what `connect` is aimed at, so either no such socket can be made, or nothing can be connected to.
+ * cannot see what `connect` is aimed at. So, unless the host's are out of reach by other means, either no such socket
+ * can be made, or nothing can be connected to.
  */
 const SOCKETS: Record<Job['sockets'], readonly Refusal[]> = {
+  own: [{ call: 'socket', numbers: [41, 198], unless: families(AF_UNIX, AF_INET, AF_INET6, AF_NETLINK) }],
   'no-unix': [{ call: 'socket', numbers: [41, 198], unless: families(AF_INET, AF_INET6, AF_NETLINK) }],
   'listen-only': [
     { call: 'socket', numbers: [41, 198], unless: families(AF_UNIX, AF_INET, AF_INET6) },

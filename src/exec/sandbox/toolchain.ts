@@ -32,7 +32,9 @@ const PACKAGE_TREE = /^(?:.*?\/node_modules(?=\/)|.*\/Cellar(?=\/)|\/opt\/[^/]+(
 
 const isPython = (name: string): boolean => /^(?:python|pip)[\d.]*$/.test(name);
 const isNode = (name: string): boolean => /^(?:node|npm|npx|tsx)$/.test(name);
-const isSystem = (path: string): boolean => SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
+/** Every sandbox shows these already. Debian's links to `awk`, `cc` and the like pass through the last. */
+const isSystem = (path: string): boolean =>
+  [...SYSTEM_FOLDERS, '/etc/alternatives'].some((folder) => isWithin(path, folder));
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** A part that is a link is left out: it could lead anywhere, if an earlier command could write there. */

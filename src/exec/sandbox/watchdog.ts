@@ -23,7 +23,7 @@ export function watch(job: Job, measure: () => Usage | Promise<Usage>, kill: () 
   };
   const timer = setInterval(() => {
     look().catch((error: unknown) => {
-      job.stderr(Buffer.from(`taintline: Stopped, as its limits could not be watched: ${messageOf(error)}\n`));
+      void job.stderr(Buffer.from(`taintline: Stopped, as its limits could not be watched: ${messageOf(error)}\n`));
       kill();
     });
   }, 50).unref();

@@ -4,6 +4,8 @@ import type { Section } from '../section.ts';
 
 export const BACKENDS = ['auto', 'bubblewrap', 'seatbelt', 'podman', 'docker'] as const;
 
+export const DEFAULT_OUTPUT = 10_000;
+
 export const sandbox = {
   schema: z.strictObject({
     backend: z
@@ -19,7 +21,9 @@ export const sandbox = {
         cpus: z._default(limitShape.cpus, 1).check(z.describe('Processors.')),
         processes: z._default(limitShape.processes, 128).check(z.describe('Processes and threads at one time.')),
         timeout: z._default(limitShape.timeout, 30).check(z.describe('Seconds until the command is stopped.')),
-        output: z._default(limitShape.output, 10_000).check(z.describe('Characters kept of each output stream.')),
+        output: z
+          ._default(limitShape.output, DEFAULT_OUTPUT)
+          .check(z.describe('Characters kept of each output stream.')),
       }),
       {},
     ),
