@@ -24,7 +24,6 @@ const onStartUpPath = [
   'parse5',
   'picocolors',
   'picomatch',
-  'proper-lockfile',
   'unbash',
   'write-file-atomic',
   'yaml',

@@ -1,7 +1,8 @@
-import fs, { mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode } from './errors.ts';
+import { hasCode, UsageError } from './errors.ts';
+import { isRunning, ownerName } from './owner.ts';
 
 export function readIfPresent(path: string): Buffer | undefined {
   try {
@@ -38,42 +39,81 @@ export async function writeAtomic(path: string, data: string): Promise<void> {
   await write(path, data);
 }
 
+let keepsNothing = false;
+
+/** For a command that promises to change nothing: from now on `writePrivate` drops what it is given, such as caches. */
+export function keepNothing(): void {
+  keepsNothing = true;
+}
+
 /** Replaces a file in one step, readable by its owner only. */
 export async function writePrivate(path: string, data: string | Buffer): Promise<void> {
+  if (keepsNothing) return;
   const { default: write } = await import('write-file-atomic');
   makePrivateFolder(dirname(path));
   write.sync(path, data, { mode: 0o600, fsync: false });
 }
 
-/** Runs `work` while no other process does so for the same path. A killed holder's lock lapses after five seconds. */
-export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
-  const { default: lockfile } = await import('proper-lockfile');
+/** How long a lock lasts whose holder cannot be looked up, as from another container. */
+const UNKNOWN_HOLDER_MS = 5000;
+/** Longer than any holder needs. After it, the holder's process id is taken to have been given to another program. */
+const RUNNING_HOLDER_MS = 120_000;
+const MAX_ATTEMPTS = 1000;
+
+/**
+ * Runs `work` while no other process does so for the same path. A busy holder keeps its lock, and a killed one loses
+ * it at once. Work that may be slow calls `assertHeld` before it writes, which throws if the lock has lapsed.
+ */
+export async function withLock<T>(path: string, work: (assertHeld: () => void) => T | Promise<T>): Promise<T> {
+  const [lock, owner] = [`${path}.lock`, ownerName()];
   makePrivateFolder(dirname(path));
-  const release = await acquire(() => lockfile.lockSync(path, { realpath: false, stale: 5000, fs: quickFs }));
+  for (let attempt = 0; !take(lock, owner); attempt += 1) {
+    if (attempt >= MAX_ATTEMPTS) throw new UsageError(`Another process holds ${lock}. Try again when it has ended.`);
+    if (hasLapsed(lock)) breakLock(lock, owner);
+    await sleep(Math.min(40, 2 * 1.3 ** attempt) * (0.5 + Math.random() / 2));
+  }
+  const isHeld = (): boolean => readIfPresent(lock)?.toString() === owner;
   try {
-    return await work();
+    return await work(() => {
+      if (!isHeld()) throw new UsageError(`${lock} was held for too long, and another process has taken it.`);
+    });
   } finally {
-    release();
+    if (isHeld()) rmSync(lock, { force: true });
   }
 }
 
 // Each step is done in place, since a trip through the thread pool costs far more than the call that it carries.
-// The lock is an empty file, which takes no block of the disk as a folder would.
-const quickFs = {
-  ...fs,
-  mkdirSync(path: string): void {
-    fs.writeFileSync(path, '', { flag: 'wx', mode: 0o600 });
-  },
-  rmdirSync: fs.unlinkSync,
-};
+function take(lock: string, owner: string): boolean {
+  try {
+    writeFileSync(lock, owner, { flag: 'wx', mode: 0o600 });
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EEXIST')) return false;
+    throw error;
+  }
+}
 
-async function acquire(lock: () => () => void): Promise<() => void> {
-  for (let attempt = 0; ; attempt += 1) {
-    try {
-      return lock();
-    } catch (error) {
-      if (!hasCode(error, 'ELOCKED') || attempt >= 1000) throw error;
-    }
-    await sleep(Math.min(40, 2 * 1.3 ** attempt) * (0.5 + Math.random() / 2));
+function hasLapsed(lock: string): boolean {
+  const stats = statSync(lock, { throwIfNoEntry: false });
+  if (!stats) return false;
+  const owner = stats.isFile() ? readIfPresent(lock)?.toString() : '';
+  const isAlive = isRunning(owner ?? '');
+  // A holder that has ended may have let go first, and the lock be another's by now.
+  if (isAlive === false) return readIfPresent(lock)?.toString() === owner;
+  // A date in the future, as after the clock was set back, must not make a lock last.
+  return Math.abs(Date.now() - stats.mtimeMs) > (isAlive ? RUNNING_HOLDER_MS : UNKNOWN_HOLDER_MS);
+}
+
+/** One at a time, or the second of two waiters would remove the lock that the first has taken meanwhile. */
+function breakLock(lock: string, owner: string): void {
+  const turn = `${lock}.break`;
+  if (!take(turn, owner)) {
+    if (hasLapsed(turn)) rmSync(turn, { force: true });
+    return;
+  }
+  try {
+    if (hasLapsed(lock)) rmSync(lock, { force: true, recursive: true });
+  } finally {
+    rmSync(turn, { force: true });
   }
 }

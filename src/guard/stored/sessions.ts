@@ -3,11 +3,14 @@ import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writ
 import { join } from 'node:path';
 import type { Policy } from '../../policy/schema.ts';
 import { sha256 } from '../../system/digest.ts';
+import { UsageError } from '../../system/errors.ts';
 import { makePrivateFolder, readIfPresent, withLock, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
 import type { Guard, Session } from '../types.ts';
 import { guardUnder } from '../under-policy.ts';
+import { type Notes, notesIn } from './notes.ts';
 import { standingApprovals, standingApprovalsPath } from './standing-approvals.ts';
+import { forgetUnread, unreadResults } from './unread.ts';
 
 /** Long enough that a conversation which is resumed after a holiday still has its taints. */
 const KEPT_MS = 30 * 24 * 3_600_000;
@@ -21,27 +24,26 @@ export interface StoreOptions {
   idleMs?: number;
   /** Keeps the state in memory for as long as no other process changes it. Uses must then take turns, under one policy. */
   keep?: boolean;
+  /** Fills the session that takes the place of a damaged one. By default it only knows that it missed something. */
+  rebuild?: (session: Session) => Promise<void>;
 }
 
 /** A guard session on disk, which many processes use at once. */
 export interface StoredSession {
   /** The folder that the session began in. */
   workspace: string | undefined;
+  /** Nothing has been saved yet. */
+  isBlank: () => boolean;
   /** Runs a check that usually changes nothing, so it waits for no lock. If it did change something, it is run again. */
   consult: <T>(policy: Policy, work: (session: Session) => Promise<T>) => Promise<T>;
   /** Changes the session. If the process dies meanwhile, the session knows that it missed something. */
   update: <T>(policy: Policy, work: (session: Session) => T | Promise<T>) => Promise<T>;
-  /** The session as it stands, unless a process is changing it or died doing so. Changes to it may not be saved. */
+  /** The session as it stands, unless it is being changed, or has to be mended first. Changes to it may not be saved. */
   peek: (policy: Policy) => Session | undefined;
   /** Counts as a use, as opening does: the session stays alive or, if it has been idle too long, starts afresh. */
   touch: () => Promise<void>;
   remove: () => void;
-  /** Small facts that an adapter keeps with the session. Only a digest of the name is stored. */
-  notes: { set: (name: string, value: string) => void; get: (name: string) => string | undefined };
-}
-
-function digest(text: string): string {
-  return sha256(text).slice(0, 32);
+  notes: Notes;
 }
 
 function isIdle(folder: string, ms: number): boolean {
@@ -55,6 +57,19 @@ function stampOf(path: string): string {
   return stats ? `${stats.ino} ${stats.ctimeMs} ${stats.size}` : '';
 }
 
+function restored(guard: Guard, saved: string): Session | undefined {
+  try {
+    return guard.restore(saved);
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+function grantStanding(session: Session): void {
+  for (const { approval } of standingApprovals()) session.grant(approval, { standing: true });
+}
+
 /** Under the lock, so that no process removes what another has just begun. */
 async function begin(folder: string, { cwd, idleMs = KEPT_MS }: StoreOptions): Promise<void> {
   const keyPath = homePath('sessions.key');
@@ -65,6 +80,7 @@ async function begin(folder: string, { cwd, idleMs = KEPT_MS }: StoreOptions): P
     for (const other of readdirSync(all).map((name) => join(all, name))) {
       if (isIdle(other, other === folder ? idleMs : KEPT_MS)) rmSync(other, { recursive: true, force: true });
     }
+    forgetUnread(KEPT_MS);
     if (existsSync(folder)) return;
     makePrivateFolder(`${folder}.new`);
     writeFileSync(join(`${folder}.new`, 'workspace'), cwd ?? '', { mode: 0o600 });
@@ -74,7 +90,7 @@ async function begin(folder: string, { cwd, idleMs = KEPT_MS }: StoreOptions): P
 
 export async function openStoredSession(options: StoreOptions): Promise<StoredSession> {
   const { id, idleMs = KEPT_MS } = options;
-  const folder = homePath('sessions', digest(id));
+  const folder = homePath('sessions', sha256(id).slice(0, 32));
   const read = (path: string): string | undefined => readIfPresent(path)?.toString();
   const keyPath = homePath('sessions.key');
   let guard: Guard | undefined;
@@ -92,38 +108,58 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   const began = read(join(folder, 'workspace'));
   const workspace = began === '' ? undefined : began;
 
-  function restore(policy: Policy): Session {
+  function guardOf(policy: Policy): Guard {
     if (!guard || !options.keep) guard = guardUnder(policy, { key: read(keyPath) });
-    const saved = read(statePath);
-    return saved === undefined ? guard.session({ id, cwd: workspace }) : guard.restore(saved);
+    return guard;
   }
 
-  function load(policy: Policy): Session {
-    const [state, approvals] = [stampOf(statePath), stampOf(standingApprovalsPath())];
-    if (!options.keep || kept?.state !== state) kept = { session: restore(policy), state, approvals: '' };
-    if (kept.approvals !== approvals)
-      for (const { approval } of standingApprovals()) kept.session.grant(approval, { standing: true });
+  /** Nothing if the state is damaged. */
+  function load(policy: Policy): Session | undefined {
+    const state = stampOf(statePath);
+    if (!options.keep || kept?.state !== state) {
+      const saved = read(statePath);
+      const session =
+        saved === undefined ? guardOf(policy).session({ id, cwd: workspace }) : restored(guardOf(policy), saved);
+      kept = session && { session, state, approvals: '' };
+    }
+    if (!kept) return undefined;
+    const approvals = stampOf(standingApprovalsPath());
+    if (kept.approvals !== approvals) grantStanding(kept.session);
     kept.approvals = approvals;
     return kept.session;
   }
 
-  const peek: StoredSession['peek'] = (policy) => (existsSync(unfinished) ? undefined : load(policy));
+  async function startOver(policy: Policy): Promise<Session> {
+    const session = guardOf(policy).session({ id, cwd: workspace });
+    if (options.rebuild) await options.rebuild(session);
+    else session.missedResult();
+    grantStanding(session);
+    return session;
+  }
+
+  const peek: StoredSession['peek'] = (policy) =>
+    existsSync(unfinished) || unreadResults(id).length > 0 ? undefined : load(policy);
 
   const update: StoredSession['update'] = (policy, work) =>
-    withLock(statePath, async () => {
-      const missed = existsSync(unfinished);
+    withLock(statePath, async (assertHeld) => {
+      const unread = unreadResults(id);
+      const missed = existsSync(unfinished) || unread.length > 0;
       writeFileSync(unfinished, '', { mode: 0o600 });
-      const session = load(policy);
+      const session = load(policy) ?? (await startOver(policy));
       if (missed) session.missedResult();
       const result = await work(session);
-      await writePrivate(statePath, session.save());
+      const saved = session.save();
+      // Whoever took the lock found the change unfinished, so the session knows of the loss.
+      assertHeld();
+      await writePrivate(statePath, saved);
       if (kept) kept.state = stampOf(statePath);
-      rmSync(unfinished);
+      for (const mark of [...unread, unfinished]) rmSync(mark, { force: true });
       return result;
     });
 
   return {
     workspace,
+    isBlank: () => !existsSync(statePath),
     update,
     peek,
     touch,
@@ -138,11 +174,18 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
       const result = await work(session);
       return session.revision === revision ? result : update(policy, work);
     },
-    notes: {
-      set(name, value) {
-        writeFileSync(join(folder, `note-${digest(name)}`), value, { mode: 0o600 });
-      },
-      get: (name) => read(join(folder, `note-${digest(name)}`)),
-    },
+    notes: notesIn(folder),
   };
+}
+
+/** The files of the stored sessions that cannot be opened. */
+export function damagedSessions(policy: Policy): string[] {
+  const all = homePath('sessions');
+  const guard = guardUnder(policy, { key: readIfPresent(homePath('sessions.key'))?.toString() });
+  return (existsSync(all) ? readdirSync(all) : [])
+    .map((name) => join(all, name, 'state.json'))
+    .filter((path) => {
+      const saved = readIfPresent(path);
+      return saved !== undefined && !restored(guard, saved.toString());
+    });
 }
