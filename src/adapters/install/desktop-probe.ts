@@ -10,7 +10,9 @@ const TIMEOUT_MS = 30_000;
  */
 export function tryProxy({ program, options, env }: DesktopServer): string | undefined {
   const [command = '', ...args] = program.map(String);
-  const config = options.includes('--config') ? ['--config', String(options[options.indexOf('--config') + 1])] : [];
+  const config = ['--config', '--home'].flatMap((flag) =>
+    options.includes(flag) ? [flag, String(options[options.indexOf(flag) + 1])] : [],
+  );
   const params = { name: 'bash', arguments: { command: 'taintline trust' } };
   const home = typeof env.TAINTLINE_HOME === 'string' ? env.TAINTLINE_HOME : undefined;
   const { error, status, stdout, stderr } = spawn.sync(

@@ -48,6 +48,15 @@ describe('claude-desktop', () => {
     expect(read()).toBe(text);
   });
 
+  it("keeps a server's own TAINTLINE_HOME", async () => {
+    const mcpServers = { own: { command: 'some-server', env: { TAINTLINE_HOME: '/srv/mine' } } };
+    const { run, read, text } = machine(JSON.stringify({ mcpServers }, undefined, 2));
+    await run('install');
+    expect(JSON.parse(read()).mcpServers.own.env).toEqual(mcpServers.own.env);
+    await run('uninstall');
+    expect(read()).toBe(text);
+  });
+
   it('is checked by the doctor, and mended by installing again', async () => {
     const { run } = machine(JSON.stringify({ mcpServers: { plain: SETTINGS.mcpServers.plain } }));
     const doctor = async (code, pattern) =>

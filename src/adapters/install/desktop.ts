@@ -66,7 +66,11 @@ function withCommand(text: string, name: string, [command, ...args]: readonly un
   return withValue(edited, ['mcpServers', name, 'args'], args.length > 0 ? args : undefined);
 }
 
-/** `program` is how the client should start Taintline, where this installation's own path will not do. */
+function withOption(options: readonly unknown[], flag: string, value: string): unknown[] {
+  return options.includes(flag) ? options.with(options.indexOf(flag) + 1, value) : [...options, flag, value];
+}
+
+/** A server's variables are the user's, and are never touched. `program` is how the client should start Taintline, where this installation's own path will not do. */
 export function planDesktopInstall(program?: string): SettingsChange {
   const { path, text, servers } = readDesktop();
   const { argv, env } = selfCommand();
@@ -74,12 +78,10 @@ export function planDesktopInstall(program?: string): SettingsChange {
   let after = text;
   for (const server of servers.filter(({ words }) => words.length > 0)) {
     const { name, state, words } = server;
-    const options = state === 'shared' ? server.options : ['--name', `${DESKTOP}/${name}`];
-    if (JSON.stringify(server.program) !== JSON.stringify(start))
+    const own = state === 'shared' ? server.options : ['--name', `${DESKTOP}/${name}`];
+    const options = env.TAINTLINE_HOME ? withOption(own, '--home', env.TAINTLINE_HOME) : own;
+    if (JSON.stringify([server.program, server.options]) !== JSON.stringify([start, options]))
       after = withCommand(after, name, [...start, ...MARK, ...options, '--', ...words]);
-    for (const [variable, value] of Object.entries(env)) {
-      if (server.env[variable] !== value) after = withValue(after, ['mcpServers', name, 'env', variable], value);
-    }
   }
   const left = servers.filter(({ state }) => state === 'proxied' || state === 'remote').map(({ name }) => name);
   const notes = [
@@ -94,11 +96,7 @@ export function planDesktopInstall(program?: string): SettingsChange {
 export function planDesktopUninstall(): SettingsChange {
   const { path, text, servers } = readDesktop();
   let after = text;
-  for (const { name, words, env } of servers.filter(({ state, words }) => state === 'shared' && words.length > 0)) {
+  for (const { name, words } of servers.filter(({ state, words }) => state === 'shared' && words.length > 0))
     after = withCommand(after, name, words);
-    if (!('TAINTLINE_HOME' in env) || callsTaintline(words, 'mcp')) continue;
-    const variable = Object.keys(env).length > 1 ? ['TAINTLINE_HOME'] : [];
-    after = withValue(after, ['mcpServers', name, 'env', ...variable], undefined);
-  }
   return { path, before: text, after, notes: after === text ? [] : ['Restart Claude Desktop.'] };
 }

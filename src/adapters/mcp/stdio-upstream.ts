@@ -12,11 +12,12 @@ const STEP_MS = 800;
 const NOT_STARTED = 127;
 
 /** Starts a server as the client would have: with this environment and folder, and its log on our standard error. */
-export function startServer(command: string, args: readonly string[]): Upstream {
+export function startServer(command: string, args: readonly string[], env = process.env): Upstream {
   // Launchers such as npx do not pass signals on, so the server gets a process group that can be ended as one.
   const grouped = process.platform !== 'win32';
   const child = spawn(command, args, {
     stdio: ['pipe', 'pipe', 'inherit'],
+    env,
     detached: grouped,
     windowsHide: true,
   }) as ChildProcessByStdio<Writable, Readable, null>;

@@ -20,6 +20,7 @@ interface Flags {
   session?: string;
   idle?: number;
   workspace?: string;
+  home?: string;
   config?: string;
 }
 
@@ -39,6 +40,7 @@ export function register(program: Command): void {
       positiveInteger,
     )
     .option('--workspace <folder>', 'edits and commands in this folder are ordinary work')
+    .option('--home <folder>', "Taintline's folder, in place of TAINTLINE_HOME, which the server may set for itself")
     .addOption(configOption())
     .passThroughOptions()
     .action(run);
@@ -59,7 +61,7 @@ function spelledOut(word: string): string {
   return path && statSync(path).isFile() ? resolve(word) : word;
 }
 
-function serverOf(words: string[], { url, header = [] }: Flags): Pick<ProxyOptions, 'name' | 'connect'> {
+function serverOf(words: string[], { url, header = [], home }: Flags): Pick<ProxyOptions, 'name' | 'connect'> {
   const [command, ...args] = words;
   if (url && command === undefined) {
     const headers = parseHeaders(header);
@@ -67,11 +69,13 @@ function serverOf(words: string[], { url, header = [] }: Flags): Pick<ProxyOptio
   }
   if (url || !command) throw new UsageError('Name one server: either its command after --, or its address with --url.');
   if (header.length > 0) throw new UsageError('--header is for a server that is reached with --url. Remove it.');
-  return { name: words.map(spelledOut).join(' '), connect: () => startServer(command, args) };
+  const env = { TAINTLINE_HOME: home, ...process.env };
+  return { name: words.map(spelledOut).join(' '), connect: () => startServer(command, args, env) };
 }
 
 async function run(command: string[], flags: Flags): Promise<void> {
   const { name, connect } = serverOf(command, flags);
+  if (flags.home) process.env.TAINTLINE_HOME = flags.home;
   const { session, idle = session === undefined ? undefined : IDLE_MINUTES } = flags;
   const settings = {
     ...{ input: process.stdin, output: process.stdout, connect, session, log },
