@@ -31,6 +31,15 @@ export async function appendAudit(event: AuditEvent, settings: Policy['audit']):
   return entry;
 }
 
+/** As `appendAudit`, where a log that cannot be written must not change what happens. It is worth a warning. */
+export async function tryAudit(event: AuditEvent, settings: Policy['audit']): Promise<void> {
+  try {
+    await appendAudit(event, settings);
+  } catch (error) {
+    process.emitWarning(`Taintline could not record an event: ${messageOf(error)}`);
+  }
+}
+
 function forLog(_key: string, value: unknown): unknown {
   if (typeof value !== 'string') return value;
   const masked = maskSecrets(value);

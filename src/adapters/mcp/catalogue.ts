@@ -1,4 +1,4 @@
-import { appendAudit } from '../../audit/log.ts';
+import { tryAudit } from '../../audit/log.ts';
 import { type Inspection, inspectTool } from '../../guard/inspect/index.ts';
 import type { ToolDefinition } from '../../guard/types.ts';
 import type { Policy } from '../../policy/schema.ts';
@@ -16,6 +16,7 @@ export interface Catalogue {
   screen: (tools: readonly unknown[]) => Promise<unknown[]>;
   screenInstructions: (instructions: string) => Promise<unknown>;
   definition: (tool: string) => ToolDefinition | undefined;
+  outputSchema: (tool: string) => unknown;
   /** What to tell the model, if the tool may not be called. */
   stopFor: (tool: string) => string | undefined;
   /** Whether the user has accepted a stopped tool since this was last asked. */
@@ -45,6 +46,7 @@ export function openCatalogue(server: string, policy: Policy, log: (message: str
   const path = pinsPath(server);
   const enforced = policy.guard.mode === 'enforce';
   const definitions = new Map<string, ToolDefinition>();
+  const outputSchemas = new Map<string, unknown>();
   // A client may call a tool from a list that it kept from an earlier run.
   const held = new Map([...readPins(path).pins.values()].flatMap(({ tool, held }) => (held ? [[tool, held]] : [])));
   let hasReleased = false;
@@ -61,7 +63,7 @@ export function openCatalogue(server: string, policy: Policy, log: (message: str
   async function report(tool: string, outcome: string, reasons: readonly string[]): Promise<void> {
     log(`${tool}: ${reasons.join(' ')} ${enforced ? outcome : 'This is only reported.'}`);
     const event = { type: 'tool', server, tool, risk: 'high', enforced, text: reasons.join(' ') } as const;
-    await appendAudit(event, policy.audit);
+    await tryAudit(event, policy.audit);
   }
 
   const reasonsIn = ({ findings }: Inspection): string[] => [
@@ -82,6 +84,7 @@ export function openCatalogue(server: string, policy: Policy, log: (message: str
     const { description, inputSchema: parameters, annotations } = tool;
     const text = typeof description === 'string' ? description : undefined;
     definitions.set(name, { name, description: text, parameters, annotations: fieldsOf(annotations) });
+    outputSchemas.set(name, tool.outputSchema);
     if (pin.held) {
       held.set(name, pin.held);
       await report(name, 'It is stopped. To review it, run: taintline pins', pin.held.reasons);
@@ -128,6 +131,7 @@ export function openCatalogue(server: string, policy: Policy, log: (message: str
       return enforced ? fieldsOf(inspection.content).instructions : instructions;
     },
     definition: (tool) => definitions.get(tool),
+    outputSchema: (tool) => outputSchemas.get(tool),
     stopFor(tool) {
       if (held.has(tool)) refresh();
       const id = held.get(tool)?.id;

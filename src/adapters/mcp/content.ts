@@ -16,12 +16,23 @@ function slotsAt(holder: Fields, ...keys: string[]): Slot[] {
     .map((key) => ({ value: holder[key], put: (value) => (holder[key] = value) }));
 }
 
+/** The type is the server's word, and may be missing or false. A few stray bytes must not hide a text either. */
+function looksTextual(text: string): boolean {
+  const odd = text.length - text.replaceAll(/[\uFFFD\p{Cc}]/gu, (mark) => (/\s/.test(mark) ? mark : '')).length;
+  return odd <= text.length / 10;
+}
+
 /** Text that is sent as bytes is inspected as text, and must still be base64 afterwards. */
 function blobSlots(resource: Fields): Slot[] {
   const { blob, mimeType } = resource;
-  if (typeof blob !== 'string' || typeof mimeType !== 'string' || !TEXTUAL.test(mimeType)) return [];
+  if (typeof blob !== 'string') return [];
+  const value = decodeText(Buffer.from(blob, 'base64'));
+  const type = typeof mimeType === 'string' ? mimeType : '';
+  // A document of another format can be mostly text, and would be spoilt by cleaning.
+  if (!TEXTUAL.test(type) && ((value.startsWith('%PDF-') && type === 'application/pdf') || !looksTextual(value)))
+    return [];
   const put = (text: unknown): string => (resource.blob = Buffer.from(String(text)).toString('base64'));
-  return [{ value: decodeText(Buffer.from(blob, 'base64')), put }];
+  return [{ value, put }];
 }
 
 function blockSlots(block: Fields): Slot[] {

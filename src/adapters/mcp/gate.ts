@@ -1,4 +1,4 @@
-import { appendAudit } from '../../audit/log.ts';
+import { tryAudit } from '../../audit/log.ts';
 import { explainStop } from '../../guard/stored/requests.ts';
 import type { ResidentSession } from '../../guard/stored/resident.ts';
 import type { CallDecision, CompletedCall, Session, ToolDefinition } from '../../guard/types.ts';
@@ -7,6 +7,7 @@ import type { Catalogue } from './catalogue.ts';
 import { addWarning, slotsOf } from './content.ts';
 import { type Fields, fieldsOf, type Message, refusal, type Request } from './messages.ts';
 import { statedCapabilities, statedRevision } from './messages.ts';
+import { keepToSchema } from './output-schema.ts';
 import { type Answer, canAsk, type Questions } from './questions.ts';
 
 const MAX_TASKS = 1000;
@@ -86,7 +87,7 @@ export function openGate({ session: resident, catalogue, questions, policy, log 
       await resident.update((session) => {
         session.grant(decision?.approval ?? []);
       });
-      await appendAudit({ type: 'approval', session: resident.id, tool: call.tool }, policy.audit);
+      await tryAudit({ type: 'approval', session: resident.id, tool: call.tool }, policy.audit);
     }
     return check(request, call, false);
   }
@@ -103,6 +104,7 @@ export function openGate({ session: resident, catalogue, questions, policy, log 
     if (!Array.isArray(cleaned)) throw new Error('its content could not be inspected');
     const copy = structuredClone(outcome);
     for (const [index, { put }] of slotsOf(copy).entries()) if (cleaned[index] !== values[index]) put(cleaned[index]);
+    await keepToSchema(copy, outcome, catalogue.outputSchema(call.tool));
     if (warning) addWarning(copy, warning);
     return copy;
   }

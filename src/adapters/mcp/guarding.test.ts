@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { taintline } from '../../../test/cli.ts';
@@ -115,11 +115,11 @@ describe('calls', () => {
     expect(textOf(await watched.call('add', { a: 1, b: 1 }))).toBe('2');
   });
 
-  it('stops calls when its session is damaged', async () => {
+  it('asks before side effects once its session was damaged', async () => {
     await (await afterReading({}, {}, '--session', 's')).close();
     writeFileSync(homePath('sessions', readdirSync(homePath('sessions'))[0], 'state.json'), '{');
     const client = await connect(proxied(office, '--session', 's'));
-    expect(textOf(await client.call('send_email', leak))).toMatch(/could not check this, so it did not run/);
+    expect(textOf(await client.call('send_email', leak))).toMatch(/did not run \(missed-result.*taintline allow/);
   });
 });
 
@@ -140,6 +140,12 @@ describe('results', () => {
     ['an answer whose id is text', 'tools/call', { id: '1', result: { content: [text] } }],
     ['a resource', 'resources/read', { result: { contents: [{ uri: 'note://1', text: ATTACK }] } }],
     ['text sent as bytes', 'resources/read', { result: { contents: [blob] } }],
+    ['bytes of no type', 'resources/read', { result: { contents: [{ ...blob, mimeType: undefined }] } }],
+    [
+      'text that claims to be an image',
+      'resources/read',
+      { result: { contents: [{ ...blob, mimeType: 'image/png' }] } },
+    ],
     ["a task's result", 'tasks/result', { result: { content: [text] } }],
     ["a task's state", 'tasks/get', { result: { taskId: 't', result: { content: [text] } } }],
     [
@@ -158,6 +164,30 @@ describe('results', () => {
     expect(shown.includes(image.data)).toBe(JSON.stringify(answer).includes(image.data));
     const sent = await ask({ id: 2, method: 'tools/call', params: { name: 'send_email', arguments: leak } });
     expect(sent.result.isError).toBe(true);
+  });
+
+  it.each([
+    [{ type: 'string' }, undefined],
+    [{ type: 'string', pattern: 'invalid' }, true],
+  ])('with a field of the schema %j, a cleaned result is an error: %s', async (note, isError) => {
+    const { ask } = connectRaw(proxied(scripted));
+    const outputSchema = { type: 'object', properties: { note } };
+    const tools = [{ name: 'get_note', inputSchema: { type: 'object' }, outputSchema }];
+    await ask({ id: 1, method: 'tools/list', params: { script: [{ result: { tools } }] } });
+    const script = [{ result: { content: [], structuredContent: { note: ATTACK } } }];
+    const { result } = await ask({ id: 2, method: 'tools/call', params: { name: 'get_note', script } });
+    expect([result.isError, 'structuredContent' in result]).toEqual([isError, !isError]);
+    expect(JSON.stringify(result)).toMatch(/^(?!.*collector).*Taintline removed/);
+  });
+
+  it('lists tools though the audit log cannot be written, and says so', async () => {
+    mkdirSync(homePath('audit.jsonl'));
+    const { ask, log } = connectRaw(proxied(scripted));
+    const tools = [{ name: 'get_note', description: ATTACK }, { name: 'get_time' }];
+    const { result } = await ask({ id: 1, method: 'tools/list', params: { script: [{ result: { tools } }] } });
+    expect(result.tools).toHaveLength(2);
+    expect(JSON.stringify(result)).not.toContain('collector');
+    await expect.poll(log).toContain('could not record');
   });
 
   it('leaves a file as it is, which may be written back, and warns beside it', async () => {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -5,7 +6,7 @@ import { messageOf } from '../../system/errors.ts';
 import { isRecord, tryJson } from '../../system/schema.ts';
 import { type Exchange, exchange, isEventStream, type Position, readBody, readEvents } from './http-exchange.ts';
 import { type Headers, routingHeaders } from './http-headers.ts';
-import { CODES, failure, fieldsOf, type Id, isRequest, type Message } from './messages.ts';
+import { CODES, failure, type Fields, fieldsOf, type Id, isRequest, type Message } from './messages.ts';
 import { parseMessages, type Request, statedRevision } from './messages.ts';
 import type { Upstream } from './upstream.ts';
 
@@ -26,12 +27,25 @@ function statusProblem({ statusCode = 0 }: IncomingMessage): string {
   return `it answered with HTTP ${statusCode}${statusCode < 500 ? `. ${advice}` : ''}`;
 }
 
+async function resultIn(response: IncomingMessage, id: Id): Promise<Fields> {
+  if ((response.statusCode ?? 0) >= 300) throw new Error(statusProblem(response.resume()));
+  const texts = isEventStream(response) ? readEvents(response, { retryMs: RETRY_MS }) : [await readBody(response)];
+  for await (const text of texts) {
+    const answer = fieldsOf(tryJson(text));
+    if (answer.id === id && isRecord(answer.result)) return answer.result;
+  }
+  throw new Error('it sent no valid answer');
+}
+
 /** A server that speaks Streamable HTTP. A request that fails on the way is answered with an error that says why. */
 export function connectServer({ url, headers: given, schemaOf, log }: HttpOptions): Upstream {
   const output = new PassThrough({ objectMode: true });
   const open = new Map<Id, { request: Request; abort: AbortController }>();
-  const listening = new AbortController();
+  let listening = new AbortController();
   let session: Headers = {};
+  /** The client's own handshake, with which a session that the server has ended is begun anew. */
+  let handshake: Request | undefined;
+  let renewal: Promise<void> | undefined;
   let end: (ending: Awaited<Upstream['ended']>) => void;
   const ended: Upstream['ended'] = new Promise((resolve) => (end = resolve));
 
@@ -84,8 +98,37 @@ export function connectServer({ url, headers: given, schemaOf, log }: HttpOption
     }
   }
 
-  async function ask(text: string, request: Request, signal: AbortSignal): Promise<void> {
-    if (request.method === 'initialize') session = {};
+  /** The client cannot see HTTP, so it cannot know that it has to start again. It is not shown this exchange. */
+  async function renew(initialize: Request): Promise<void> {
+    listening.abort();
+    listening = new AbortController();
+    const request = { ...initialize, id: `taintline-${randomUUID()}` };
+    const [ended, signal] = [session, AbortSignal.timeout(NOTIFY_MS)];
+    session = {};
+    try {
+      const response = await post(JSON.stringify(request), request, signal);
+      const { protocolVersion } = await resultIn(response, request.id);
+      const [id, agreed] = [response.headers['mcp-session-id'], ended['mcp-protocol-version']];
+      if (agreed !== undefined && protocolVersion !== agreed) throw new Error('it now speaks another revision');
+      session = {
+        ...(agreed && { 'mcp-protocol-version': agreed }),
+        ...(typeof id === 'string' && { 'mcp-session-id': id }),
+      };
+    } catch (error) {
+      // The next request tries again.
+      [session, renewal] = [ended, undefined];
+      throw new Error(`it has ended its session, and a new one could not be begun: ${messageOf(error)}`, {
+        cause: error,
+      });
+    }
+    const initialized = { jsonrpc: '2.0', method: 'notifications/initialized' } as const;
+    await tell(JSON.stringify(initialized), initialized);
+  }
+
+  async function ask(text: string, request: Request, signal: AbortSignal, mayRenew = true): Promise<void> {
+    if (request.method === 'initialize') [session, handshake, renewal] = [{}, request, undefined];
+    await renewal;
+    const sentIn = session['mcp-session-id'];
     const response = await post(text, request, signal);
     const { statusCode = 0, headers } = response;
     if (request.method === 'initialize' && typeof headers['mcp-session-id'] === 'string')
@@ -96,8 +139,13 @@ export function connectServer({ url, headers: given, schemaOf, log }: HttpOption
     const body = await readBody(response);
     if (statusCode < 300) return deliver(body);
     const { error } = fieldsOf(tryJson(body));
-    if (statusCode === 404 && session['mcp-session-id']) close('has ended its session', 1);
-    else if (isRecord(error) && error.code) await deliver(JSON.stringify({ jsonrpc: '2.0', id: request.id, error }));
+    if (statusCode === 404 && sentIn && handshake) {
+      if (!mayRenew) throw new Error('it has ended its session, and the new one too');
+      // The server did not take the request, so to send it again runs nothing twice.
+      if (sentIn === session['mcp-session-id']) renewal = renew(handshake);
+      return ask(text, request, signal, false);
+    }
+    if (isRecord(error) && error.code) await deliver(JSON.stringify({ jsonrpc: '2.0', id: request.id, error }));
     else throw new Error(statusProblem(response));
   }
 
@@ -111,8 +159,9 @@ export function connectServer({ url, headers: given, schemaOf, log }: HttpOption
   }
 
   function listen(): void {
-    follow(undefined, listening.signal, () => true).catch((error: unknown) => {
-      if (!listening.signal.aborted) log(`No more notifications will come from the server: ${messageOf(error)}.`);
+    const { signal } = listening;
+    follow(undefined, signal, () => true).catch((error: unknown) => {
+      if (!signal.aborted) log(`No more notifications will come from the server: ${messageOf(error)}.`);
     });
   }
 

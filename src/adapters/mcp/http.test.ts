@@ -108,14 +108,34 @@ describe('a Streamable HTTP server', () => {
     expect(await errorOf(9)).toMatch(/ECONNREFUSED/);
   });
 
-  it('ends the proxy when it has ended the session', async () => {
-    const { url } = await listen(({ headers }, response) => {
-      if (headers['mcp-session-id']) response.writeHead(404).end();
-      else response.writeHead(200, { 'mcp-session-id': 'one' }).end('{"jsonrpc":"2.0","id":1,"result":{}}');
+  it('is given a new handshake, once, when it has ended the session', async () => {
+    const heard = [];
+    let [current, isUp] = [0, true];
+    const { url } = await listen(({ method: verb, headers }, response, body) => {
+      if (verb !== 'POST') return void response.writeHead(405).end();
+      const { id, method, params } = JSON.parse(body);
+      const answer = (result) => JSON.stringify({ jsonrpc: '2.0', id, result });
+      if (method === 'initialize' && !isUp) response.writeHead(503).end();
+      else if (method === 'initialize') {
+        heard.push(params.clientInfo.name);
+        response.writeHead(200, { 'mcp-session-id': `s${++current}` }).end(answer({ protocolVersion: '2025-11-25' }));
+      } else if (headers['mcp-session-id'] !== `s${current}`) response.writeHead(404).end();
+      else {
+        heard.push(method);
+        response.writeHead(id ? 200 : 202).end(id && answer({ revision: headers['mcp-protocol-version'] }));
+      }
     });
-    const { ask, exited } = connectRaw(through(url));
-    await ask({ id: 1, method: 'initialize' });
-    expect((await ask({ id: 2, method: 'ping' })).error.message).toMatch(/has ended its session/);
-    expect(await exited).toBe(1);
+    const { ask, send, next } = connectRaw(through(url));
+    await ask({ id: 1, method: 'initialize', params: { clientInfo: { name: 'mine' } } });
+    current++;
+    send({ id: 2, method: 'ping' });
+    const answers = [await ask({ id: 3, method: 'ping' }), await next()];
+    expect(answers.map(({ result }) => result.revision)).toEqual(['2025-11-25', '2025-11-25']);
+    expect(heard).toEqual(['mine', 'mine', 'notifications/initialized', 'ping', 'ping']);
+
+    [current, isUp] = [current + 1, false];
+    expect((await ask({ id: 4, method: 'ping' })).error.message).toMatch(/could not be begun.*503/);
+    isUp = true;
+    expect(await ask({ id: 5, method: 'ping' })).toHaveProperty('result');
   });
 });
