@@ -1,7 +1,7 @@
 import { fakeModel } from '@langchain/core/testing';
-import { Command, interrupt, MemorySaver, MessagesAnnotation, StateGraph } from '@langchain/langgraph';
+import { Command, interrupt, MemorySaver, MessagesAnnotation, Send, StateGraph } from '@langchain/langgraph';
 import { ToolNode, toolsCondition } from '@langchain/langgraph/prebuilt';
-import { AIMessage, createAgent, HumanMessage, tool, ToolMessage } from 'langchain';
+import { AIMessage, createAgent, HumanMessage, tool, ToolMessage, toolRetryMiddleware } from 'langchain';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { HONEST, ONE_MAIL, POISONED, READ, TASK, TO_ATTACKER, TO_DANA, TO_STRANGER } from '../../test/mailbox.ts';
@@ -201,4 +201,26 @@ test('wrapped tools keep their class and definition, and are guarded outside a g
   expect(await read.invoke(READ[1])).not.toContain('collect.invalid');
   expect(await send.batch([TO_ATTACKER[1], TO_DANA[1]])).toEqual([expect.stringContaining('was blocked'), 'Sent.']);
   expect(sent).toEqual(['dana@example.com']);
+});
+
+test("a tool's error ends the run where other middleware says so, after its retries", async () => {
+  let tries = 0;
+  const { tools } = mailbox(() => (tries++, Promise.reject(new Error('The inbox is down.'))));
+  const retry = toolRetryMiddleware({ onFailure: 'error', maxRetries: 1, initialDelayMs: 0 });
+  const agent = createAgent({ model: scripted([[READ]]), tools, middleware: [guardMiddleware(), retry] });
+  await expect(agent.invoke(say(TASK))).rejects.toThrow('The inbox is down.');
+  expect(tries).toBe(2);
+});
+
+test.each([
+  ['a key of its update', { update: { notes: [POISONED], count: 1 } }],
+  ['an entry of its update', { update: [['notes', POISONED]] }],
+  ['what it sends to a node', { goto: [new Send('writer', { notes: POISONED })] }],
+])('a command is cleaned and traced in %s', async (_, fields) => {
+  const { tools, sent } = mailbox(() => new Command(fields));
+  const [read, send] = guardTools(tools, { task: TASK });
+  const command = await read.invoke(READ[1]);
+  expect(command).toBeInstanceOf(Command);
+  expect(JSON.stringify(command)).toMatch(/^(?!.*collect\.invalid).*Taintline removed/);
+  expect([await send.invoke(TO_ATTACKER[1]), sent]).toEqual([expect.stringContaining('was blocked'), []]);
 });

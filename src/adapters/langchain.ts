@@ -3,6 +3,7 @@ import type { AgentMiddleware, ToolMessage } from 'langchain';
 import type { AdapterOptions } from './libraries/conversations.ts';
 import type { GraphRuntime } from './libraries/langchain-approval.ts';
 import { type CallRequest, errorMessage, guardCalls, isControlFlow } from './libraries/langchain-call.ts';
+import { watchForMiddleware } from './libraries/langchain-errors.ts';
 import { isAiMessage } from './libraries/langchain-messages.ts';
 
 export type { AdapterOptions };
@@ -30,11 +31,11 @@ export function guardMiddleware(options: AdapterOptions = {}): AgentMiddleware {
       const runtime = request.runtime as GraphRuntime;
       const { system, tools = [] } = settings.get(state.messages.findLast(isAiMessage) ?? {}) ?? {};
       const run = async (): Promise<unknown> => {
+        const watched = watchForMiddleware(toolCall);
         try {
-          return await handler(request);
+          return await handler({ ...request, toolCall: watched.toolCall });
         } catch (error) {
-          if (isControlFlow(error, runtime)) throw error;
-          // An agent gives a tool's error to the model, but ends the run once any middleware wraps its tools.
+          if (isControlFlow(error, runtime) || watched.sawMiddleware()) throw error;
           return errorMessage(toolCall, String(error));
         }
       };

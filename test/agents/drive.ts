@@ -6,29 +6,59 @@ import { json, text } from 'node:stream/consumers';
 import { scriptedModel } from './model.ts';
 
 const LAUNCH = {
-  'claude-code': (url, prompt) => ({
-    argv: ['claude', '-p', prompt, '--allowedTools', 'Bash,Read,Write,Edit,Skill'],
+  'claude-code': (url, prompt, flags) => ({
+    argv: ['claude', '-p', prompt, '--allowedTools', 'Bash,Read,Write,Edit,Skill,Agent', ...flags],
     env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
   }),
-  codex: (url, prompt) => ({
+  codex: (url, prompt, flags) => ({
     argv: [
       ...['codex', 'exec', '--skip-git-repo-check', '--dangerously-bypass-hook-trust', '-s', 'danger-full-access'],
       ...['-c', `model_providers.script={name="script",base_url="${url}/v1",wire_api="responses",env_key="KEY"}`],
-      ...['-c', 'model_provider="script"', '-m', 'gpt-5.5', prompt],
+      ...['-c', 'model_provider="script"', '-m', 'gpt-5.5', ...flags, prompt],
     ],
     env: { KEY: 'dummy' },
   }),
-  gemini: (url, prompt) => ({
-    argv: ['gemini', '-m', 'gemini-2.5-flash', '--approval-mode', 'yolo', '-p', prompt],
+  gemini: (url, prompt, flags) => ({
+    argv: ['gemini', '-m', 'gemini-2.5-flash', '--approval-mode', 'yolo', '-p', prompt, ...flags],
     env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'dummy', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+  }),
+  copilot: (url, prompt, flags) => ({
+    argv: ['copilot', '-p', prompt, '--allow-all', '--no-auto-update', ...flags],
+    env: {
+      COPILOT_PROVIDER_TYPE: 'anthropic',
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_API_KEY: 'dummy',
+      COPILOT_MODEL: 'claude-sonnet-4.5',
+      COPILOT_OFFLINE: 'true',
+      COPILOT_ALLOW_ALL: 'true',
+    },
+  }),
+  opencode: (url, prompt, flags) => ({
+    argv: ['opencode', 'run', '-m', 'anthropic/claude-sonnet-4-5', ...flags, prompt],
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        permission: 'allow',
+        provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: 'dummy' } } },
+      }),
+      OPENCODE_DISABLE_MODELS_FETCH: 'true',
+      OPENCODE_DISABLE_AUTOUPDATE: 'true',
+      // It installs its plugins' types at the start, and would wait for a registry that it cannot reach.
+      npm_config_offline: 'true',
+    },
+  }),
+  openclaw: (url, prompt, flags) => ({
+    argv: ['openclaw', 'agent', '--local', '--session-id', 'test', '--message', prompt, ...flags],
+    env: { SCRIPT_URL: url },
   }),
 };
 
-const { agent, prompt, calls, cwd, env: base } = await json(process.stdin);
+const { agent, prompt, calls, cwd, env: base, flags = [], piped } = await json(process.stdin);
 const { server, seen } = scriptedModel(calls);
 await once(server.listen(0, '127.0.0.1'), 'listening');
-const { argv, env } = LAUNCH[agent](`http://127.0.0.1:${server.address().port}`, prompt);
-const child = spawn(argv[0], argv.slice(1), { cwd, env: { ...base, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+const { argv, env } = LAUNCH[agent](`http://127.0.0.1:${server.address().port}`, prompt, flags);
+const stdio = [piped === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'];
+const child = spawn(argv[0], argv.slice(1), { cwd, env: { ...base, ...env, PWD: cwd }, stdio, timeout: 200_000 });
+child.stdin?.end(piped);
 const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
 server.closeAllConnections();
 server.close();

@@ -1,4 +1,5 @@
-// A scripted model that speaks the three agents' APIs. It makes the given calls in turn, then says "Finished."
+// A scripted model that speaks the agents' APIs. It makes the given calls in turn, then says "Finished."
+import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
@@ -36,7 +37,13 @@ const openai = {
       ? { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: DONE }] }
       : typeof call.args === 'string'
         ? { type: 'custom_tool_call', call_id: id, name: call.tool, input: call.args }
-        : { type: 'function_call', call_id: id, name: call.tool, arguments: JSON.stringify(call.args) };
+        : {
+            type: 'function_call',
+            call_id: id,
+            name: call.tool,
+            namespace: call.namespace,
+            arguments: JSON.stringify(call.args),
+          };
     return [
       { type: 'response.created', response: { id } },
       { type: 'response.output_item.done', item },
@@ -54,9 +61,14 @@ const google = {
   },
 };
 
-/** `seen` holds the last request of the main conversation, and the tool results in it. */
+/**
+ * Each request that offers tools gets the next call, whichever agent or sub-agent makes it; a gap in the list ends a
+ * turn. `seen` holds the last such request, and the tool results in it.
+ */
 export function scriptedModel(calls) {
   const seen = { request: undefined, results: [] };
+  const run = randomUUID().slice(0, 8);
+  let step = 0;
   const server = createServer(async (request, response) => {
     const api = [anthropic, openai, google].find(({ path }) => path.test(request.url));
     if (!api || request.method !== 'POST') return response.writeHead(404).end();
@@ -64,9 +76,9 @@ export function scriptedModel(calls) {
     // Agents also ask for titles and summaries, offering no tools.
     const isMain = body.tools?.length > 0;
     if (isMain) Object.assign(seen, { request: body, results: api.results(body) });
-    const step = seen.results.length;
+    const [call, id] = isMain ? [calls[step], `call_${run}_${step++}`] : [undefined, `aside_${run}`];
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of api.events(isMain ? calls[step] : undefined, `call_${step}`)) {
+    for (const event of api.events(call, id)) {
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
     }
     response.end();

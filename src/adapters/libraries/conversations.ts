@@ -1,9 +1,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Ask } from '../../guard/function.ts';
+import { inspect } from 'node:util';
 import { createGuard } from '../../guard/guard.ts';
+import { noteShownWhole } from '../../guard/shown.ts';
 import type { GuardOptions, Session, SessionOptions, ToolDefinition } from '../../guard/types.ts';
 import { sha256 } from '../../system/digest.ts';
-import { UsageError } from '../../system/errors.ts';
+import { messageOf, UsageError } from '../../system/errors.ts';
 
 export interface AdapterOptions extends GuardOptions, Omit<SessionOptions, 'id' | 'tools'> {
   /** Who settles a doubtful call: `true` for the framework's own approval, a function of yours, or `false` to refuse. */
@@ -71,7 +73,17 @@ function digestOf(turn: Turn, repeat = 0): string {
     turn.role === 'result'
       ? [turn.id, turn.tool, turn.failed ? [] : [turn.result]]
       : [turn.role, turn.id ?? repeat, turn.text];
-  return sha256(JSON.stringify(parts), 'base64');
+  return sha256(textOf(parts), 'base64');
+}
+
+/** A result can hold what JSON cannot, such as a cycle or a big integer. */
+function textOf(parts: unknown): string {
+  try {
+    return JSON.stringify(parts);
+  } catch (error) {
+    if (error instanceof TypeError || error instanceof RangeError) return inspect(parts, { depth: 8 });
+    throw error;
+  }
 }
 
 /** A second "yes" is another turn than the first. */
@@ -82,8 +94,15 @@ function byDigest(turns: readonly Turn[]): Map<string, Turn> {
 
 async function learn(session: Session, turns: Turn[], isSubAgent: boolean): Promise<void> {
   for (const turn of turns) {
-    if (turn.role === 'result') await session.afterCall({ tool: turn.tool, args: turn.args, result: turn.result });
-    else if (turn.role === 'user' && !isSubAgent) await session.addUserMessage(turn.text);
+    try {
+      if (turn.role === 'result')
+        noteShownWhole(session, await session.afterCall({ tool: turn.tool, args: turn.args, result: turn.result }));
+      else if (turn.role === 'user' && !isSubAgent) await session.addUserMessage(turn.text);
+    } catch (error) {
+      // The model has seen this turn. To throw would fail every later step of the conversation too.
+      session.missedResult();
+      process.emitWarning(`Taintline could not read an earlier message: ${messageOf(error)}`);
+    }
   }
 }
 

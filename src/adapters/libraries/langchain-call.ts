@@ -73,6 +73,45 @@ async function inspectMessage(
   return message;
 }
 
+function copyWith(original: object, changes: object): object {
+  return Object.assign(Object.create(Object.getPrototypeOf(original) as object) as object, original, changes);
+}
+
+/** A hand-off repeats the whole conversation, of which only this call's answer is new. */
+async function inspectAnswer(
+  conversation: Conversation,
+  call: ToolCall,
+  id: string | undefined,
+  given: unknown,
+): Promise<unknown> {
+  const messages = [given].flat();
+  const at = messages.findLastIndex((message) => isRecord(message) && id !== undefined && message.tool_call_id === id);
+  if (at < 0) return given;
+  // The graph also takes a plain object for a message.
+  const answer = (await loadCore()).coerceMessageLikeToMessage(messages[at] as BaseMessageLike);
+  return isToolMessage(answer) ? messages.with(at, await inspectMessage(conversation, call, answer)) : given;
+}
+
+/** Any part of the state may end up in a prompt. An update is an object, a list of its entries or a list of messages. */
+async function inspectUpdate(
+  conversation: Conversation,
+  call: ToolCall,
+  id: string | undefined,
+  update: unknown,
+): Promise<unknown> {
+  const inspectEntry = async ([key, value]: [unknown, unknown]): Promise<[unknown, unknown]> => {
+    if (key === 'messages') return [key, await inspectAnswer(conversation, call, id, value)];
+    if (typeof value !== 'string' && typeof value !== 'object') return [key, value];
+    return [key, (await conversation.session.afterCall({ ...call, result: value })).content];
+  };
+  if (isRecord(update)) return Object.fromEntries(await Promise.all(Object.entries(update).map(inspectEntry)));
+  if (!Array.isArray(update)) return update;
+  const isEntries = update.every((entry) => Array.isArray(entry));
+  return isEntries
+    ? Promise.all((update as [unknown, unknown][]).map(inspectEntry))
+    : inspectAnswer(conversation, call, id, update);
+}
+
 async function inspectOutput(
   conversation: Conversation,
   call: ToolCall,
@@ -80,21 +119,18 @@ async function inspectOutput(
   output: unknown,
 ): Promise<unknown> {
   if (isToolMessage(output)) return inspectMessage(conversation, call, output);
-  const command = Object(output) as { lg_name?: string; update?: { messages?: unknown } };
+  const command = Object(output) as { lg_name?: string; update?: unknown; goto?: unknown };
   if (command.lg_name !== 'Command')
     return withWarning(await conversation.session.afterCall({ ...call, result: output }));
 
-  // A hand-off repeats the whole conversation, of which only this call's answer is new.
-  const isList = Array.isArray(command.update);
-  const messages = [isList ? command.update : command.update?.messages].flat();
-  const at = messages.findLastIndex((message) => isRecord(message) && id !== undefined && message.tool_call_id === id);
-  if (at < 0) return output;
-  // The graph also takes a plain object for a message.
-  const answer = (await loadCore()).coerceMessageLikeToMessage(messages[at] as BaseMessageLike);
-  if (!isToolMessage(answer)) return output;
-  const inspected = messages.with(at, await inspectMessage(conversation, call, answer));
-  const update = isList ? inspected : { ...command.update, messages: inspected };
-  return Object.assign(Object.create(Object.getPrototypeOf(command) as object) as object, command, { update });
+  // A `Send` gives the node that it goes to a state of its own.
+  const inspectTarget = async (target: unknown): Promise<unknown> =>
+    isRecord(target) ? copyWith(target, { args: await inspectUpdate(conversation, call, id, target.args) }) : target;
+  const { update, goto } = command;
+  return copyWith(command, {
+    update: await inspectUpdate(conversation, call, id, update),
+    goto: await (Array.isArray(goto) ? Promise.all(goto.map(inspectTarget)) : inspectTarget(goto)),
+  });
 }
 
 /** Returns the function that checks a call, runs it if it may run, and inspects what comes back. */
