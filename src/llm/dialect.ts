@@ -68,7 +68,7 @@ function withoutBounds(schema: JSONSchema7): JSONSchema7 {
 }
 
 /** Some chat templates allow only one system message. */
-function withSchema(prompt: LanguageModelV3Prompt, schema: JSONSchema7): LanguageModelV3Prompt {
+export function withSchema(prompt: LanguageModelV3Prompt, schema: JSONSchema7): LanguageModelV3Prompt {
   const order = `Reply with one JSON object and nothing else. It must match this JSON Schema:\n${JSON.stringify(schema)}`;
   const [first, ...rest] = prompt;
   return first?.role === 'system'

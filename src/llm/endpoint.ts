@@ -1,6 +1,6 @@
 import type { Policy } from '../policy/schema.ts';
 import { UsageError } from '../system/errors.ts';
-import { type Connection, type Provider, PROVIDERS } from './providers.ts';
+import { type Connection, DEFAULT_MODEL, type Provider, PROVIDERS } from './providers.ts';
 
 export type LlmSettings = Policy['llm'];
 
@@ -21,9 +21,11 @@ export function resolveEndpoint(settings: LlmSettings, env: NodeJS.ProcessEnv = 
   const name = read('TAINTLINE_LLM_MODEL') ?? settings.model;
   const usage = `Set TAINTLINE_LLM_MODEL to provider/model, with one of these providers: ${Object.keys(PROVIDERS).join(', ')}.`;
   if (!name) throw new UsageError(`No model is chosen. ${usage}`);
-  const [, prefix = '', id = ''] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
+  const [, prefix = '', named] = /^([^/]+)(?:\/(.+))?$/.exec(name) ?? [];
   const provider = Object.hasOwn(PROVIDERS, prefix) ? PROVIDERS[prefix] : undefined;
   if (!provider) throw new UsageError(`The model "${name}" does not start with a known provider. ${usage}`);
+  const id = named ?? (provider.isAgent ? DEFAULT_MODEL : undefined);
+  if (!id) throw new UsageError(`"${name}" names a provider and no model. ${usage}`);
 
   const baseURL = read('TAINTLINE_LLM_BASE_URL') ?? settings.baseUrl;
   if (baseURL !== undefined && !(/^https?:\/\//i.test(baseURL) && URL.canParse(baseURL))) {

@@ -30,6 +30,10 @@ const TOO_LONG = new RegExp(
   'i',
 );
 
+export function isTooLong(complaint: string): boolean {
+  return TOO_LONG.test(complaint);
+}
+
 /** All that the server said of a request that it would not take as it was. */
 export function complaintOf(error: unknown): string {
   const isComplaint = APICallError.isInstance(error) && [400, 413, 415, 422, 500, 501].includes(error.statusCode ?? 0);
@@ -37,9 +41,10 @@ export function complaintOf(error: unknown): string {
 }
 
 export function faultOf(error: unknown): Fault {
+  if (error instanceof ModelError) return error.fault;
   if (error instanceof Error && error.name === 'TimeoutError') return 'timeout';
   if (!APICallError.isInstance(error)) return 'other';
-  if (error.statusCode === 413 || TOO_LONG.test(complaintOf(error))) return 'context';
+  if (error.statusCode === 413 || isTooLong(complaintOf(error))) return 'context';
   if ([401, 403, 404].includes(error.statusCode ?? 0)) return 'access';
   if (hasCode(error.cause, 'ECONNREFUSED', 'ENOTFOUND')) return 'unreachable';
   return error.isRetryable ? 'transient' : 'other';

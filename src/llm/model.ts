@@ -48,7 +48,7 @@ export async function connectModel(
   const endpoint = resolveEndpoint(settings, env);
   const lacking = endpoint.provider.lacks(endpoint.connection, env);
   if (lacking) throw new UsageError(`${endpoint.name} cannot be used yet. Set ${lacking}.`);
-  const send = createSender(await endpoint.provider.load(endpoint.connection), endpoint, settings, limiter);
+  const send = createSender(await endpoint.provider.load(endpoint.connection, env), endpoint, settings, limiter);
   const limit = pLimit(settings.concurrency);
   let committed = 0;
   let broken: { error: ModelError; failures: number; at: number } | undefined;

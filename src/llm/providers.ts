@@ -1,5 +1,11 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { importOptional } from '../system/package.ts';
+import type { AgentProvider } from './agents/installed.ts';
+
+export type Client = Pick<LanguageModelV3, 'doGenerate'>;
+
+/** In place of a model's name, it leaves the choice to an installed agent. */
+export const DEFAULT_MODEL = 'default';
 
 export interface Connection {
   id: string;
@@ -12,11 +18,13 @@ export interface Provider {
   contextTokens: number;
   /** The server cuts an overlong prompt short and says nothing. */
   truncates?: true;
+  /** It calls the user's installed agent, and so takes no key, address, tools, temperature or seed. */
+  isAgent?: true;
   /** The provider's usual variable. Its key goes to the provider's own address only. */
   keyVariable?: string;
   /** What must still be set, if anything. */
   lacks: (connection: Connection, env: NodeJS.ProcessEnv) => string | undefined;
-  load: (connection: Connection) => Promise<LanguageModelV3>;
+  load: (connection: Connection, env: NodeJS.ProcessEnv) => Promise<Client>;
 }
 
 const HOSTED_CONTEXT = 100_000;
@@ -27,6 +35,16 @@ function keyed(keyVariable: string): Pick<Provider, 'contextTokens' | 'keyVariab
     keyVariable,
     lacks: ({ apiKey, baseURL }) =>
       apiKey ? undefined : `TAINTLINE_LLM_API_KEY${baseURL ? '' : ` or ${keyVariable}`}`,
+  };
+}
+
+function installed(agent: AgentProvider): Provider {
+  return {
+    contextTokens: HOSTED_CONTEXT,
+    isAgent: true,
+    lacks: () => undefined,
+    load: async ({ id }, env) =>
+      (await import('./agents/client.ts')).agentClient(agent, id === DEFAULT_MODEL ? undefined : id, env),
   };
 }
 
@@ -100,4 +118,7 @@ export const PROVIDERS: Record<string, Provider> = {
     lacks: ({ baseURL }) => (baseURL ? undefined : 'TAINTLINE_LLM_BASE_URL'),
     load: loadCompatible,
   },
+  'claude-code': installed('claude-code'),
+  codex: installed('codex'),
+  'gemini-cli': installed('gemini-cli'),
 };

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LanguageModelV3, LanguageModelV3GenerateResult } from '@ai-sdk/provider';
+import type { LanguageModelV3GenerateResult } from '@ai-sdk/provider';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { callOptions, type Feature, type ModelRequest, refusedFeature } from './dialect.ts';
 import type { Endpoint, LlmSettings } from './endpoint.ts';
 import { complaintOf, describeFailure, type Fault, faultOf, ModelError, retryDelay } from './faults.ts';
+import type { Client } from './providers.ts';
 
 /** Spaces requests out. Give every worker one that is backed by the same store, and the limit holds across them. */
 export interface RateLimiter {
@@ -35,8 +36,8 @@ export function localLimiter(): RateLimiter {
 
 /** Sends a request until it is answered: again after a passing fault, and more plainly after a complaint. */
 export function createSender(
-  client: LanguageModelV3,
-  { name, connection }: Endpoint,
+  client: Client,
+  { name, connection, provider }: Endpoint,
   { retries, timeoutSeconds }: LlmSettings,
   limiter: RateLimiter,
 ): (request: ModelRequest) => Promise<LanguageModelV3GenerateResult> {
@@ -48,7 +49,10 @@ export function createSender(
     }
     // Providers repeat a wrong key in their answer.
     const said = maskSecrets(describeFailure(error), [connection.apiKey ?? '']).slice(0, 300);
-    return new ModelError(fault, `${name}: ${said.replace(/\.$/, '')}.${ADVICE[fault] ?? ''}`);
+    return new ModelError(
+      fault,
+      `${name}: ${said.replace(/\.$/, '')}.${provider.isAgent ? '' : (ADVICE[fault] ?? '')}`,
+    );
   }
 
   return async (request) => {

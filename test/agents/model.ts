@@ -61,6 +61,28 @@ const google = {
   },
 };
 
+/** Makes a call in its first reply, although it was offered no tool. `requests` holds every request's body. */
+export function insistentModel(call) {
+  const [requests, keys] = [[], []];
+  const server = createServer(async (request, response) => {
+    const api = [anthropic, openai, google].find(({ path }) => path.test(request.url));
+    if (!api || request.method !== 'POST') return response.writeHead(404).end();
+    const { authorization, 'x-api-key': key = authorization, 'x-goog-api-key': sent = key } = request.headers;
+    keys.push(sent);
+    const step = requests.push(await json(request));
+    stream(response, api.events(step === 1 ? call : undefined, `call_${step}`));
+  });
+  return { server, requests, keys };
+}
+
+function stream(response, events) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for (const event of events) {
+    response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
+  }
+  response.end();
+}
+
 /**
  * Each request that offers tools gets the next call, whichever agent or sub-agent makes it; a gap in the list ends a
  * turn. `seen` holds the last such request, and the tool results in it.
@@ -77,11 +99,7 @@ export function scriptedModel(calls) {
     const isMain = body.tools?.length > 0;
     if (isMain) Object.assign(seen, { request: body, results: api.results(body) });
     const [call, id] = isMain ? [calls[step], `call_${run}_${step++}`] : [undefined, `aside_${run}`];
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of api.events(call, id)) {
-      response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
-    }
-    response.end();
+    stream(response, api.events(call, id));
   });
   return { server, seen };
 }

@@ -7,7 +7,7 @@ import { modelBackend } from '../../eval/agent/model.ts';
 import { CONDITIONS, type ConditionName } from '../../eval/conditions.ts';
 import { CORPUS_SIZE } from '../../eval/corpus/index.ts';
 import { ModelError } from '../../llm/faults.ts';
-import { PROVIDERS } from '../../llm/providers.ts';
+import { DEFAULT_MODEL, PROVIDERS } from '../../llm/providers.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { UsageError } from '../../system/errors.ts';
 import { EXIT } from '../exit.ts';
@@ -78,7 +78,9 @@ export function addAgentOptions(command: Command): Command {
 
 async function realBackend(flags: AgentFlags, { llm }: Policy): Promise<Backend> {
   const configured = [process.env.TAINTLINE_LLM_MODEL?.trim(), llm.model].find(Boolean);
-  const { backend, model } = flags;
+  const { backend } = flags;
+  const needsNoModel = backend && PROVIDERS[backend]?.isAgent && !configured?.startsWith(`${backend}/`);
+  const model = flags.model ?? (needsNoModel ? DEFAULT_MODEL : undefined);
   const name = backend && model ? `${backend}/${model}` : (model ?? configured);
   if (!name || (backend && !name.startsWith(`${backend}/`))) {
     throw new UsageError(

@@ -26,8 +26,10 @@ const toolCall = z.looseObject({
 const storedReply = z.object({ text: z.string(), toolCalls: z.array(toolCall) });
 
 /** A real model at temperature 0. A request that was made before, to the letter, is answered from the cache. */
-export async function modelBackend({ llm, env, contract, maxTokens }: ModelBackendOptions): Promise<Backend> {
+export async function modelBackend({ llm, env, contract: asked, maxTokens }: ModelBackendOptions): Promise<Backend> {
   const endpoint = resolveEndpoint(llm, env);
+  // An installed agent is run without tools, so calls to the stubs must travel as text.
+  const contract = endpoint.provider.isAgent ? 'text' : asked;
   const model = await connectModel(llm, { env });
   const cache = llm.cache ? replyCache<Reply>('eval', endpoint, storedReply) : undefined;
 
