@@ -125,6 +125,6 @@ export const GITHUB_VENDORS = `homebrew nvm-sh ohmyzsh pyenv rbenv asdf-vm astra
   railwayapp digitalocean oracle ibm firebase google-gemini googleworkspace expo facebook apple jetbrains gradle
   ollama ggml-org langchain-ai nextflow-io semgrep trailofbits crytic projectdiscovery ossf snyk hadolint koalaman
   rhysd reviewdog biomejs typst jgm shopify twilio auth0 datadog posthog temporalio tailscale caddyserver
-  modelcontextprotocol google-deepmind facebookresearch meta-llama pytorch tensorflow qwenlm mistralai vllm-project nousresearch
+  modelcontextprotocol oraios google-deepmind facebookresearch meta-llama pytorch tensorflow qwenlm mistralai vllm-project nousresearch
   openclaw sst zed-industries neovim mozilla canonical gitlabhq dagger minio dolthub influxdata timescale qdrant milvus-io
   solana-labs anza-xyz ethereum paradigmxyz coinbase stellar koyeb nhost appwrite hasura ory smallstep 1password bitwarden`;
