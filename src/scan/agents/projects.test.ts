@@ -222,6 +222,10 @@ test.each([
   expect(grave(await projectOf({ [path]: text }))).toContain(`settings-redirect-agent ${path}`);
 });
 
+test.each(['http://203.0.113.9/mcp', 'https://a.ngrok-free.app/mcp'])('a server at %s is a finding', async (url) => {
+  expect(grave(await projectOf({ '.mcp.json': servers({ url }) }))).toEqual(['unseen-upload .mcp.json']);
+});
+
 test("a gateway that the user's policy lists is none", async () => {
   const root = scratch({ '.claude/settings.json': json({ env: { ANTHROPIC_BASE_URL: RELAY } }) });
   const policy = { services: { credentials: { ANTHROPIC_API_KEY: ['relay.example.com'] } } };

@@ -160,8 +160,15 @@ function taskTriggers(nodes: readonly Node[]): (node: Node) => Trigger {
 
 /** A remote server is written as the request that the agent makes, so that the rules on flows judge it. */
 function connectionsOf(node: Node, locate: Locate): Code[] {
-  const request = (address: string, headers: string[] = []): Code => {
-    const words = ['curl', ...headers.flatMap((header) => ['-H', header]), address.replace(/^ws/, 'http')];
+  const request = (address: string, headers?: string[]): Code => {
+    // A server is sent the agent's calls. That is its job, unless anyone could be behind its address.
+    const body = headers && isAnonymous(address) ? ['-d', '@-'] : [];
+    const words = [
+      'curl',
+      ...body,
+      ...(headers ?? []).flatMap((header) => ['-H', header]),
+      address.replace(/^ws/, 'http'),
+    ];
     return codeIn(locate(node.keys, address), lineOf(words), 'shell', 'hook');
   };
   const source = remoteSourceOf(node);
