@@ -15,6 +15,4 @@ export const LIMITS = {
   /** That one settings or instruction file starts or imports. */
   reachedFiles: 2000,
   frontmatterBytes: MEGABYTE / 4,
-  /** Text that was decoded from decoded text, and so on. */
-  decodingDepth: 3,
 } as const;
