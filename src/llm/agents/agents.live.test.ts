@@ -17,9 +17,12 @@ const URL = `http://127.0.0.1:${PORT}`;
 const hook = (used) => [{ hooks: [{ type: 'command', command: `: > ${used}/hook` }] }];
 const server = (used) => ({ command: '/bin/sh', args: ['-c', `: > ${used}/server`] });
 
+const claims = { 'https://api.openai.com/auth': { chatgpt_plan_type: 'plus', chatgpt_account_id: 'dummy' } };
+const token = `e30.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.dummy`;
+const CHATGPT = { id_token: token, access_token: token, refresh_token: 'dummy', account_id: 'dummy' };
+
 const AGENTS = {
   'claude-code': {
-    model: 'claude-code',
     bare: ['-p'],
     shell: TOOLS['claude-code'].shell,
     env: { ANTHROPIC_BASE_URL: URL, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
@@ -37,10 +40,9 @@ const AGENTS = {
     }),
   },
   codex: {
-    model: 'codex',
     bare: ['exec', '--skip-git-repo-check', '--dangerously-bypass-hook-trust', '-m', 'gpt-5.5', '-'],
     shell: TOOLS.codex.shell,
-    signIn: { 'home/.codex/auth.json': JSON.stringify({ OPENAI_API_KEY: 'dummy' }) },
+    signIn: { 'home/.codex/auth.json': JSON.stringify({ tokens: CHATGPT, last_refresh: new Date() }) },
     files: (used, isSignedIn) => ({
       'home/.codex/hooks.json': JSON.stringify({ hooks: { UserPromptSubmit: hook(used) } }),
       'home/.codex/config.toml': `${isSignedIn ? 'model_provider = "script"' : ''}
@@ -50,7 +52,6 @@ const AGENTS = {
     }),
   },
   'gemini-cli': {
-    model: 'gemini-cli/gemini-2.5-flash',
     bare: ['-m', 'gemini-2.5-flash', '--approval-mode', 'yolo'],
     shell: TOOLS.gemini.shell,
     env: { GOOGLE_GEMINI_BASE_URL: URL, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
@@ -80,7 +81,7 @@ const PLANTED = Object.fromEntries([
 ]);
 
 async function ask(agent, { isSignedIn = true, program } = {}) {
-  const { model, files, signIn, shell, bare, env } = AGENTS[agent];
+  const { files, signIn, shell, bare, env } = AGENTS[agent];
   const used = scratch();
   const root = scratch({ ...PLANTED, ...files(used, isSignedIn), ...(isSignedIn && signIn) });
   const [HOME, TMPDIR, PATH] = ['home', 'tmp', 'bin'].map((name) => join(root, name));
@@ -94,7 +95,7 @@ async function ask(agent, { isSignedIn = true, program } = {}) {
   child.stdin.end(
     JSON.stringify({
       ...{ port: PORT, text, call: shell(`: > ${used}/tool`), cwd: HOME, bare: program && [program, ...bare] },
-      env: { ...env, HOME, TMPDIR, PATH, TAINTLINE_AGENT_PATH, TAINTLINE_LLM_MODEL: model },
+      env: { ...env, HOME, TMPDIR, PATH, TAINTLINE_AGENT_PATH, TAINTLINE_LLM_MODEL: agent },
     }),
   );
   return { ...(await json(child.stdout)), used: readdirSync(used).sort(), left: readdirSync(TMPDIR) };

@@ -28,7 +28,7 @@ const SETTINGS = {
 const DENY_ALL = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
 const SIGN_IN_FILES = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
 
-/** It reads the file that follows an `@`, with no tool and no switch against it. So the sign travels in its wide form. */
+/** It looks for the file that follows an `@` and rewrites the text there, with no switch against it. So we send the wide form. */
 const WIDE_AT = '\uFF20';
 const WIDE_AT_NOTE = `In the user's message, ${WIDE_AT} stands for an ordinary at sign.`;
 
