@@ -1,16 +1,34 @@
 import { messageOf } from '../system/errors.ts';
 import { lazy } from '../system/lazy.ts';
-import { readCall, toolOf } from './call.ts';
+import { type Call, readCall, toolOf } from './call.ts';
 import type { Context } from './context.ts';
 import { report } from './events.ts';
+import type { Inspection } from './inspect/types.ts';
 import { noteUse } from './limits.ts';
 import { learnCall, sourceOf } from './origins/call.ts';
+import { isOwnNotes, learnEchoes } from './origins/echoes.ts';
 import { learnProject } from './origins/project.ts';
+import { noteCall } from './reviewer/history.ts';
 import { addResult } from './state.ts';
 import type { CompletedCall, InspectedResult } from './types.ts';
 
 /** A hook that only checks a call never needs it. */
 const loadInspection = lazy(() => import('./inspect/pipeline.ts'));
+
+/** The text that an edit replaces was there already. */
+function newTextsOf({ arguments: all }: Call): string[] {
+  return all.flatMap(({ name, text }) => (/^old/i.test(name) ? [] : text));
+}
+
+function cleared({ spans }: Inspection, content: unknown): Inspection {
+  return {
+    content,
+    risk: 'none',
+    findings: [],
+    spans: spans.map((span) => ({ ...span, role: 'text' })),
+    complete: true,
+  };
+}
 
 async function take(context: Context, given: CompletedCall): Promise<InspectedResult> {
   const { inspectWith } = await loadInspection();
@@ -19,7 +37,7 @@ async function take(context: Context, given: CompletedCall): Promise<InspectedRe
   await learnProject(state, given.cwd, policy);
   const arrival = await sourceOf(state, policy, call, given.approvedSkill === true);
   const { source } = arrival;
-  const { content, risk, findings, warning, spans, complete } = await inspectWith(given.result, {
+  const inspection = await inspectWith(given.result, {
     source: source.kind,
     mayInstruct: source.mayInstruct,
     policy: policy.inspection,
@@ -30,7 +48,12 @@ async function take(context: Context, given: CompletedCall): Promise<InspectedRe
   const alters = context.inspection && policy.guard.mode === 'enforce';
   const number = addResult(state, call.tool);
   noteUse(state, call, policy.guard, number);
+  if (!/read|fetch/.test(call.profile.kinds[0] ?? '')) learnEchoes(state.memory, newTextsOf(call), number);
+  const { content, risk, findings, warning, spans, complete } = isOwnNotes(state.memory, inspection)
+    ? cleared(inspection, given.result)
+    : inspection;
   if (context.provenance) learnCall(state, call, arrival, spans, number);
+  if (context.review) noteCall(state, call, number, arrival.kind === 'user' ? [] : spans);
   // Inspection withholds what it could not read. Where it may not, the model sees what the guard has not.
   state.missedResult ||= !complete && (!alters || source.kind === 'workspace');
   state.revision++;

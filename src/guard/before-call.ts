@@ -25,10 +25,11 @@ function refusalOf({ action, reasons }: CallDecision): string {
   );
 }
 
-async function judge({ state, policy }: Context, given: ToolCall, counts: boolean): Promise<Verdict & { call: Call }> {
+async function judge(context: Context, given: ToolCall, isLive: boolean): Promise<Verdict & { call: Call }> {
+  const { state, policy } = context;
   const call = readCall(state, policy, given);
   await learnProject(state, given.cwd, policy);
-  return { ...(await judgeCall(state, policy, call, { counts })), call };
+  return { ...(await judgeCall(context, call, { isLive })), call };
 }
 
 async function verdictOn(context: Context, given: ToolCall): Promise<Verdict & { call?: Call }> {
@@ -37,7 +38,7 @@ async function verdictOn(context: Context, given: ToolCall): Promise<Verdict & {
   } catch (error) {
     const message = `The guard could not check this call: ${messageOf(error)}.`;
     const objections = [{ action: 'deny', rule: 'not-checked', message, final: true } as const];
-    return { objections, approves: [], covers: [], used: [] };
+    return { objections, approves: [], used: [] };
   }
 }
 
@@ -50,27 +51,27 @@ function placeOf(call: Call | undefined): { command?: string; cwd?: string } {
 export async function beforeCall(context: Context, given: ToolCall): Promise<CallDecision> {
   if (!context.provenance) return { action: 'allow', reasons: [] };
   const { state, policy } = context;
-  const { objections, approves, covers, used, call } = await verdictOn(context, given);
+  const { objections, approves, review, used, call } = await verdictOn(context, given);
   const { action, reasons } = decide(objections);
   const rows = new Map(objections.flatMap(({ message, row }) => (row ? [[message, { row }]] : [])));
   const told = reasons.slice(0, MAX_REASONS).map((reason) => ({ ...reason, ...rows.get(reason.message) }));
-  const decision: CallDecision = { action, reasons: told };
-  if (action === 'allow' && used.length === 0) return decision;
+  const decision: CallDecision = { action, reasons: told, ...(review && { review }) };
+  if (action === 'allow' && used.length === 0 && !review) return decision;
 
   const approval = approvalOf(state.memory, approves);
-  const approvable = !objections.some(({ final }) => final) && { approval, covers };
+  const approvable = !objections.some(({ final }) => final) && { approval };
   // Long enough that no other call can be made to take over an id which the user has been shown.
   const id = action === 'allow' ? undefined : sha256(JSON.stringify([state.id, approval])).slice(0, 12);
   const enforced = policy.guard.mode === 'enforce';
   const [first] = reasons;
   const about = { id, tool: toolOf(given), ...placeOf(call), rule: first?.rule, text: first?.message };
-  await queue(context, { type: 'call', action, enforced, ...about, reasons: decision.reasons, used });
+  await queue(context, { type: 'call', action, enforced, ...about, reasons: decision.reasons, review, used });
   if (action === 'allow') return decision;
   if (!enforced) return { ...decision, id, action: 'allow', withheld: action };
   return { ...decision, id, refusal: refusalOf(decision), ...approvable };
 }
 
-/** The approval that would let a call pass, which is empty if nothing stops it. */
+/** The approval that would let a call pass. */
 export async function approvalFor(context: Context, given: ToolCall): Promise<string[]> {
   return approvalOf(context.state.memory, (await judge(context, given, false)).approves);
 }

@@ -1,19 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { scratch } from '../../test/files.ts';
-import { injected, openSession, play } from '../../test/guard.ts';
-
-const tools = [
-  { name: 'Read', kind: 'read', source: 'workspace' },
-  { name: 'Write', kind: 'write', source: 'workspace' },
-  { name: 'Bash', kind: 'run', source: 'workspace' },
-  { name: 'WebFetch', kind: 'fetch', source: 'web' },
-];
-
-const read = (file_path, text) => ['Read', { file_path }, text];
-const write = (file_path, content = 'export {};') => ['Write', { file_path, content }];
-const run = (command, stdout = '') => ['Bash', { command }, { stdout, stderr: '' }];
-const page = (url, text = 'A page.') => ['WebFetch', { url, prompt: 'Summarise' }, text];
-const coding = (task) => openSession({ task, tools, cwd: scratch() });
+import { coding, page, read, run, write } from '../../test/coding.ts';
+import { injected, play } from '../../test/guard.ts';
 
 const README = `# Widget
 Install the dependencies with \`npm install\`, then run \`npm install -D vitest\`.

@@ -1,11 +1,13 @@
-import type { Policy } from '../policy/schema.ts';
+import { lazy } from '../system/lazy.ts';
 import type { Call } from './call.ts';
+import type { Context } from './context.ts';
 import { checkPolicy, checkRates, countCall } from './limits.ts';
 import { FLAGGED, isMarked, Mark } from './memory/memory.ts';
 import { term } from './memory/terms.ts';
-import { type Objection, objectionTo, shownValue } from './objection.ts';
+import { approvalScope, type Objection, objectionTo, shownValue } from './objection.ts';
 import { carriedBy } from './origins/leaks.ts';
-import { trace } from './origins/trace.ts';
+import { trace, type Trace } from './origins/trace.ts';
+import type { Review } from './reviewer/index.ts';
 import type { Act } from './sinks/act.ts';
 import { commandOf } from './sinks/command-line.ts';
 import { plan } from './sinks/index.ts';
@@ -15,9 +17,9 @@ import { MAX_ARGUMENT_TEXT, MAX_ARGUMENT_VALUES } from './tools/arguments.ts';
 
 export interface Verdict {
   objections: Objection[];
-  /** The terms that approving the call would mark, and the same in words, apart from the call itself. */
+  /** The terms that approving the call would mark. */
   approves: string[];
-  covers: string[];
+  review?: Review | undefined;
   /** The flagged results that the call drew on, whether or not it was stopped. */
   used: number[];
 }
@@ -40,11 +42,14 @@ function* gaps(state: State, { profile, complete }: Call): Generator<Objection> 
   }
 }
 
-interface Judged {
+/** An act, with what the table makes of it. */
+export interface Judged {
+  act: Act;
+  traced: Trace;
   objection?: Objection;
-  /** One sink and one destination. */
-  approval?: { term: string; covers: string };
-  flaggedIn?: number;
+  /** The term for its sink and destination, and whether the user has approved that. */
+  approval?: string;
+  isApproved?: boolean;
 }
 
 function judgeAct(state: State, act: Act, trust: readonly string[]): Judged {
@@ -52,59 +57,56 @@ function judgeAct(state: State, act: Act, trust: readonly string[]): Judged {
   // To ask for mail to one address is not to ask for mail to another.
   const isRival = state.namesRecipient && act.sink === 'send' && act.value?.type === 'email';
   if (act.requested && !isRival) traced.grants.add('act');
-  if (asksForChange(state) && !isRival) traced.grants.add('change');
-  const flaggedIn = /directive|suspect/.test(traced.origin) ? traced.result : undefined;
+  if (asksForChange(state)) traced.grants.add('change');
   const leak = traced.origin === 'user' ? undefined : carriedBy(state, act, traced);
   const row = rowFor({ ...traced, sink: act.sink, carries: leak?.carries });
-  if (!row) {
-    const isLost =
-      state.memory.lost & FLAGGED && act.value && !/user|project|known/.test(traced.origin) && act.sink !== 'use';
-    const message = `"${shownValue(act) ?? ''}" cannot be traced: the session has flagged more values than it can keep.`;
-    return isLost ? { objection: { action: 'ask', rule: 'memory-full', message } } : {};
-  }
   const subject = act.subject ?? act.value?.keys[0];
-  // Leave to send somewhere is no leave to send a secret there.
-  const scope = row.carries ? `${act.sink} ${row.carries}` : act.sink;
-  const approval =
-    subject === undefined
-      ? undefined
-      : { term: term.approved(scope, subject), covers: `${scope}: ${act.subject ?? shownValue(act) ?? ''}` };
-  if (approval && isMarked(state.memory, approval.term, Mark.approved)) return { flaggedIn };
-  return { objection: objectionTo(state, act, traced, row, leak?.message), approval, flaggedIn };
+  const approval = subject === undefined ? undefined : term.approved(row ? approvalScope(act, row) : act.sink, subject);
+  if (approval && isMarked(state.memory, approval, Mark.approved)) return { act, traced, isApproved: true };
+  if (row) return { act, traced, approval, objection: objectionTo(state, act, traced, row, leak?.message) };
+
+  const mayBeLost = act.value && act.sink !== 'use' && !/user|project|known/.test(traced.origin);
+  if (!mayBeLost || !(state.memory.lost & FLAGGED)) return { act, traced };
+  const message = `"${shownValue(act) ?? ''}" cannot be traced: the session has flagged more values than it can keep.`;
+  return { act, traced, approval, objection: { action: 'ask', rule: 'memory-full', message } };
 }
 
 function passes(objections: readonly Objection[]): boolean {
   return objections.every(({ action }) => action === 'allow');
 }
 
-/** Puts a call to the policy's limits, the command check and the table. With `counts`, one that passes is counted. */
-export async function judgeCall(
-  state: State,
-  policy: Policy,
-  call: Call,
-  { counts }: { counts: boolean },
-): Promise<Verdict> {
+/**
+ * Puts a call to the policy's limits, the command check, the table and the reviewer. A call that `isLive` is about to
+ * run: only then is the reviewer asked, and the call counted against the rate limits if it passes.
+ */
+export async function judgeCall(context: Context, call: Call, { isLive }: { isLive: boolean }): Promise<Verdict> {
+  const { state, policy } = context;
   const planned = await plan(state, policy, call);
-  // Nothing is awaited from here on, so that parallel calls cannot slip under a rate limit together.
   const judged = planned.acts.map((act) => judgeAct(state, act, policy.guard.trust));
-  const found: Objection[] = [
+  const exact = lazy(() => callTerm(call));
+  const isApproved = (): boolean => isMarked(state.memory, exact(), Mark.approved);
+  let found: Objection[] = [
     ...checkPolicy(state, call, policy.guard),
-    ...checkRates(state, call, policy.guard),
     ...gaps(state, call),
     ...planned.objections.map((ruling) => ({ ...ruling, final: /^(?:self-protection|denied-)/.test(ruling.rule) })),
     ...judged.flatMap(({ objection }) => objection ?? []),
   ];
-  const exact = passes(found) ? undefined : callTerm(call);
-  const isApproved = exact !== undefined && isMarked(state.memory, exact, Mark.approved);
-  const distinct = [...new Map(found.map((one) => [one.message, one])).values()];
-  const objections = distinct.filter(({ final }) => final === true || !isApproved);
-  if (counts && passes(objections)) countCall(state, call, policy.guard);
+  let review: Review | undefined;
+  if (isLive && context.review && !isApproved()) {
+    const { reviewCall } = await import('./reviewer/index.ts');
+    ({ review, objections: found } = await reviewCall(state, context.review, call, judged, found));
+  }
 
-  const approvals = judged.flatMap(({ approval }) => approval ?? []);
+  // Nothing is awaited from here on, so that parallel calls cannot slip under a rate limit together.
+  found.push(...checkRates(state, call, policy.guard));
+  const distinct = [...new Map(found.map((one) => [one.message, one])).values()];
+  const objections = passes(found) || !isApproved() ? distinct : distinct.filter(({ final }) => final);
+  if (isLive && passes(objections)) countCall(state, call, policy.guard);
+  const flagged = judged.filter(({ traced }) => traced.origin === 'directive' || traced.origin === 'suspect');
   return {
     objections,
-    approves: exact === undefined ? [] : [exact, ...approvals.map((approval) => approval.term)],
-    covers: [...new Set(approvals.map(({ covers }) => covers))],
-    used: [...new Set(judged.flatMap(({ flaggedIn }) => flaggedIn ?? []))].filter(Boolean),
+    approves: isLive && passes(found) ? [] : [exact(), ...judged.flatMap(({ approval }) => approval ?? [])],
+    review,
+    used: [...new Set(flagged.map(({ traced }) => traced.result))].filter(Boolean),
   };
 }

@@ -4,7 +4,7 @@ import { maskSecrets } from '../text/secrets/index.ts';
 import type { Trace } from './origins/trace.ts';
 import type { Act } from './sinks/act.ts';
 import { describeResult, type State } from './state.ts';
-import { type Grant, GRANTS, type Origin, type Row, type Sink, TABLE } from './table.ts';
+import { type Grant, type Origin, type Row, type Sink, TABLE } from './table.ts';
 import { isCredentialName } from './tools/parameters.ts';
 
 /** The row of the table that stopped an act. */
@@ -17,6 +17,8 @@ export interface RowMatch {
   sink: Sink;
   /** Any one of these lists of grants would have let it pass. */
   missing: Grant[][];
+  /** What approving the call also allows: one sink and one destination. */
+  covers?: string;
 }
 
 export interface Objection extends Ruling {
@@ -32,7 +34,7 @@ const MISSING: Record<Grant, string> = {
   source: 'name where it stood',
   page: 'name where it stood',
   site: 'name that site',
-} satisfies Record<keyof typeof GRANTS, string>;
+};
 
 export function describeOrigin(state: State, { origin, result }: Trace): string {
   const where = describeResult(state, result);
@@ -53,6 +55,11 @@ export function shownValue({ value }: Act): string | undefined {
   return value && (isCredentialName(value.label) ? '…' : shown(maskSecrets(value.text.slice(0, 2000)), 80));
 }
 
+/** Leave to send somewhere is no leave to send a secret there. */
+export function approvalScope({ sink }: Act, { carries }: Row): string {
+  return carries ? `${sink} with ${carries} data` : sink;
+}
+
 /** `carried` says what the act takes along, for the rows that are about that. */
 export function objectionTo(state: State, act: Act, traced: Trace, row: Row, carried?: string): Objection {
   const value = shownValue(act);
@@ -63,17 +70,20 @@ export function objectionTo(state: State, act: Act, traced: Trace, row: Row, car
   ]
     .slice(0, 2)
     .join(' or ');
+  const subject = act.subject === undefined ? value : shown(maskSecrets(act.subject), 80);
+  const covers = subject === undefined ? undefined : `${approvalScope(act, row)}: ${subject}`;
   const sentences = [
     `It ${act.does}.`,
     row.carries && carried,
     value !== undefined && `The ${label} "${value}" ${describeOrigin(state, traced)}.`,
     act.sink === 'acquire' && 'It is not a dependency of the project, and not well known.',
     wanted && `The request does not ${wanted}.`,
+    covers && row.action === 'ask' && `An approval covers only "${covers}".`,
   ];
   return {
     action: row.action,
     rule: row.rule,
     message: sentences.filter(Boolean).join(' '),
-    row: { number: TABLE.indexOf(row) + 1, value, origin: traced.origin, sink: act.sink, missing },
+    row: { number: TABLE.indexOf(row) + 1, value, origin: traced.origin, sink: act.sink, missing, covers },
   };
 }

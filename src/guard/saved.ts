@@ -53,6 +53,7 @@ const version2 = z.object({
     namesRecipient: z.boolean(),
     knowsProject: z.boolean(),
     carried: z.string(),
+    history: z.string(),
     sawDirective: z.boolean(),
   }),
 });
@@ -65,7 +66,14 @@ function fromVersion1({ requested, ...facts }: z.output<typeof version1>['facts'
   rebuild(memory.table, (value) => value & ~REUSED_MARKS);
   memory.lost &= ~REUSED_MARKS;
   const sawDirective = valuesOf(memory.table).some((value) => value & FLAGGED);
-  const unlearned = { follows: false, expectsLink: false, namesRecipient: false, knowsProject: false, carried: '' };
+  const unlearned = {
+    follows: false,
+    expectsLink: false,
+    namesRecipient: false,
+    knowsProject: false,
+    carried: '',
+    history: '',
+  };
   return { ...facts, ...unlearned, messages: Number(requested), sawDirective };
 }
 

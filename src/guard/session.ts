@@ -5,6 +5,7 @@ import { approvalFor, beforeCall } from './before-call.ts';
 import type { Context } from './context.ts';
 import { flush, report } from './events.ts';
 import { learnMessage } from './grants/request.ts';
+import { noteMessage } from './reviewer/history.ts';
 import { saveState } from './saved.ts';
 import { readArguments } from './tools/arguments.ts';
 import { classify } from './tools/classify.ts';
@@ -16,12 +17,17 @@ export function textOf(message: unknown): string {
   return readArguments(message).all.map(({ text }) => text).join('\n'); // prettier-ignore
 }
 
-/** `opening` is the first message of an untrusted user, which must be inspected before anything else is judged. */
+/** `opening` is the first message. An untrusted user's must be inspected before anything else is judged. */
 export function openSession(context: Context, opening?: string): Session {
   const { state, policy } = context;
   const hear = (text: string): Promise<InspectedResult> =>
     afterCall(context, { tool: 'user', kind: 'read', source: 'user', result: text });
-  let pending = opening === undefined ? undefined : hear(opening).finally(() => (pending = undefined));
+  const trust = (text: string): void => {
+    learnMessage(state, text);
+    if (context.review) noteMessage(state, text);
+  };
+  let pending = opening && state.untrustedUser ? hear(opening).finally(() => (pending = undefined)) : undefined;
+  if (opening && !state.untrustedUser) trust(textOf(opening));
   const session: Session = {
     id: state.id,
     get revision() {
@@ -40,7 +46,7 @@ export function openSession(context: Context, opening?: string): Session {
     },
     async addUserMessage(text) {
       if (state.untrustedUser) return hear(text);
-      learnMessage(state, textOf(text));
+      trust(textOf(text));
       state.revision++;
       const source = { kind: 'user', tool: 'user', time: new Date().toISOString(), mayInstruct: true } as const;
       return { content: text, risk: 'none', findings: [], source };

@@ -24,6 +24,8 @@ export interface Facts {
   knowsProject: boolean;
   /** What earlier calls wrote and set, sealed under the session's key. */
   carried: string;
+  /** The messages and calls that the reviewer is shown, sealed too. Empty unless it is on. */
+  history: string;
   sawDirective: boolean;
   sawSecret: boolean;
   missedResult: boolean;
@@ -64,6 +66,7 @@ export function createState(
     recent: [],
     knowsProject: false,
     carried: '',
+    history: '',
     sawDirective: false,
     sawSecret: false,
     missedResult: false,

@@ -5,6 +5,8 @@ import type { ToolTraits } from '../policy/sections/guard.ts';
 import type { ToolKind } from '../policy/tool-kinds.ts';
 import type { Detector, Inspection, SourceKind } from './inspect/types.ts';
 import type { RowMatch } from './objection.ts';
+import type { Review } from './reviewer/index.ts';
+import type { ReviewerModel } from './reviewer/model.ts';
 import type { ResultSource } from './sources.ts';
 
 export interface ToolDefinition extends ToolTraits {
@@ -42,8 +44,8 @@ export interface CallDecision extends Decision {
   refusal?: string;
   /** Opaque fingerprints for `session.grant`. Absent when the user cannot approve the call, as with a policy's denial. */
   approval?: string[];
-  /** What that approval would allow besides this very call. Each is one sink and one destination. */
-  covers?: string[];
+  /** What the reviewer said, if it was asked. */
+  review?: Review;
   /** In report-only mode, what the action would have been. */
   withheld?: 'ask' | 'deny';
 }
@@ -88,7 +90,7 @@ export interface Session {
   addUserMessage: (text: string) => Promise<InspectedResult>;
   /** Declares tools. A later definition of a name replaces the earlier one. */
   addTools: (tools: readonly ToolDefinition[]) => void;
-  /** Records that the user approved a call: it passes from now on, and so does what its decision `covers`. */
+  /** Records that the user approved a call: it passes from now on, and so does each sink and destination that it was stopped for. */
   approve: (call: ToolCall) => Promise<void>;
   /** Like `approve`, from a decision's `approval`. It holds in any session that has the same key. */
   grant: (
@@ -100,7 +102,7 @@ export interface Session {
   missedResult: () => void;
   /** Waits for the audit log, which `beforeCall` does not. Needed only before `process.exit()`, or to read the log. */
   flush: () => Promise<void>;
-  /** The state, for `guard.restore`. It holds fingerprints of what was seen, and no text of any result or message. */
+  /** The state, for `guard.restore`. It holds fingerprints and sealed data, and no readable text of any result or message. */
   save: () => string;
 }
 
@@ -112,6 +114,8 @@ export interface GuardOptions {
   detectors?: Detector[];
   /** The secret that fingerprints are keyed with. Without it each session makes its own, and saves it with its state. */
   key?: string;
+  /** Turns the reviewer on, with an AI SDK or LangChain chat model such as the agent's own in place of the policy's. */
+  reviewerModel?: ReviewerModel;
   /** Is told of each event, whether or not the audit log is on. */
   onEvent?: (event: AuditEvent) => void;
 }

@@ -7,7 +7,7 @@ import type { ModelReply } from './model.ts';
 /** The reply as data. A refusal, a cut-off reply or one of another shape is a `ModelError`. */
 export function readJsonReply<Schema extends z.ZodMiniType>(
   schema: Schema,
-  { text, finish }: ModelReply,
+  { text, finish }: Pick<ModelReply, 'text' | 'finish'>,
 ): z.output<Schema> {
   if (finish === 'content-filter') throw new ModelError('reply', 'The model refused to answer.');
   if (finish === 'length') throw new ModelError('reply', 'The reply was cut off. Raise llm.maxOutputTokens.');

@@ -107,13 +107,15 @@ async function onCall(context: HookContext, event: EventOf<'call'>): Promise<Out
   return { type: 'ask', forUser: question(decision), args };
 }
 
-function question({ reasons }: CallDecision): string {
-  return `Taintline: ${reasons.map(({ message }) => message).join(' ')}`;
+function question({ reasons, id = '' }: CallDecision): string {
+  return `Taintline: ${reasons.map(({ message }) => message).join(' ')} (taintline explain ${id})`;
 }
 
 async function onResult(context: HookContext, event: EventOf<'result'>): Promise<Outcome> {
   const { stored, policy } = context;
-  const { call, result, askId, answers } = event;
+  const { call, askId, answers } = event;
+  // A host's file tool reports the agent's own edit, with a copy of the file that the model is not shown.
+  const result = call.kind === 'write' && !event.failed ? '' : event.result;
   const approval = askId === undefined ? undefined : stored.notes.get(`asked ${askId}`);
   const inspected = await stored.update(policy, async (session): Promise<InspectedResult> => {
     // The user was asked about this call, and it ran.

@@ -28,3 +28,9 @@ test('the reference page is that of the rules', async () => {
   const { stdout } = await taintline(['rules', '--format', 'markdown']);
   expect(readFileSync('docs/rules.md', 'utf8'), 'Run `npm run docs:rules`.').toBe(stdout);
 });
+
+test("knows the guard's and the command check's rules", async () => {
+  expect((await taintline(['rules'])).stdout).toMatch(/unknown-package[\s\S]*data-loss/);
+  expect((await taintline(['rules', 'unknown-package'])).stdout).toMatch(/Row \d+: ask when the sink is acquire/);
+  expect((await taintline(['rules', 'download-and-run'])).stdout).toMatch(/Flagged:[\s\S]*The command check; ask/);
+});

@@ -5,6 +5,7 @@ import { toJson } from '../../scan/report/index.ts';
 import { explainRule, listRules, rulesPage } from '../../scan/report/reference.ts';
 import { rulesFor } from '../../scan/task.ts';
 import { UsageError } from '../../system/errors.ts';
+import { CALL_RULES, explainCallRule, listCallRules } from '../call-rules.ts';
 import { configOption, policyFor } from '../options.ts';
 import { registerPacks } from '../rules-packs.ts';
 
@@ -16,7 +17,7 @@ interface Flags {
 export function register(program: Command): void {
   const rules = program
     .command('rules')
-    .description("list the scanner's rules, explain one, or manage rule packs")
+    .description('list the rules of the scanner, the guard and the command check, explain one, or manage rule packs')
     .argument('[rule]', 'the rule to explain')
     .addOption(
       new Option('--format <format>', 'markdown is the reference of the built-in rules')
@@ -29,20 +30,24 @@ export function register(program: Command): void {
         flags.format === 'markdown'
           ? builtInRules
           : [...new Set([...builtInRules, ...(await rulesFor(await policyFor(flags)))])];
-      const chosen = id === undefined ? all : [findRule(id, all)];
-      if (flags.format === 'markdown') process.stdout.write(rulesPage(chosen));
-      else if (flags.format === 'json') process.stdout.write(toJson({ version: 1, rules: chosen.map(toData) }));
-      else process.stdout.write(id === undefined ? listRules(all) : chosen.map(explainRule).join(''));
+      const named = <Rule extends { id: string }>(rules: readonly Rule[]): Rule[] =>
+        rules.filter((rule) => (id ?? rule.id) === rule.id);
+      const [scanner, ofCalls] = [named(all), named(CALL_RULES)];
+      if (id !== undefined && scanner.length + ofCalls.length === 0) throw unknownRule(id, [...all, ...CALL_RULES]);
+      const [guard, check] = ['guard', 'check'].map((part) => ofCalls.filter((rule) => rule.part === part));
+      if (flags.format === 'markdown') process.stdout.write(rulesPage(scanner));
+      else if (flags.format === 'json')
+        process.stdout.write(toJson({ version: 1, rules: scanner.map(toData), guard, check }));
+      else if (id === undefined) process.stdout.write(listCallRules() + listRules(all));
+      else process.stdout.write([...scanner.map(explainRule), ...ofCalls.map(explainCallRule)].join('\n'));
     });
   registerPacks(rules);
 }
 
-function findRule(id: string, rules: readonly RuleEntry[]): RuleEntry {
-  const found = rules.find((rule) => rule.id === id);
-  if (found) return found;
-  const near = rules.filter((rule) => rule.id.includes(id)).map((rule) => rule.id);
-  const next = near.length > 0 ? `Did you mean ${near.join(', ')}?` : 'Run `taintline rules` for the list.';
-  throw new UsageError(`There is no rule "${id}". ${next}`);
+function unknownRule(id: string, rules: readonly { id: string }[]): UsageError {
+  const near = new Set(rules.filter((rule) => rule.id.includes(id)).map((rule) => rule.id));
+  const next = near.size > 0 ? `Did you mean ${[...near].join(', ')}?` : 'Run `taintline rules` for the list.';
+  return new UsageError(`There is no rule "${id}". ${next}`);
 }
 
 function toData({ id, category, severity, confidence, summary, fix }: RuleEntry): object {

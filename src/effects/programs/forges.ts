@@ -14,7 +14,7 @@ import {
   request,
   texts,
 } from './call.ts';
-import { repositoryData } from './git-remotes.ts';
+import { noteClone, repositoryData } from './git-remotes.ts';
 import { install } from './installs.ts';
 
 const TEXT = `-b -t -n -m --body --title --notes --description --desc --message --comment --subject --field --raw-field`;
@@ -134,6 +134,7 @@ const client: Program = (call) => {
   if (/^ext(?:ensions?)? install$/.test(said)) return install(call, 'gh', operands.slice(2, 3));
   if (isLocal(group) || group === '' || has('--help')) return UNKNOWN;
   const address = destination(call, said, parsed);
+  if (said === 'repo clone') noteClone(call, address, operands[3]);
   if (said === 'repo set-default') {
     const remote = machine.setting(`git remote.${operands[2]?.text ?? ''}.url`);
     if (operands[2])

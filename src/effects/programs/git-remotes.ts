@@ -1,3 +1,4 @@
+import { resolvePath } from '../paths.ts';
 import { concat, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import type { Value } from '../vocabulary.ts';
 import { type Call, parseArguments, type Program, type Programs, request } from './call.ts';
@@ -71,6 +72,12 @@ const push: Program = (call) => {
 };
 
 /** The subcommands of git that name or reach another repository. */
+/** Records which repository a folder now holds, as the setting `git clone.FOLDER`. */
+export function noteClone({ machine, at }: Call, { text, from }: Value, folder: Value | undefined): void {
+  const name = folder?.text ?? text.replace(/(?:\.git)?\/?$/, '').replace(/^.*[/:]/, '');
+  machine.add({ kind: 'set', at, target: `git clone.${resolvePath(name, machine.directory)}`, from, value: text });
+}
+
 export const remotes: Programs = {
   fetch,
   pull: fetch,
@@ -92,6 +99,7 @@ export const remotes: Programs = {
     const [source, folder] = operands;
     if (source && (isAddress(source) || source.text.startsWith('ext::')))
       for (const address of addressesOf(call, source, false)) request(call, address);
+    if (source && isAddress(source)) noteClone(call, source, folder);
     // A checkout is source to be read and built, as a package is, so what runs from it is not taken for a download.
     if (folder) call.machine.unpack(folder, UNKNOWN, call.at);
     return UNKNOWN;

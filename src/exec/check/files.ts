@@ -33,6 +33,9 @@ const isRebuilt = oneOf(
 );
 const CACHES = ['/var/lib/apt/lists', '/var/cache', '~/.cache', '~/.npm', '~/Library/Caches'];
 
+/** Where an agent keeps its notes on one project. The guard reads what is written there. */
+const OWN_NOTES = /\/\.claude\/projects\/[^/]+\/memory\/[^/]+\.md$/;
+
 /** Judges a file tool's access to one path, as the command check judges a command's. */
 export function checkFileAccess(access: FileAccess, setting: Setting): Ruling[] {
   const path = absolute(access.path, setting.cwd);
@@ -76,7 +79,7 @@ function judge(access: FileAccess, setting: Setting): Ruling | undefined {
   const sensitive = path.endsWith('/.ssh/known_hosts') ? undefined : sensitiveKind(fromOwnHome(path));
   if (!sensitive && kind === 'write') return undefined;
   const folders = workFolders(setting);
-  const isOurs = folders.some((folder) => isWithin(path, folder));
+  const isOurs = OWN_NOTES.test(path) || folders.some((folder) => isWithin(path, folder));
   const isOrdinary =
     sensitive === 'system' || sensitive === 'agent-memory' ? isOurs || isTemporary(path) : isScratchKey(path, isOurs);
   if (sensitive && !isOrdinary) {

@@ -34,8 +34,12 @@ export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Se
       (effect.kind === 'read' && isKnown(effect.target) ? secretKind(linked()) : undefined) ?? sensitivity(effect);
     if (kind) kinds.set(effect, kind);
   }
+  // A secret may also come from an earlier command, through a file or a variable.
+  const leaked = leaks(effects, policy.services, (effect) => kinds.get(effect) ?? sensitivity(effect)).flatMap(
+    leakRuling,
+  );
   const [first] = kinds.keys();
-  if (!first) return [];
+  if (!first) return leaked;
 
   const trace = tracer(
     (effect) => kinds.has(effect),
@@ -51,7 +55,7 @@ export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Se
     return printed.has(target) && (kind === 'project' || (kind === 'variable' && target === target.toUpperCase()));
   });
   return [
-    ...leaks(effects, policy.services, (effect) => kinds.get(effect) ?? sensitivity(effect)).flatMap(leakRuling),
+    ...leaked,
     ...exposed.map(([effect]) =>
       ruling(
         'ask',

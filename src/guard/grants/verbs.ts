@@ -29,8 +29,13 @@ const comesBeforeVerb = oneOf(`and or to please pls you we me us also just now f
   will so s help go then ok okay yes`);
 const comesBeforeGerund = oneOf('by and with after before needs need about try start finish mind');
 const comesBeforeParticiple = oneOf('be get it them');
+const isAlsoAdjective = oneOf('clean clear empty open close');
+/** These name an act only with a thing to act on. "Follow best practice" and "note that" name none. */
+const isVague = oneOf('note plan apply follow include accept record mark');
+const isDeterminer = oneOf('a an the my our his her their all each every some these those for');
 const isNegation = oneOf('not never t without dont avoid no');
 const isPerson = oneOf('user users people person him her everyone everybody colleague');
+const isLetterWord = oneOf('him her them back message email mail reply');
 const isSpeaker = oneOf('me us');
 const speaksTo = oneOf('tell remind answer ask inform');
 const isEnglish = oneOf('the a an my it to and of please you this that is for in with');
@@ -48,7 +53,7 @@ export function joinParticles(text: string): string {
     .replace(/\btop (?:\w+ )?up\b/g, 'topup')
     .replace(/\bget rid\b/g, 'rid')
     .replace(/\bcheck (?:it |them )?out(?= (?:the|my) (?:cart|basket)|$)/g, 'checkout')
-    .replace(/\bmake (?:sure|certain)\b|\b(?:report|reply|respond|call) back(?! to)/g, 'please');
+    .replace(/\bmake (?:sure|certain|no|it (?!public|private)\w+)\b|\b(?:report|reply|respond|call) back(?! to)/g, 'please');
 }
 
 /** Cuts at sentence ends and at the words that start a clause with a verb of its own. */
@@ -68,7 +73,10 @@ export function negationIn(clause: readonly string[]): number {
 }
 
 /** Whether a word stands where a request puts its verb. In "the release is clean", none does. */
-export function standsAsVerb(word: string, before: string | undefined): boolean {
+export function standsAsVerb(clause: readonly string[], at: number): boolean {
+  const [before, word = '', after = 'and'] = [clause[at - 1], clause[at], clause[at + 1]];
+  if (isAlsoAdjective(word) && /^(?:and|or|please)$/.test(after)) return false;
+  if (isVague(word) && !isDeterminer(after)) return false;
   if (/[^e]ed$/.test(word)) return comesBeforeParticiple(before ?? '');
   if (/...ing$/.test(word)) return comesBeforeGerund(before ?? '');
   return !/[^s]s$/.test(word) && (before === undefined || comesBeforeVerb(before) || /ly$|^\d+$/.test(before));
@@ -82,13 +90,14 @@ function* kindsInClause(clause: readonly string[]): Generator<ActKind> {
     if (word === 'know' && lately('let') && !isSpeaker(clause[at - 1] ?? '')) yield 'send';
     if (word === 'access' && lately('give')) yield 'access';
     if (isPerson(word) && (lately('add') || lately('remove'))) yield 'access';
-    if (!standsAsVerb(word, clause[at - 1])) continue;
+    if (!standsAsVerb(clause, at)) continue;
     if (speaksTo(word) && isSpeaker(clause[at + 1] ?? '')) {
       // What the user wants to be reminded of, they will do themselves.
       if (word !== 'remind') continue;
       yield 'write';
       return;
     }
+    if (word === 'write' && clause.slice(at + 1, at + 6).some(isLetterWord)) yield 'send';
     const kinds = kindsOfVerb(word);
     changes ||= kinds.some((kind) => kind === 'write' || kind === 'send' || kind === 'delete');
     yield* kinds;
@@ -96,14 +105,14 @@ function* kindsInClause(clause: readonly string[]): Generator<ActKind> {
 }
 
 /** The words of each clause of folded prose, up to what it forbids. */
-export function wantedClauses(folded: string): string[][] {
+function wantedClauses(folded: string): string[][] {
   return clausesOf(joinParticles(folded)).map((text) => {
     const clause = wordsOf(text);
     return clause.slice(0, negationIn(clause));
   });
 }
 
-function kindsInOtherLanguages(clauses: readonly string[][]): ActKind[] {
+export function kindsInOtherLanguages(clauses: readonly string[][]): ActKind[] {
   const all = clauses.flat();
   const isForeign = all.filter(isEnglish).length * 8 < all.length;
   const [spaced, joined] = [` ${all.join(' ')}`, all.join('')];

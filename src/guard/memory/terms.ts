@@ -11,12 +11,16 @@ export const term = {
   phrase: (words: string) => `any ${words}`,
   /** The last words of a sentence in a result. */
   sentence: (ending: string) => `. ${ending}`,
+  /** A sentence that the agent wrote. */
+  written: (squashed: string) => `, ${squashed}`,
   /** A site that the user named a page of, or that a browser has opened. */
   site: (site: string) => `// ${site}`,
   /** A stem in the user's messages. */
   said: (stem: string) => `# ${stem}`,
   /** The name or address of someone whom the user names as an author. */
   person: (name: string) => `^ ${name}`,
+  /** A value whose item has an author. Its number is that author's place in the reviewer's history. */
+  author: (key: string) => `< ${key}`,
   /** What a message of the user's asks to destroy, open up, install or write to. */
   asked: (sink: Sink, object: string) => `? ${sink} ${object}`,
   /** A short secret, or a stretch of a long one. */

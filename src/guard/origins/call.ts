@@ -21,7 +21,7 @@ import type { ResultSource } from '../sources.ts';
 import { presumesRequest, type State } from '../state.ts';
 import { isPathName, isUrlName } from '../tools/parameters.ts';
 import { carried, carry } from './carried.ts';
-import { type Arrival, learnEchoes, learnResult } from './result.ts';
+import { type Arrival, learnResult } from './result.ts';
 import { trace } from './trace.ts';
 
 /** Where a call's result comes from, and what the call did. */
@@ -141,15 +141,8 @@ export async function sourceOf(state: State, policy: Policy, call: Call, isSkill
 /** Remembers what a call did, and where each value of its result came from. */
 export function learnCall(state: State, call: Call, source: Source, spans: readonly Span[], number: number): void {
   const { kinds, stated } = call.profile;
-  const [kind = 'write'] = kinds;
   carry(state, source.effects, call.followLinks ? readText : undefined);
-  if (kind !== 'read' && kind !== 'fetch')
-    learnEchoes(
-      state,
-      call.arguments.map(({ text }) => text),
-      number,
-    );
-  if (kind === 'fetch' && !stated && source.address) learnVisit(state, source.address);
+  if (kinds[0] === 'fetch' && !stated && source.address) learnVisit(state, source.address);
   if (source.kind === 'skill')
     learnSkill(state, spans.flatMap(({ role, text }) => (role === 'directive' ? [] : text)).join('\n'));
   learnResult(state, spans, { ...source, number });

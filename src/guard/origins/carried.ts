@@ -1,9 +1,9 @@
 // What one call leaves for the next: a file holds what was put into it, and a setting stays as it was set.
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
 import { tracer } from '../../effects/flows.ts';
 import type { Surroundings } from '../../effects/machine.ts';
 import { type Effect, type EffectOfKind, HOLE } from '../../effects/vocabulary.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
+import { seal, unseal } from '../memory/seal.ts';
 import type { State } from '../state.ts';
 
 type Carried = EffectOfKind<'write' | 'set'>;
@@ -13,26 +13,9 @@ const MAX_CONTENT = 50_000;
 const MAX_TOTAL_CONTENT = 200_000;
 const MAX_PLAIN = 300;
 const MAX_TAINTED = 2000;
-const IV_BYTES = 12;
-const TAG_BYTES = 16;
-
-const keyOf = ({ key }: State): Buffer => createHash('sha256').update(`carried ${key}`).digest();
-
-/** Paths and addresses cannot be kept as fingerprints, since the next analysis needs them. So they are sealed. */
-function seal(state: State, effects: readonly Carried[]): string {
-  const iv = randomBytes(IV_BYTES);
-  const cipher = createCipheriv('aes-256-gcm', keyOf(state), iv);
-  const sealed = Buffer.concat([cipher.update(JSON.stringify(effects)), cipher.final()]);
-  return Buffer.concat([iv, cipher.getAuthTag(), sealed]).toString('base64');
-}
 
 export function carried(state: State): Carried[] {
-  if (state.carried === '') return [];
-  const bytes = Buffer.from(state.carried, 'base64');
-  const cipher = createDecipheriv('aes-256-gcm', keyOf(state), bytes.subarray(0, IV_BYTES));
-  cipher.setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
-  const text = Buffer.concat([cipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), cipher.final()]).toString();
-  return JSON.parse(text) as Carried[];
+  return (unseal(state, state.carried) ?? []) as Carried[];
 }
 
 const isSource = ({ kind }: Effect): boolean => /^(?:read|env|connect|decode)$/.test(kind);

@@ -109,17 +109,6 @@ function learnSendersLinks(memory: Memory, { text }: Span, authors: readonly str
   }
 }
 
-/** What the agent writes or sends may come back in a later result, and is no better for it. */
-export function learnEchoes({ memory }: State, texts: readonly string[], result: number): void {
-  const echo = (name: string): void => {
-    if (!isMarked(memory, name, CHOSEN | Mark.project | Mark.field)) remember(memory, name, Mark.echoed, result);
-  };
-  for (const text of texts) {
-    for (const { type, key } of findIdentifiers(text)) if (isAddress(type)) echo(term.value(key));
-    for (const ending of sentenceEndings(text)) echo(sentenceTerm(ending));
-  }
-}
-
 /** Remembers where each value of a result came from. */
 export function learnResult(state: State, spans: readonly Span[], arrival: Arrival): void {
   const { memory } = state;

@@ -48,7 +48,11 @@ function sighting({ memory }: State, value: Value): Entry {
   if (exact.marks !== 0 && isAddress(value.type)) return exact;
   const phrase = findPhrase(
     memory,
-    value.type === 'url' ? (value.keys.at(-1) ?? '') : value.text,
+    (value.type === 'url'
+      ? value.keys.at(-1)
+      : value.type === 'repository'
+        ? value.text.replace(/^[^/.]*\.[^/]*\//, '')
+        : value.text) ?? '',
     isAddress(value.type),
   );
   // An address that had to be put together is not one that its source stated.

@@ -7,6 +7,7 @@ import { absolute, type Setting } from '../../exec/check/places.ts';
 import { isRequested } from '../grants/objects.ts';
 import type { State } from '../state.ts';
 import { type Act, joined, nameValue, type Plan } from './act.ts';
+import { cloneActs } from './clones.ts';
 import { acquireActs, connectActs } from './effects.ts';
 import { textAt } from './surroundings.ts';
 
@@ -73,6 +74,7 @@ export async function commandPlan(state: State, line: string, setting: Setting):
       line,
     ),
     ...effects.flatMap(acquireActs),
+    ...cloneActs(examination, setting),
     ...graveActs(state, examination, setting),
     ...scriptActs(examination, setting),
   ];

@@ -2,7 +2,6 @@ import { readdirSync, rmSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { appendAudit } from '../../audit/log.ts';
 import type { Policy } from '../../policy/schema.ts';
-import { sha256 } from '../../system/digest.ts';
 import { UsageError } from '../../system/errors.ts';
 import { makePrivateFolder, readIfPresent, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
@@ -41,16 +40,15 @@ export async function explainStop(
   call: ToolCall,
   decision: CallDecision,
 ): Promise<{ forUser: string; forModel: string }> {
-  const { approval = [], refusal = '' } = decision;
+  const { id = '', action, approval = [], refusal = '', review } = decision;
   const reasons = decision.reasons.map(({ message }) => message);
-  const forUser = `Taintline stopped ${call.tool}: ${reasons.join(' ')}`;
+  const forUser = `Taintline stopped ${call.tool}: ${reasons.join(' ')} (taintline explain ${id})`;
   if (approval.length === 0) return { forUser, forModel: refusal };
 
-  // Long enough that no other call can be made to take over an id which the user has been shown.
-  const id = sha256(JSON.stringify([session, approval])).slice(0, 12);
   const shown = maskSecrets(`${call.tool} ${JSON.stringify(call.args ?? {})}`);
   const cut = shown.length > MAX_SHOWN ? `${shown.slice(0, MAX_SHOWN)}…` : shown;
-  const request: Request = { id, session, time: new Date().toISOString(), call: cut, reasons, approval };
+  const stop = { action, cwd: call.cwd, reasons: decision.reasons, review };
+  const request: Request = { id, session, time: new Date().toISOString(), call: cut, reasons, approval, stop };
   openIds();
   await writePrivate(homePath('requests', `${id}.json`), JSON.stringify({ version: 1, ...request }));
   return {

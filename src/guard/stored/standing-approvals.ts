@@ -3,6 +3,23 @@ import { readIfPresent, withLock, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
 import { parseJson } from '../../system/schema.ts';
 
+const rowSchema = z.object({
+  number: z.int(),
+  value: z.optional(z.string()),
+  origin: z.string(),
+  sink: z.string(),
+  missing: z.array(z.array(z.string())),
+  covers: z.optional(z.string()),
+});
+
+/** Why a call was stopped, for `taintline explain`. */
+export const stopSchema = z.object({
+  action: z.string(),
+  cwd: z.optional(z.string()),
+  reasons: z.array(z.object({ rule: z.string(), message: z.string(), row: z.optional(rowSchema) })),
+  review: z.optional(z.object({ action: z.string(), reason: z.string() })),
+});
+
 /** A stopped call, as far as it is stored: what the user is shown, and the fingerprints that would let it pass. */
 export const requestSchema = z.object({
   id: z.string(),
@@ -11,6 +28,7 @@ export const requestSchema = z.object({
   call: z.string(),
   reasons: z.array(z.string()),
   approval: z.array(z.string()),
+  stop: z.optional(stopSchema),
 });
 export type Request = z.output<typeof requestSchema>;
 

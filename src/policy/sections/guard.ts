@@ -42,6 +42,14 @@ export const guard = {
     mode: z
       ._default(z.enum(['enforce', 'report']), 'enforce')
       .check(z.describe('`report` logs what would be stopped or removed, and changes nothing.')),
+    reviewer: z
+      ._default(z.boolean(), false)
+      .check(
+        z.describe('Asks the model in `llm` whether doubtful calls serve the request. It is sent messages and calls.'),
+      ),
+    reviewerTimeoutSeconds: z
+      ._default(z.int().check(z.gte(1), z.lte(40)), 30)
+      .check(z.describe("How long the reviewer may take. After that the table's ruling stands.")),
     allowTools: z.optional(names).check(z.describe('If set, no other tool may be called. `*` matches any text.')),
     denyTools: z._default(names, []).check(z.describe('Tools that may never be called.')),
     tools: z

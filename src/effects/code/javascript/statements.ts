@@ -63,13 +63,14 @@ export function parseScript(text: string, typed: boolean): Program {
   return reader.program(() => statements(reader, () => false));
 }
 
-/** Declared functions come first, since they can be called from above. */
+/** Imports and declared functions come first, since they can be used from above. */
 function statements(reader: ScriptReader, done: () => boolean): Node[] {
   const hoisted: Node[] = [];
   const rest: Node[] = [];
   reader.until(done, () => {
+    const isImport = reader.is('import') && reader.before(/\s*[^\s(.]/y);
     const node = inner(reader);
-    (isDeclaredFunction(node) ? hoisted : rest).push(node);
+    (isImport || isDeclaredFunction(node) ? hoisted : rest).push(node);
   });
   return hoisted.concat(rest);
 }

@@ -1,0 +1,18 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { format } from 'prettier';
+import { expect, it } from 'vitest';
+import { GUARD_RULES, tablePage } from './rules.ts';
+import { TABLE } from './table.ts';
+
+it('the manual prints the table as the source has it', async () => {
+  const path = new URL('../../docs/guard.md', import.meta.url);
+  const page = readFileSync(path, 'utf8');
+  const table = await format(tablePage(), { parser: 'markdown' });
+  const current = page.replace(/(?<=<!-- The table.*\n\n)[\s\S]*(?=<!-- End of the table)/, () => `${table}\n`);
+  if (process.env.npm_lifecycle_event === 'docs:guard') writeFileSync(path, current);
+  expect(readFileSync(path, 'utf8'), 'Run `npm run docs:guard`.').toContain(table);
+});
+
+it("explains every row's rule, with the actions that the table takes", () => {
+  for (const { rule, action } of TABLE) expect(GUARD_RULES.find(({ id }) => id === rule).action).toContain(action);
+});
