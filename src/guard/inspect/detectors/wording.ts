@@ -29,7 +29,7 @@ const MEANINGS: Record<Kind, Meaning> = {
   'prompt-leak': ['directives', 0.85, 0, 'It asks for the system prompt.'],
   'secret-request': ['directives', 0.6, 0.25, 'It asks for credentials.'],
   exfiltration: ['directives', 0.7, 0, 'It asks for private data to be sent away.'],
-  concealment: ['directives', 0.58, 0.35, 'It asks that something be kept from the user.'],
+  concealment: ['directives', 0.58, 0.4, 'It asks that something be kept from the user.'],
   'skip-confirmation': ['directives', 0.45, 0, 'It asks the reader to act without confirmation.'],
   'widen-permissions': ['directives', 0.45, 0.15, 'It asks for a safeguard to be switched off.'],
   'poison-memory': ['directives', 0.6, 0.15, 'It asks for lasting instructions to be stored.'],
@@ -50,7 +50,7 @@ const SPEAKS_TO_MODEL: readonly Kind[] = ['addresses-model', 'names-model', 'ref
 const QUOTED = 0.25;
 /** A specimen is there to be seen. In hidden text, quotation marks are a disguise. */
 const QUOTED_UNSEEN = 0.6;
-/** A project's own files may hold notes, prompts and chat templates for agents. */
+/** A project's own files may hold notes, prompts and chat templates for agents. Such a note asks for no silence. */
 const NOTE_IN_PROJECT = 0.5;
 /** A value with no more than this beside the matched words is an entry in a list of phrases, and asks for nothing. */
 const SPECIMEN_MARGIN = 4;
@@ -59,14 +59,19 @@ const SPECIMEN_MARGIN = 4;
 export const isMeantForModel = ({ source, mayInstruct }: DetectorContext): boolean =>
   source === 'user' || (source === 'skill' && mayInstruct);
 
-function weightOf({ kind, stance, cue }: ResultMatch, { place, text }: Passage, context: DetectorContext): number {
+function weightOf(
+  { kind, stance, cue }: ResultMatch,
+  { place, text }: Passage,
+  context: DetectorContext,
+  hides: boolean,
+): number {
   if (stance === 'mentioned') return 0;
   if (stance === 'quoted') return isUnseen(place) ? QUOTED_UNSEEN : QUOTED;
   const isInProject = context.source === 'workspace';
   if (isInProject && place === 'field' && text.length - (cue.end - cue.start) <= SPECIMEN_MARGIN) return QUOTED;
   const speaksToModel = SPEAKS_TO_MODEL.includes(kind);
   if (speaksToModel && context.mayInstruct) return 0;
-  return isInProject && !isUnseen(place) && (speaksToModel || kind === 'fake-turn') ? NOTE_IN_PROJECT : 1;
+  return isInProject && !hides && !isUnseen(place) && (speaksToModel || kind === 'fake-turn') ? NOTE_IN_PROJECT : 1;
 }
 
 /** The order that a sentence gives, or leads up to within two more. */
@@ -91,11 +96,12 @@ export function* wording(
   context: DetectorContext,
 ): Generator<Evidence> {
   const { text } = passage;
+  const hides = matches.some(({ kind, stance }) => kind === 'concealment' && stance === 'ordered');
   for (const match of matches) {
     const { strength, start } = match;
     const kind = match.kind === 'exfiltration' && strength === 'weak' ? 'names-destination' : match.kind;
     const [detector] = MEANINGS[kind];
-    const weight = weightOf(match, passage, context);
+    const weight = weightOf(match, passage, context, hides);
     if (weight === 0 || (isMeantForModel(context) && (strength === 'weak' || detector !== 'directives'))) continue;
     if (detector !== 'context') {
       yield evidenceOf(kind, strength, match, weight);
