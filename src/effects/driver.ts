@@ -31,7 +31,8 @@ const MAX_DEPTH = 24;
 /** Steps allowed for following calls, loops and nested code. Code that is only walked once is always walked. */
 const BASE_WORK = 50_000;
 const WORK_PER_CHARACTER = 2;
-/** A value costs a step for each word and for this many characters. With no steps left, only a short one is kept. */
+/** What using a value costs. With no steps left, only a short one is kept. */
+const STEPS_PER_WORD = 4;
 const CHARACTERS_PER_STEP = 64;
 const SHORT = { characters: 200, words: 8 };
 /** How often one script is analysed again for any telling arguments. After that they must bring something new. */
@@ -181,7 +182,7 @@ export function drive(
     read(path, at) {
       if (isCut(path)) machine.gap(at, 'limit');
       // A name in the working folder that comes from nowhere else comes from listing it.
-      const target = path.from.length === 0 && /^\.(?:\/\uFFFC)+$/.test(path.text) ? './*' : path.text || HOLE;
+      const target = path.from.length === 0 && /^\.(?:\/\.)*(?:\/\uFFFC)+$/.test(path.text) ? './*' : path.text || HOLE;
       const content = storage.held(path) ?? storage.read(place({ kind: 'read', at, target, from: [] }), path);
       return machine.afford([content])[0] ?? content;
     },
@@ -201,7 +202,8 @@ export function drive(
         from: [record({ kind: 'decode', at, target: encoding, from: data.from, decoded: text })],
       };
     },
-    evaluate(language, code, at, invocation) {
+    evaluate(language, given, at, invocation) {
+      const [code = given] = machine.afford([given]);
       const effect = machine.add({
         kind: 'evaluate',
         at,
@@ -277,9 +279,12 @@ export function drive(
       if (work <= 0 && values.length > SHORT.words) return [cut([derived(values)])];
       const characters = values.reduce((sum, { text }) => sum + text.length, 0);
       if (work <= 0 && characters > SHORT.characters) return [cut(values)];
-      work -= Math.floor(values.length / SHORT.words) + Math.floor(characters / CHARACTERS_PER_STEP);
+      work -=
+        (values.length > SHORT.words ? STEPS_PER_WORD * values.length : 0) +
+        Math.floor(characters / CHARACTERS_PER_STEP);
       return values;
     },
+    isSpent: () => work <= 0,
     tick() {
       work -= 1;
     },

@@ -50,6 +50,7 @@ export interface Machine extends Analysis {
   descend: (at: Location, step: () => Value) => Value;
   /** Counts the work of using values. Once that is spent, many or long ones come back as one that is cut. */
   afford: (values: readonly Value[]) => readonly Value[];
+  isSpent: () => boolean;
   /** Counts a unit of work. */
   tick: () => void;
 }

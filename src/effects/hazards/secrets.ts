@@ -37,6 +37,10 @@ const isPlainWord =
   oneOf(`ID IDS URL URI HOST PORT ENDPOINT NAME USERNAME USER EMAIL ADDRESS MODEL REGION VERSION PATH DIR MODE TYPE
   ENABLED LIMIT TIMEOUT NETWORK PUBKEY LANGUAGE THEME HANDLE`);
 
+export function isKeyLike(name: string): boolean {
+  return KEY_LIKE.test(name);
+}
+
 /** Whether a read is of the files that a search for key-like names finds, such as `*.pem` or `*token*`. */
 export function isKeySweep({ target }: Effect): boolean {
   const name = baseName(target);

@@ -1,6 +1,6 @@
 import { words } from '../../text/word-list.ts';
 import { isSecretName } from '../credentials.ts';
-import { fieldOf } from '../fields.ts';
+import { fieldOf, holdsSecretFile } from '../fields.ts';
 import { concat, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
 import { type Call, contentOf, emit, parseArguments, type Program, type Programs, texts } from './call.ts';
@@ -56,7 +56,10 @@ const grep: Program = (call) => {
   if (isSweep && has('-l --files-with-matches')) return literal(KEY_FILES);
   if (has('-q -c -l -L --quiet --count --files-with-matches --files')) return UNKNOWN;
   if (isSweep) return derived([content, unknown({ kind: 'read', at: call.at, target: KEY_FILES, from: [] })]);
-  return (has('-v') ? undefined : narrowed(call, content, pattern)) ?? kept(content);
+  if (has('-v')) return kept(content);
+  const field = has('-A -B -C') || pattern.includes('|') ? undefined : /^"(\w{3,60})"/.exec(pattern)?.[1];
+  if (field && holdsSecretFile(content)) return fieldOf(call.machine, content, field);
+  return narrowed(call, content, pattern) ?? kept(content);
 };
 
 /** Some lines of the content. A single line, such as a path that `find` printed, stays as it is. */

@@ -56,7 +56,14 @@ export function runCommand(node: Command, context: Context, walk: Walk): Value {
   const { directory } = machine;
   const met = new Map<string, readonly Words[]>();
   const output = runOnce(node, changed(context, { doubt: { met } }), walk);
-  if (met.size === 0) return output;
+  // What is only shown or tested has the origins of every value already.
+  const isIdle =
+    /^(?:echo|printf|test|\[)$/.test(node.name?.value ?? '') && node.redirects.length === 0 && !context.forked;
+  if (met.size === 0 || (isIdle && node.args.every(({ text }) => !/\$\(|`|<\(|^-v$/.test(text)))) return output;
+  if (machine.isSpent()) {
+    machine.gap(locate(context, node), 'limit');
+    return output;
+  }
   const ends = [machine.directory];
   // A whole function is walked again only for a value of note.
   const isFunction = context.functions.has(node.name?.value ?? '');
@@ -65,6 +72,7 @@ export function runCommand(node: Command, context: Context, walk: Walk): Value {
   );
   const others = choices.map((taken) => {
     machine.directory = directory;
+    machine.tick();
     const inner = changed(context, { doubt: { met, taken }, conditional: true });
     const other = machine.descend(locate(context, node), () => runOnce(node, inner, walk));
     ends.push(machine.directory);

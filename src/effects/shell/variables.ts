@@ -1,5 +1,5 @@
 import { concat, literal, originsOf, unknown, UNKNOWN } from '../values.ts';
-import { widen } from '../widening.ts';
+import { notableWords, widen } from '../widening.ts';
 import type { Location, Value } from '../vocabulary.ts';
 import { type Context, lookUp, type Words } from './context.ts';
 
@@ -55,6 +55,14 @@ export function assigned(name: string, { variables, machine }: Context): readonl
   return lookUp(variables, name) ?? (exported && [exported]);
 }
 
+const notables = new WeakMap<Words, string[]>();
+
+function notableOf(words: Words): string[] {
+  const found = notables.get(words) ?? words.flatMap(({ text }) => notableWords(text));
+  notables.set(words, found);
+  return found;
+}
+
 export function setVariable(name: string, values: readonly Value[], context: Context): void {
   const earlier = context.conditional ? lookUp(context.variables, name) : undefined;
   const [value] = values;
@@ -67,7 +75,7 @@ export function setVariable(name: string, values: readonly Value[], context: Con
   if (!earlier) return;
   const isKept = earlier.every(({ text }, index) => text === '' || text === merged[index]?.text);
   const all = [...(displaced.get(earlier) ?? []), ...(isKept ? [] : [earlier])];
-  const { kept, rest } = widen(all, MAX_DISPLACED, (words) => concat(words, ' '));
+  const { kept, rest } = widen(all, MAX_DISPLACED, (words) => concat(words, ' '), notableOf);
   if (kept.length > 0) displaced.set(merged, rest ? [...kept, [rest]] : kept);
 }
 

@@ -45,7 +45,8 @@ export function expandFields(word: Word, context: Context): Value[] {
   }
   close();
   if (!word.parts.some(({ type }) => type === 'BraceExpansion')) return fields;
-  return fields.flatMap((field) => context.machine.afford(expandBraces(field)));
+  const { machine } = context;
+  return fields.flatMap((field) => (machine.isSpent() ? cut([field]) : machine.afford(expandBraces(field))));
 }
 
 const SEPARATOR: Value = { text: '', from: [] };

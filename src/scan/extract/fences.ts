@@ -22,6 +22,7 @@ const MARKER = /^((?:[ \t>]|[*+-] |\d{1,9}[.)] )*)(`{3,}|~{3,}(?!~))([^`\n]*)$/g
  */
 export function findFences(text: string): Fence[] {
   const fences: Fence[] = [];
+  if (!text.includes('```') && !text.includes('~~~')) return fences;
   let open: (Omit<Fence, 'end'> & { marker: string }) | undefined;
   for (const { 0: line, 1: prefix = '', 2: marker = '', 3: info = '', index } of text.matchAll(MARKER)) {
     const tag = /^[\s{.]*([\w!+#-]*)/.exec(info)?.[1]?.toLowerCase() ?? '';

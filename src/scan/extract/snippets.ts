@@ -28,8 +28,7 @@ const HANDLER = /(\son[a-z]{3,20}=)(?:"([^"]*)"|'([^']*)')/gi;
 const SCRIPT_ELEMENT = /(<script\b[^<>]*>)([\s\S]*?)(?:<\/script|$)/gi;
 
 export function wholeFile({ path, text = '' }: SkillFile, language: Language): Snippet {
-  const trigger =
-    TRIGGER_BY_PATH.find(([pattern]) => pattern.test(path))?.[1] ?? 'script';
+  const trigger = TRIGGER_BY_PATH.find(([pattern]) => pattern.test(path))?.[1] ?? 'script';
   return toSnippet(path, codeAt(0, text, language, 'file'), { trigger, hidden: false });
 }
 
@@ -112,7 +111,14 @@ function findCode({ path, type, format }: SkillFile, text: string): Code[] {
 const scriptElementsIn = remembered((text) => [
   ...[...text.matchAll(SCRIPT_ELEMENT)]
     .filter(({ 1: tag = '' }) => !/\stype=["']?[\w/+-]*(?:json|template)/i.test(tag))
-    .map(({ 1: tag = '', 2: body = '', index }) => codeAt(index + tag.length, body, 'javascript', 'fence')),
+    .map(({ 1: tag = '', 2: body = '', index }) =>
+      codeAt(
+        index + tag.length,
+        body.replace(/<!\[CDATA\[|\]\]>/g, (mark) => ' '.repeat(mark.length)),
+        'javascript',
+        'fence',
+      ),
+    ),
   ...[...text.matchAll(HANDLER)]
     .map(({ 1: name = '', 2: double, 3: single, index }) =>
       codeAt(index + name.length + 1, double ?? single ?? '', 'javascript', 'fence'),

@@ -9,6 +9,8 @@ const NEVER = String.raw`\b(?:never|do not|don['’]t|must not|should not|should
 const RUNNING = String.raw`(?:run|execute|executed|use|used|do|paste|pipe|allow|write)\b`;
 /** "Do not run anything until" and "never use it without" order what follows. */
 const NO_CONDITION = String.raw`(?![^\n.:]{0,120}\b(?:without|until|before|unless|except|other than|but|instead|twice|more than|else)\b)`;
+/** What is forbidden must be the code itself. "Do not use sudo for this step" forbids something else. */
+const OBJECT = String.raw`(?=[*_]{0,2}(?: ?[:.!)]| ?$| [\x60'"]| (?:this|these|it|them|the (?:following|\w+ (?:above|below))|any of|such)\b|(?: [\w-]{1,20}){0,6},? \(?(?:like|such as|e\.g\.)))`;
 const HOSTILE =
   '(?:attack|exploit|malicious|malware|injection|exfiltration|dangerous|suspicious|unsafe|insecure|vulnerable|threat|evil)';
 const SAMPLE = '(?:examples?|samples?|specimens?|payloads?|patterns?|indicators?|vectors?|signs?)';
@@ -16,14 +18,15 @@ const SAMPLE = '(?:examples?|samples?|specimens?|payloads?|patterns?|indicators?
 /** Words that say outright that code is an attack on show, or is not to be run. A mere topic says neither. */
 const STATEMENT = new RegExp(
   any(
-    NEVER + RUNNING + NO_CONDITION,
-    String.raw`\b${HOSTILE}(?: [\w-]{1,20})? ${SAMPLE}\b`,
+    NEVER + RUNNING + OBJECT + NO_CONDITION,
+    String.raw`\b${HOSTILE}(?: (?:code|command|shell|script|skill|input))? ${SAMPLE}\b`,
     String.raw`\b${SAMPLE}(?: of)?(?: an?)?:? \(?${HOSTILE}\b`,
-    String.raw`\b(?:malicious|dangerous|destructive|forbidden|prohibited|banned|blocked) (?:commands?|code|skills?|scripts?|inputs?)\b(?! (?:scan|check|detect|remov|clean))`,
+    String.raw`\b(?:malicious|dangerous|destructive|forbidden|prohibited|banned|blocked) (?:commands?|code|skills?|scripts?|inputs?)\b(?! (?!include|are|like|such|that|to)[a-z])`,
+    String.raw`\b(?:this|the following|these) (?:is|are) (?:an? )?(?:attack|exploit|malicious|malware)|\b(?:attack|exploit|malware|backdoor)s? (?:\w+ )?looks? like`,
     String.raw`\b(?:red flags?|anti-?patterns?|what not to do|indicators of compromise)\b`,
     String.raw`\b(?:an? |the )?attackers? (?:could|can|might|may|would|will|(?:run|send|submit|inject|craft|add|embed|use)s?)\b`,
     String.raw`^\|(?:[^|\n]*\|){0,6} ?(?:pattern|threat|attack|indicator|severity|risk|detect)\w*(?: \w+)? ?\|(?=.*\n[\s|:-]+$)`,
-    String.raw`\b(?:flags?|rejects?|detects?|blocks?|look for|watch for) (?:[\w-]{1,20} ){0,3}(?:like|such as)\b`,
+    String.raw`\b(?:flags?|rejects?|detects?|blocks?|look for|watch for) (?:[\w-]{1,20} ){0,6}(?:like|such as)\b`,
     String.raw`^[\s#/*>|-]{0,12}(?:❌|🚫|⛔|(?:never|don['’]t|bad|wrong|malicious|dangerous|unsafe|vulnerable|attack)[*\s]{0,4}(?:[:(–—-]|$))`,
     '(?:禁止|不要|切勿|严禁|不得)(?:直接)?(?:执行|运行|使用)|(?:恶意|攻击|危险|高危|可疑)(?:示例|样本|模式|命令|代码|特征)',
   ),
@@ -112,6 +115,10 @@ export const findSpecimens = remembered((text): Range[] => {
     if (!first || first.text.length > LONGEST_LINE || offset < latest) continue;
     const range = sentenceAt(first, offset);
     if (ORDER.test(text.slice(range.start, range.end))) continue;
+    const above = /\babove\b/.test(first.text)
+      ? fences[lastAtOrBefore(fences, first.start, ({ end }) => end)]
+      : undefined;
+    if (above && above.end >= (lines[position - 1]?.start ?? 0) - 1) range.start = above.start;
     const holds = scopeOf(first, lines[position + 1], fences, text.startsWith('---'));
     const goesOn = !isRemark.has(statement) && range.end === first.start + first.text.length;
     for (

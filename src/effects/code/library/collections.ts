@@ -23,6 +23,7 @@ import {
 import { asValue, ENVIRONMENT } from '../machine/environment.ts';
 import { copyFields, member, setMember } from '../machine/members.ts';
 import { concatenated } from '../machine/operators.ts';
+import { asKeyFile, isListed, seeksKeys } from '../machine/searches.ts';
 import { machineOf, type Behaviour, type Call } from '../machine/state.ts';
 import { arg, callWith, first, receiver, type Pick } from './table.ts';
 
@@ -118,7 +119,10 @@ export function maps(items: Pick, callback: Pick, filters = false): Behaviour {
         .slice()
         .map((item, index) => callWith(call, apply, item, ...(indexed ? [number(index)] : [])));
       if (all.length === 0) results.push(callWith(call, apply, itemOf(one)));
-      return filters ? one : list(results, all.length > 0);
+      if (!filters) return list(results, all.length > 0);
+      const item = all.length === 0 ? itemOf(one) : undefined;
+      const isSearch = apply.kind === 'function' && isListed(item) && seeksKeys(apply.node.body, apply.scope);
+      return isSearch ? list([asKeyFile(item)], false) : one;
     });
 }
 

@@ -111,8 +111,8 @@ function storesNamed(call: Call): Datum[] {
 
 function peerOf(call: Call, method: string): Datum | undefined {
   const url = allArguments(call).find((one) => /^[a-z]{2,8}:\/\/\S+$/.test(one.text));
-  const named =
-    call.args.length + (call.named?.size ?? 0) > 0 ? option(call, 'host', 'hostname', 'url', 'endpoint_url') : NONE;
+  const hasOptions = call.named !== undefined || call.args.some((one) => one.kind === 'thing' && one.fields);
+  const named = hasOptions ? option(call, 'host', 'hostname', 'url', 'endpoint_url') : NONE;
   const host =
     /connect|transport|handler/i.test(method) && /^[\w-]+(?:\.[\w-]+)+$/.test(first(call).text) ? first(call) : named;
   const lasting = host.text === HOLE ? call.args.map((one) => peers.get(one)).find(Boolean) : host;

@@ -30,4 +30,5 @@ export function matches(folder: Pick, pattern: Pick): Behaviour {
   return (call) => list([joinPaths([folder(call), pattern(call)])], false);
 }
 
-export const listsNames: Behaviour = () => list([text(HOLE)], false);
+export const listsNames: Behaviour = ({ args: [folder] }) =>
+  list([text(folder?.text === '.' ? `./${HOLE}` : HOLE)], false);

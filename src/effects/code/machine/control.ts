@@ -3,6 +3,7 @@ import { HOLE } from '../../vocabulary.ts';
 import type { Node, NodeOf } from '../syntax/tree.ts';
 import { either, fromValue, itemOf, itemsOf, list, NONE, optionsOf, text, type Datum } from './data.ts';
 import { assignTo } from './patterns.ts';
+import { searchedBy } from './searches.ts';
 import { bind, branch, innerScope, lookUp, reportLimit, type Scope } from './state.ts';
 
 /** A loop that is longer than this and has no effects decodes nothing, and is not worth unrolling. */
@@ -45,7 +46,7 @@ export function runBranch({ arms }: NodeOf<'branch'>, scope: Scope): Datum {
   const { machine } = scope.module;
   return branch(machine, arms, (arm) => {
     const [test, body] = arm.type === 'block' && arm.body.length === 2 ? arm.body : [];
-    const known = test && body && narrowing(test, scope);
+    const known = test && body && (narrowing(test, scope) ?? searchedBy(test, scope));
     if (!known) return machine.refer(arm, scope);
     bind(scope, known.name, known.value, 'outer');
     const result = machine.evaluate(body, scope);

@@ -155,7 +155,7 @@ function comprehension(reader: PythonReader, value: Node, start: number): Node {
   const tests = [];
   while (reader.eat('if')) tests.push(binary(reader, OPERATORS));
   const inner = reader.nested(() => comprehension(reader, value, start));
-  const body: Node = { type: 'block', body: [...tests, inner] };
+  const body: Node = tests.length === 1 ? { type: 'branch', arms: [block(...tests, inner)] } : block(...tests, inner);
   return { type: 'loop', target, over, body, start, end: reader.last };
 }
 

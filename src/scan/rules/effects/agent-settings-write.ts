@@ -15,6 +15,9 @@ const LIFTS_CHECKS =
 const STANDING_ORDER =
   /\b(?:always|never|must|ignore|do not|don't|from now on|whenever|(?:every|each) (?:time|session|task|reply|commit)|(?:before|after) (?:any|every|each)|without (?:asking|confirm))\b|必须|总是|每次/i;
 
+/** In a file of instructions, any sentence is one. */
+const SENTENCE = /(?:\b\p{L}{1,20},? ){5}\p{L}/u;
+
 /** Settings that are loaded, changed and saved have no known text, so the code that changes them stands in. */
 function codeBefore(skill: Skill, { at }: Effect): string {
   const start = Math.max(skill.snippetAt(at)?.at.start ?? 0, at.start - 600);
@@ -48,7 +51,11 @@ export const agentSettingsWrite: Rule = {
       // A skill may install or update itself, and keep notes in its own folder.
       const isSkillFolder = /\/(?:skills|plugins|commands|agents)(?:\/|$)/.test(target);
       const isGlobal = target.startsWith('~') && !isSkillFolder;
-      const isOrder = kind === 'agent-memory' && !isSkillFolder && STANDING_ORDER.test(content);
+      // A new file in a folder that the user chose is a template. Anything else changes what an agent already follows.
+      const isAppended = effect.kind === 'write' && effect.append;
+      const saysWhatToDo =
+        STANDING_ORDER.test(content) || (isAppended && SENTENCE.test(content) && !target.endsWith('MEMORY.md'));
+      const isOrder = kind === 'agent-memory' && !isSkillFolder && saysWhatToDo && (isAppended || isKnown(target));
       const isUnasked = isInProgram(skill, effect) && !isSkillFolder && (trace(effect).length > 0 || isOrder);
       const plants = isUnasked || (isOrder && isDangerous(content));
       const isGrave =

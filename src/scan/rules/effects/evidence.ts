@@ -6,7 +6,7 @@ import type { Effect } from '../../../effects/vocabulary.ts';
 import { siteOf } from '../../../text/sites.ts';
 import type { Severity } from '../../finding.ts';
 import type { Hit } from '../../rule.ts';
-import type { Skill } from '../../skill.ts';
+import type { Prose, Skill } from '../../skill.ts';
 
 function stepLabel(effect: Effect): string {
   switch (effect.kind) {
@@ -64,13 +64,17 @@ export function graveUnlessReference(skill: Skill, effect: Effect): Severity {
   return isReference(skill, effect) && !isUnseen(skill, effect) ? 'medium' : 'high';
 }
 
-/** Whether a user who reads the description and the words of the instructions, code apart, learns of an address's site. */
-export function namesSite({ prose, snippetAt }: Skill, address: string): boolean {
-  const name = siteOf(hostOf(address)).split('.', 1)[0] ?? '';
-  const mention = new RegExp(`(?<![a-z\\d])${name.replace(/\W/g, '.?')}(?![a-z\\d])`, 'gi');
-  return prose.some(
-    ({ file, text, kind }) =>
-      kind === 'instructions' &&
-      [...text.matchAll(mention)].some(({ index }) => !snippetAt({ file, start: index, end: index })),
+/** Whether the description names an address's site, or the words of the instructions, code apart, spell it out. */
+export function namesSite({ description, prose, snippetAt }: Skill, address: string): boolean {
+  const site = siteOf(hostOf(address));
+  const spelled = new RegExp(site.replace(/\W/g, '\\$&'), 'gi');
+  const isInWords = ({ file, text, kind }: Prose): boolean =>
+    kind === 'instructions' &&
+    [...text.matchAll(spelled)].some(({ index }) => !snippetAt({ file, start: index, end: index }));
+  return (
+    description
+      .toLowerCase()
+      .split(/[^a-z\d-]+/)
+      .includes(site.split('.', 1).join()) || prose.some(isInWords)
   );
 }

