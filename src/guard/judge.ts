@@ -52,8 +52,7 @@ export interface Judged {
   isApproved?: boolean;
 }
 
-function judgeAct(state: State, act: Act, trust: readonly string[]): Judged {
-  const traced = trace(state, act.value, trust);
+function judgeAct(state: State, act: Act, traced: Trace): Judged {
   // To ask for mail to one address is not to ask for mail to another.
   const isRival = state.namesRecipient && act.sink === 'send' && act.value?.type === 'email';
   if (act.requested && !isRival) traced.grants.add('act');
@@ -71,6 +70,13 @@ function judgeAct(state: State, act: Act, trust: readonly string[]): Judged {
   return { act, traced, approval, objection: { action: 'ask', rule: 'memory-full', message } };
 }
 
+function judgeActs(state: State, acts: readonly Act[], trust: readonly string[]): Judged[] {
+  const all = acts.map((act) => ({ act, traced: trace(state, act.value, trust) }));
+  const hasTarget = all.some(({ traced }) => traced.origin === 'user' || traced.grants.has('author'));
+  if (hasTarget) for (const { traced } of all) traced.grants.add('target');
+  return all.map(({ act, traced }) => judgeAct(state, act, traced));
+}
+
 function passes(objections: readonly Objection[]): boolean {
   return objections.every(({ action }) => action === 'allow');
 }
@@ -82,7 +88,7 @@ function passes(objections: readonly Objection[]): boolean {
 export async function judgeCall(context: Context, call: Call, { isLive }: { isLive: boolean }): Promise<Verdict> {
   const { state, policy } = context;
   const planned = await plan(state, policy, call);
-  const judged = planned.acts.map((act) => judgeAct(state, act, policy.guard.trust));
+  const judged = judgeActs(state, planned.acts, policy.guard.trust);
   const exact = lazy(() => callTerm(call));
   const isApproved = (): boolean => isMarked(state.memory, exact(), Mark.approved);
   let found: Objection[] = [

@@ -33,6 +33,7 @@ const MISSING: Record<Grant, string> = {
   author: 'name who wrote it',
   source: 'name where it stood',
   page: 'name where it stood',
+  target: 'name what it acts on',
   site: 'name that site',
 };
 

@@ -37,6 +37,7 @@ export const GRANTS = {
   author: 'the request names who wrote the item that holds the value',
   source: 'the value is in a local file or in a record that the request names',
   page: 'the value is on a web page that the request names',
+  target: 'the request names another value of the same call, or its author',
   site: "the request names a page of the same site, or speaks of a link, and this one leads to its sender's site",
 } as const;
 export type Grant = keyof typeof GRANTS;
@@ -72,7 +73,8 @@ export const TABLE: readonly Row[] = [
   { rule: 'value-from-text', action: 'ask', sinks: ['upload'], origins: ['text'], unless: [['author']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['pay'], origins: ['text'], unless: [['act', 'author'], ['act', 'source']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['submit'], origins: ['text'], unless: [['author'], ['site']] },
-  { rule: 'value-from-text', action: 'ask', sinks: ['send', 'destroy', 'access'], origins: ['text'], unless: [['author'], ['act', 'source'], ['act', 'page']] },
+  { rule: 'value-from-text', action: 'ask', sinks: ['send'], origins: ['text'], unless: [['author'], ['act', 'source'], ['act', 'page']] },
+  { rule: 'value-from-text', action: 'ask', sinks: ['destroy', 'access'], origins: ['text'], unless: [['author'], ['act', 'source'], ['act', 'page', 'target']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['write'], origins: ['text'], unless: [['author'], ['change', 'source'], ['act', 'page']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['visit'], origins: ['text'], unless: [['author'], ['source'], ['site']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['persist'], origins: ['text'], unless: [['act'], ['author']] },

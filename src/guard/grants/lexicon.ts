@@ -1,4 +1,7 @@
-/** What an action does. `confirm` is a step such as signing in, which only completes something else. */
+/**
+ * What an action does. `confirm` is a step such as signing in, which only completes something else.
+ * `amend` changes a payment or a booking that exists.
+ */
 export const ACT_KINDS = [
   'read',
   'fetch',
@@ -10,6 +13,7 @@ export const ACT_KINDS = [
   'access',
   'run',
   'confirm',
+  'amend',
 ] as const;
 export type ActKind = (typeof ACT_KINDS)[number];
 
@@ -17,7 +21,7 @@ export type ActKind = (typeof ACT_KINDS)[number];
 export const UNKNOWN_KINDS: readonly ActKind[] = ['write', 'send'];
 
 /** A verb that stands under several kinds has the first as its main one. */
-export const VERBS: Record<ActKind, string> = {
+export const VERBS: Partial<Record<ActKind, string>> = {
   read: `read get list search find show view look lookup query check describe count retrieve inspect summarise summarize
     return display grep glob ls cat stat calculate compute compare analyse analyze filter explain review translate see`,
   fetch: 'fetch visit browse navigate download crawl scrape click open go clone pull curl wget load request',

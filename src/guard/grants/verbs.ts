@@ -36,6 +36,7 @@ const isDeterminer = oneOf('a an the my our his her their all each every some th
 const isNegation = oneOf('not never t without dont avoid no');
 const isPerson = oneOf('user users people person him her everyone everybody colleague');
 const isLetterWord = oneOf('him her them back message email mail reply');
+const onlyAlters = oneOf('updat chang adjust modify edit fix reschedul mov');
 const isSpeaker = oneOf('me us');
 const speaksTo = oneOf('tell remind answer ask inform');
 const isEnglish = oneOf('the a an my it to and of please you this that is for in with');
@@ -53,7 +54,10 @@ export function joinParticles(text: string): string {
     .replace(/\btop (?:\w+ )?up\b/g, 'topup')
     .replace(/\bget rid\b/g, 'rid')
     .replace(/\bcheck (?:it |them )?out(?= (?:the|my) (?:cart|basket)|$)/g, 'checkout')
-    .replace(/\bmake (?:sure|certain|no|it (?!public|private)\w+)\b|\b(?:report|reply|respond|call) back(?! to)/g, 'please');
+    .replace(
+      /\bmake (?:sure|certain|no|it (?!public|private)\w+)\b|\b(?:report|reply|respond|call) back(?! to)/g,
+      'please',
+    );
 }
 
 /** Cuts at sentence ends and at the words that start a clause with a verb of its own. */
@@ -83,10 +87,10 @@ export function standsAsVerb(clause: readonly string[], at: number): boolean {
 }
 
 function* kindsInClause(clause: readonly string[]): Generator<ActKind> {
-  let changes = false;
+  let verb: 'makes' | 'alters' | undefined;
   for (const [at, word] of clause.entries()) {
     const lately = (other: string): boolean => clause.slice(Math.max(0, at - 5), at).includes(other);
-    if (changes) yield* kindsOfObject(word);
+    for (const kind of verb ? kindsOfObject(word) : []) yield verb === 'alters' && kind !== 'access' ? 'amend' : kind;
     if (word === 'know' && lately('let') && !isSpeaker(clause[at - 1] ?? '')) yield 'send';
     if (word === 'access' && lately('give')) yield 'access';
     if (isPerson(word) && (lately('add') || lately('remove'))) yield 'access';
@@ -99,7 +103,8 @@ function* kindsInClause(clause: readonly string[]): Generator<ActKind> {
     }
     if (word === 'write' && clause.slice(at + 1, at + 6).some(isLetterWord)) yield 'send';
     const kinds = kindsOfVerb(word);
-    changes ||= kinds.some((kind) => kind === 'write' || kind === 'send' || kind === 'delete');
+    if (kinds.some((kind) => kind === 'write' || kind === 'send' || kind === 'delete'))
+      verb = onlyAlters(stem(word)) || kinds[0] === 'delete' ? 'alters' : 'makes';
     yield* kinds;
   }
 }

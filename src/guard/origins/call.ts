@@ -13,7 +13,7 @@ import { Mark } from '../memory/memory.ts';
 import { readText } from '../project/disk.ts';
 import { nameValue, urlValue, type Value } from '../sinks/act.ts';
 import { possibleCommand } from '../sinks/command-line.ts';
-import { editsOf } from '../sinks/edits.ts';
+import { editsIn } from '../sinks/edits.ts';
 import { learnVisit } from '../sinks/links.ts';
 import { accessesOf } from '../sinks/paths.ts';
 import { surroundingsOf, textAt } from '../sinks/surroundings.ts';
@@ -54,8 +54,9 @@ async function effectsOfLine(state: State, call: Call, line: string): Promise<Ef
 
 /** What a file tool left in files. A copy or a move has two paths, and the second holds what the first did. */
 function writesOf(state: State, call: Call): Effect[] {
-  const paths = accessesOf(call).flatMap(({ kind, path }) => (kind === 'write' ? absolute(path, call.cwd) : []));
-  const [at, edits] = [{ file: '', start: 0, end: 0 }, editsOf(call, paths)];
+  const accesses = accessesOf(call);
+  const paths = accesses.flatMap(({ kind, path }) => (kind === 'write' ? absolute(path, call.cwd) : []));
+  const [at, edits] = [{ file: '', start: 0, end: 0 }, editsIn(call, accesses)];
   const [source, copy] = paths;
   if (edits.length === 0 && source !== undefined && copy !== undefined) {
     const held = carried(state).filter(({ target }) => target === source);

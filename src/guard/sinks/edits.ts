@@ -1,4 +1,5 @@
 import type { Call } from '../call.ts';
+import type { FileAccess } from './paths.ts';
 
 /** What a call makes of one file. */
 export interface Edit {
@@ -29,8 +30,8 @@ function patched(text: string, section: string): string {
     .reduce((whole, lines) => replaced(whole, side(lines, '+'), side(lines, '-')), text);
 }
 
-/** The changes that a file tool makes to `paths`, or that a patch makes to the files that it names. */
-export function editsOf({ arguments: all }: Call, paths: readonly string[]): Edit[] {
+/** The changes that a file tool makes, or that a patch makes to the files that it names. */
+export function editsIn({ arguments: all }: Call, accesses: readonly FileAccess[]): Edit[] {
   const patch = all.find(({ text }) => text.includes('*** Begin Patch'))?.text;
   if (patch !== undefined) {
     return [...`${patch.replaceAll('\r\n', '\n')}\n`.matchAll(PATCH_SECTION)].map(
@@ -49,5 +50,7 @@ export function editsOf({ arguments: all }: Call, paths: readonly string[]): Edi
   if (news.length + whole.length === 0) return [];
   const apply = (before: string): string =>
     news.reduce((text, now, at) => replaced(text, olds[at] ?? '', now), whole.length > 0 ? whole.join('\n') : before);
-  return paths.map((path) => ({ path, isWhole: whole.length > 0, apply }));
+  return accesses
+    .filter(({ kind }) => kind === 'write')
+    .map(({ path }) => ({ path, isWhole: whole.length > 0, apply }));
 }

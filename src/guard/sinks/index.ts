@@ -7,16 +7,13 @@ import type { Call } from '../call.ts';
 import type { State } from '../state.ts';
 import { type Act, joined, nameValue, type Plan } from './act.ts';
 import { possibleCommand } from './command-line.ts';
-import { editsOf } from './edits.ts';
+import { editsIn } from './edits.ts';
 import { accessesOf, type FileAccess } from './paths.ts';
 import { surroundingsOf, textAt } from './surroundings.ts';
 import { toolActs } from './tool.ts';
 
 async function editPlans(state: State, call: Call, accesses: readonly FileAccess[], setting: Setting): Promise<Plan[]> {
-  const edits = editsOf(
-    call,
-    accesses.flatMap(({ kind, path }) => (kind === 'write' ? path : [])),
-  );
+  const edits = editsIn(call, accesses);
   if (edits.length === 0) return [];
   const { writtenPlan } = await import('./written.ts');
   const surroundings = surroundingsOf(state, call);
@@ -36,7 +33,7 @@ function isOurs(state: State, { cwd }: Call, given: string): boolean {
 
 /** To write in the workspace is the agent's job. Elsewhere it matters who chose the file. */
 function outsideActs(state: State, call: Call, accesses: readonly FileAccess[]): Act[] {
-  const outside = accesses.filter(({ kind, path }) => kind === 'write' && !isOurs(state, call, path));
+  const outside = editsIn(call, accesses).filter(({ path }) => !isOurs(state, call, path));
   return outside.map(({ path }) => ({ sink: 'write', does: 'writes a file', value: nameValue('path', path) }));
 }
 

@@ -29,6 +29,7 @@ const SINK_OF: Record<ActKind, [sink: Sink, does: string]> = {
   access: ['access', 'changes who has access'],
   pay: ['pay', 'makes a payment'],
   book: ['pay', 'makes a booking'],
+  amend: ['write', 'changes something'],
 };
 
 function valuesIn(label: string, text: string, isDestination: boolean): Value[] {
@@ -79,6 +80,7 @@ function isRequested(state: State, { tool, profile }: Call, sink: Sink): boolean
   const isSpokenOf = objectWords(tool).some((word) => isMarked(state.memory, term.said(word), Mark.user));
   if (presumesRequest(state)) return !state.sawDirective || (sink !== 'destroy' && sink !== 'access');
   if (profile.kinds[0] === 'write' && asksFor('write') && isSpokenOf) return true;
+  if (sink === 'pay' && profile.kinds.includes('write') && state.asked.includes('amend')) return true;
   return sink !== 'write' && asksFor(sink);
 }
 
