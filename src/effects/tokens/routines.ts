@@ -5,8 +5,8 @@ export interface Routine {
   parameters: string[];
   body: Token[][];
   running: boolean;
-  /** What it returned when it was given nothing of note. */
-  result?: Operand;
+  /** What it returned, by what it was given. */
+  results: Map<string, Operand>;
 }
 
 const DEFINES = /^(?:defp?|func|function|sub|fn|fun|proc|void|static)$/;
@@ -51,6 +51,7 @@ export function findRoutines(
       ),
       body: braced ? statementsOf(braced.items ?? []) : below.slice(0, Math.max(end, 0)),
       running: false,
+      results: new Map(),
     });
   }
   return found;

@@ -28,3 +28,9 @@ test.each([
 ])('a one-liner is followed: %s', async (line) => {
   expect(leaks((await analyse([sourceOf(line)])).effects).map(({ from }) => from.target)).toContain('~/.netrc');
 });
+
+test('the arguments of a call with no brackets are read once', async () => {
+  const nested = `${'f a, g('.repeat(10)}system("ls")${')'.repeat(10)}`;
+  const { effects } = await analyse([sourceOf(nested, 'ruby')]);
+  expect(effects.filter(({ kind }) => kind === 'run')).toHaveLength(1);
+});

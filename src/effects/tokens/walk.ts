@@ -1,6 +1,8 @@
 import { oneOf } from '../../text/word-list.ts';
+import { identity } from '../code/machine/repeats.ts';
 import { concat, derived, literal, originsOf, UNKNOWN } from '../values.ts';
 import { type Analysis, HOLE, type Location, type Source, type Value } from '../vocabulary.ts';
+import { notableWords } from '../widening.ts';
 import { LOGIN, merged, type Operand, perform, variable } from './calls.ts';
 import { isMark, splitAtCommas, statementsOf, type Token, tokenise } from './lexer.ts';
 import { findRoutines, type Routine } from './routines.ts';
@@ -97,12 +99,18 @@ function statement(tokens: readonly Token[], walk: Walk): Operand {
 }
 
 function list(tokens: readonly Token[], walk: Walk): Operand[] {
-  const parts = splitAtCommas(tokens);
-  return parts.map((part, index) => expression(part, walk, parts.slice(index + 1, index + 4)));
+  return expressions(splitAtCommas(tokens).reverse(), walk);
 }
 
-/** `following` are the parts after the next commas, which a call with no brackets takes as well. */
-function expression(tokens: readonly Token[], walk: Walk, following: readonly Token[][] = []): Operand {
+/** Takes the parts from the end of `waiting` until none is left. */
+function expressions(waiting: Token[][], walk: Walk): Operand[] {
+  const values: Operand[] = [];
+  for (let part = waiting.pop(); part; part = waiting.pop()) values.push(expression(part, walk, waiting));
+  return values;
+}
+
+/** `following` are the parts after the next commas, last first. A call with no brackets takes them. */
+function expression(tokens: readonly Token[], walk: Walk, following: Token[][]): Operand {
   const [first] = tokens;
   if (!first) return UNKNOWN;
   if (walk.depth >= MAX_DEPTH) {
@@ -191,7 +199,7 @@ function primary(token: Token, walk: Walk): Operand | undefined {
 }
 
 /** A value with the members and calls that follow it. Returns it with the place of the next token. */
-function term(tokens: readonly Token[], start: number, walk: Walk, following: readonly Token[][]): [Operand, number] {
+function term(tokens: readonly Token[], start: number, walk: Walk, following: Token[][]): [Operand, number] {
   const first = tokens[start];
   if (!first) return [UNKNOWN, start + 1];
   const selects = /^(?:perl|php)$/.test(walk.source.language) ? /^(?:->|::)$/ : /^(?:\.|->|::|\?\.|:)$/;
@@ -248,7 +256,8 @@ function term(tokens: readonly Token[], start: number, walk: Walk, following: re
   at = tokens.length;
   const isHandle = walk.source.language === 'perl' && /^(?:print|say)$/.test(path) && rest[1]?.kind !== 'mark';
   const own = isHandle ? [rest.slice(0, 1), rest.slice(1)] : [rest];
-  const result = apply([...own, ...following].map((part) => expression(part, walk)));
+  following.push(...own.reverse());
+  const result = apply(expressions(following, walk));
   if (path === 'open' && walk.source.language === 'perl') bind(namesIn(rest)[0]?.text ?? '', result, walk);
   return [result, at];
 }
@@ -275,9 +284,11 @@ function call(
 
 function follow(routine: Routine, args: readonly Operand[], at: Location, walk: Walk): Operand {
   const isTelling = args.some(({ text, from }) => from.length > 0 || /[/~]/.test(text));
-  if (routine.result && !isTelling) return routine.result;
+  const given = isTelling ? args.map(({ text, from }) => `${from.map(identity).join()} ${text}`).join('\0') : '';
+  const known = routine.results.get(given);
+  if (known) return known;
   if (walk.fuel < 0 || walk.depth > MAX_DEPTH / 2) {
-    if (originsOf(args).length > 0) walk.analysis.gap(at, 'limit');
+    if (args.some(({ text, from }) => from.length > 0 || notableWords(text).length > 0)) walk.analysis.gap(at, 'limit');
     return derived(args);
   }
   for (const [index, name] of routine.parameters.entries()) walk.variables.set(name, args[index] ?? UNKNOWN);
@@ -285,7 +296,7 @@ function follow(routine: Routine, args: readonly Operand[], at: Location, walk: 
   routine.running = true;
   const result = walkStatements(routine.body, walk);
   routine.running = false;
-  if (!isTelling) routine.result = result;
+  routine.results.set(given, result);
   return result;
 }
 
