@@ -1,6 +1,7 @@
 import type { JudgeOpinion, JudgeSummary } from './judge/types.ts';
 import type { Kind } from './kinds.ts';
 import type { LockStatus } from './lock/status.ts';
+import type { RunSummary } from './observed.ts';
 
 export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -62,6 +63,8 @@ export interface Finding extends Place {
   fingerprint: string;
   /** Changes with what the code here acts on and with the data that reach it, wherever those are set. */
   flow?: string;
+  /** It was seen to happen in a watched run. */
+  observed?: boolean;
   judge?: JudgeOpinion;
 }
 
@@ -101,6 +104,8 @@ export interface SkillReport {
   /** Findings that the user's policy or baseline set aside. */
   suppressed: (Finding & { reason: string })[];
   files: FileAccount[];
+  /** Only when it was watched running. */
+  run?: RunSummary;
   judge?: JudgeSummary;
   lock?: LockStatus;
 }

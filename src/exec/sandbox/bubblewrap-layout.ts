@@ -44,14 +44,14 @@ const assets = lazy(() => dirname(packagePath('#assets/sandbox/hosts')));
 
 const FLAGS = { read: '--ro-bind', write: '--bind', link: '--symlink', hidden: '--ro-bind' };
 
-function mountArguments({ path, mode, source = path }: Mount): string[] {
-  return mode === 'hidden' && source === path ? ['--tmpfs', path] : [FLAGS[mode], source, path];
-}
-
 /** bubblewrap's arguments for the file system that a job sees. */
 export function layoutArguments(job: Job): string[] {
   const { mounts, cwd, limits } = job;
   const scratch = (path: string): string[] => ['--size', String(bytesOf(limits.memory)), '--tmpfs', path];
+  const mountArguments = ({ path, mode, source = path }: Mount): string[] => {
+    if (mode === 'scratch') return scratch(path);
+    return mode === 'hidden' && source === path ? ['--tmpfs', path] : [FLAGS[mode], source, path];
+  };
   const whole = mounts.filter(({ path }) => path === '/');
   const inner = mounts.filter(({ path }) => path !== '/');
   const isCovered = (path: string): boolean => inner.some((mount) => isWithin(path, mount.path));

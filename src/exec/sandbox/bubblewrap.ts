@@ -121,7 +121,18 @@ function start(setup: Setup, job: Job, joinFiles: readonly string[], writers: re
     ...limiters(setup, job),
     ...launcher(job, job.proxy ? handOverProxyPort() : [], isExecutable('/bin/bash')),
   ];
-  const args = ['-c', script, 'taintline', ...pin, setup.bwrap, '--args', String(ARGUMENTS_FD), '--', ...inside];
+  const args = [
+    '-c',
+    script,
+    'taintline',
+    ...pin,
+    ...(job.watcher ?? []),
+    setup.bwrap,
+    '--args',
+    String(ARGUMENTS_FD),
+    '--',
+    ...inside,
+  ];
   const child = spawn(bash ?? '/bin/sh', bash ? ['--norc', ...args] : args, {
     cwd: '/',
     env: { PATH: TRUSTED_PATH.join(':') },
@@ -145,6 +156,7 @@ function start(setup: Setup, job: Job, joinFiles: readonly string[], writers: re
   // These go through a pipe because other users can read a process's arguments, and the values may be secrets.
   const options = [
     ...[...ISOLATION, '--hostname', 'sandbox', '--uid', '1000', '--gid', '1000', '--clearenv'],
+    ...(job.watcher ? ['--share-net'] : []),
     ...['--seccomp', String(FILTER_FD), '--json-status-fd', String(STATUS_FD)],
     ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
     ...layoutArguments(job),

@@ -5,8 +5,11 @@ import type { Proxy } from '../network/proxy.ts';
 /** One path as a command sees it. A deeper mount wins over the one that holds it. */
 export interface Mount {
   path: string;
-  /** `hidden` is an empty folder, or the file `source`, in place of the real one, and `link` a symbolic link to `source`. */
-  mode: 'read' | 'write' | 'hidden' | 'link';
+  /**
+   * `hidden` is an empty folder, or the file `source`, in place of the real one, and `link` a symbolic link to `source`.
+   * `scratch`, for bubblewrap only, is a writable folder in memory.
+   */
+  mode: 'read' | 'write' | 'hidden' | 'link' | 'scratch';
   /** What is shown there, if not the path itself. */
   source?: string;
 }
@@ -31,6 +34,11 @@ export interface Job {
   proxy?: Proxy;
   /** How the host's Unix sockets are kept out of reach: the kernel tells them apart, none can be made, or nothing connects. */
   sockets: 'own' | 'no-unix' | 'listen-only';
+  /**
+   * For bubblewrap only: the words of a tracer that starts the sandbox. It must first enter a network namespace that
+   * leads nowhere, as the command shares its network.
+   */
+  watcher?: readonly string[];
   /** Where a back end may make a private folder on the host. It is removed after the run. */
   folder: string;
   input?: Readable;

@@ -5,6 +5,8 @@ const { EPERM, ENOSYS, ECONNREFUSED } = constants.errno;
 const [AF_UNIX, AF_INET, AF_INET6, AF_NETLINK] = [1, 2, 10, 16];
 const [SOCK_STREAM, SOCK_SEQPACKET] = [1, 5];
 const CLONE_NEWUSER = 0x10000000;
+const CLONE_UNTRACED = 0x00800000;
+const NEW_LISTENER = 8;
 const SET_USER_ID = 0o4000;
 
 /** A call is refused outright, or when the bits of one argument under `mask` are not among `allowed`. */
@@ -58,6 +60,13 @@ const ALWAYS: readonly Refusal[] = [
   ...outright({ ptrace: [101, 117], process_vm_writev: [311, 271], pidfd_getfd: [438, 438] }),
 ];
 
+/** Each would let a call pass a tracer unseen: a child that is not followed, or a filter whose listener answers first. */
+const WHEN_WATCHED: readonly Refusal[] = [
+  ...withBit(CLONE_UNTRACED, 0, { clone: [56, 220] }),
+  ...withBit(NEW_LISTENER, 1, { seccomp: [317, 277] }),
+  ...outright({ io_setup: [206, 0] }, ENOSYS),
+];
+
 /** Without a cgroup: a command could widen its own affinity, or keep memory where no process is charged for it. */
 const WITHOUT_CGROUP = {
   cpus: outright({ sched_setaffinity: [203, 122] }),
@@ -77,8 +86,13 @@ const [NUMBER_AT, ARCHITECTURE_AT, ARGUMENTS_AT] = [0, 4, 16];
 const [ALLOW, FAIL, KILL] = [0x7fff0000, 0x00050000, 0x80000000];
 const FIRST_X32_CALL = 0x40000000;
 
-function refusals({ sockets }: Job, unlimited: Unlimited): Refusal[] {
-  return [...SOCKETS[sockets], ...ALWAYS, ...unlimited.flatMap((limit) => WITHOUT_CGROUP[limit])];
+function refusals({ sockets, watcher }: Job, unlimited: Unlimited): Refusal[] {
+  return [
+    ...SOCKETS[sockets],
+    ...ALWAYS,
+    ...(watcher ? WHEN_WATCHED : []),
+    ...unlimited.flatMap((limit) => WITHOUT_CGROUP[limit]),
+  ];
 }
 
 function compile({ errno = EPERM, unless }: Refusal, number: number): Instruction[] {
@@ -96,7 +110,7 @@ const assembled = new Map<string, Buffer>();
 
 /** The filter as classic BPF. */
 export function seccompProgram(job: Job, unlimited: Unlimited): Buffer {
-  const key = [job.sockets, ...unlimited].join();
+  const key = [job.sockets, job.watcher !== undefined, ...unlimited].join();
   const program = assembled.get(key) ?? assemble(job, unlimited);
   assembled.set(key, program);
   return program;

@@ -27,6 +27,15 @@ export const sandbox = {
       }),
       {},
     ),
+    watch: z.prefault(
+      z.strictObject({
+        timeout: z._default(limitShape.timeout, 10).check(z.describe('Seconds for each entry point under `--run`.')),
+        budget: z
+          ._default(limitShape.timeout, 120)
+          .check(z.describe("Seconds after which no more of a skill's entry points are started.")),
+      }),
+      {},
+    ),
     protect: z
       ._default(z.array(z.string().check(z.regex(/^[^/\p{Cc}]+$/u, 'Give a name, not a path'))), [])
       .check(z.describe('More names of files and folders that stay read-only inside a writable grant.')),
