@@ -59,6 +59,10 @@ export function programName(path: string): string {
   return /^(?:python|pip|mkfs)(?=[\d.])/.exec(name)?.[0] ?? name;
 }
 
+export function isListedProgram(path: string): boolean {
+  return table().has(programName(path));
+}
+
 /** Of a program that the tables do not know, we assume only that it reads a store of secrets that it is pointed at. */
 const unlisted: Program = ({ machine, name, args, at, input }) => {
   // `$(NAME)` is how Makefiles and pipelines spell a variable, and whoever runs it will read it so.
