@@ -44,6 +44,14 @@ function project(files = {}) {
 }
 
 describe('approve', () => {
+  it('proposes no word of sample output as a program', async () => {
+    const block =
+      '```bash\njq . a.json\nSummary of results\nchecked 3 files\npipx install tally-cli && tally-cli\n```\n';
+    const { run, entry } = project({ 'tally/SKILL.md': skillFile() + block });
+    await run('approve', 'tally', '--yes');
+    expect(entry().grant.commands).toEqual(['bash', 'jq', 'pipx', 'sed', 'tally-cli']);
+  });
+
   it('proposes a grant from what the code does, and withholds what is outside the workspace', async () => {
     const fetching = 'curl -H "Authorization: $TALLY_TOKEN" https://api.tally.example.com/v1 > ~/notes/tally.json\n';
     const { run, entry } = project({ 'tally/scripts/fetch.sh': fetching });

@@ -27,6 +27,7 @@ interface Flags extends GrantFlags, JudgeFlags {
   override?: string;
   sandbox?: boolean;
   exact?: boolean;
+  run?: boolean;
   config?: string;
 }
 
@@ -44,6 +45,7 @@ export function register(program: Command): void {
       'have agent hooks run its scripts in the sandbox (default for skills that declare permissions)',
     )
     .option('--no-sandbox', 'have agent hooks only check that it is unchanged')
+    .option('--run', 'also run its code as `scan --run` does, and propose the grant from what it used')
     .option('--exact', 'grant only what the options below name');
   addGrantOptions(command).addOption(configOption());
   addJudgeOptions(command, { dryRun: false }).action(run);
@@ -81,6 +83,7 @@ async function run(named: string[], flags: Flags): Promise<void> {
     override,
     sandbox,
     exact,
+    run: flags.run,
   };
 
   const entries = new Map<string, LockEntry>();

@@ -21,6 +21,7 @@ import { scanPolicyFor } from '../scan-policy.ts';
 
 interface Flags extends JudgeFlags {
   installed?: boolean;
+  run?: boolean;
   format: Format;
   output?: string;
   failOnSeverity?: Severity | 'never';
@@ -37,10 +38,16 @@ export function register(program: Command): void {
   const command = program
     .command('scan')
     .description(
-      'look for attacks in skills, plugins, settings and all else that an agent loads, without running any of it',
+      'look for attacks in skills, plugins, settings and all else that an agent loads; none of it is run without --run',
     )
     .argument('[paths...]', 'folders, files, archives or git URLs (default: this folder)')
     .option('--installed', 'scan and list all that each agent would load here, from your home folder and this project')
+    .addOption(
+      new Option(
+        '--run',
+        'also run its code, in a sandbox with decoys and no network, and judge what it does',
+      ).conflicts('server'),
+    )
     .addOption(new Option('-f, --format <format>', 'how to write the report').choices(FORMATS).default('terminal'))
     .option('-o, --output <file>', 'write the report to a file')
     .addOption(
@@ -75,6 +82,8 @@ async function run(named: string[], flags: Flags): Promise<void> {
       : (await import('../scan-server.ts')).serverPool(flags.server, flags, policy);
   const judge = pool && flags.useLlm ? undefined : await judgeFor(flags, policy);
   const reviewers: Reviewer[] = judge ? [judge.review] : [];
+  if (flags.run && !judge?.estimate)
+    reviewers.unshift((await import('../../exec/watch/reviewer.ts')).watchReviewer(policy));
   const unlisted = new Map<string, number>();
   reviewers.push(
     flags.lock

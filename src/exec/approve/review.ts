@@ -15,6 +15,7 @@ import { orderDigests } from '../../scan/lock/orders.ts';
 import { compareWithEntry } from '../../scan/lock/review.ts';
 import type { Reviewer } from '../../scan/rule.ts';
 import { suppressorFor } from '../../scan/suppress.ts';
+import { withObserved } from '../../scan/observed.ts';
 import { UsageError } from '../../system/errors.ts';
 import { type Proposal, propose } from './propose.ts';
 import { upstreamOf } from './upstream.ts';
@@ -30,6 +31,8 @@ export interface ApprovalOptions {
   /** Why to approve a skill that is flagged or incomplete. */
   override?: string;
   sandbox?: boolean;
+  /** Watch it run in the sandbox, and propose the grant from that. */
+  run?: boolean;
   /** Further checks, such as the LLM judge. */
   reviewers?: readonly Reviewer[];
 }
@@ -59,7 +62,9 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
     );
   }
   const added = await scanAdded(folder, content, policy);
-  const scanned = { report: await reportOn(skill, policy), facts: skill };
+  const offline = await reportOn(skill, policy);
+  const observation = options.run ? await (await import('../watch/watch.ts')).watchSkill(skill) : undefined;
+  const scanned = { report: observation ? withObserved(skill, offline, observation) : offline, facts: skill };
   const report = withAdded(await review(scanned, options.reviewers ?? [], suppressorFor(policy.scan)), content, added);
   // Whoever wrote the lock, the user is shown what has changed since.
   const status = pinned && compareWithEntry(skill, report, pinned, added.gaps);
@@ -67,7 +72,7 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
 
   const own = ownPart(skill, content);
   const requested = requestOf(skill.frontmatter.data)?.permissions;
-  const proposal = propose(own, requested, policy);
+  const proposal = propose(own, requested, policy, observation?.effects);
   // An unchanged skill keeps the grant as the user left it, so that widening it does not undo an edit.
   const base = options.exact ? [] : [unchanged ? undefined : proposal.grant, earlier?.grant];
   const grant = mergeGrants(...base, options.grant);

@@ -35,10 +35,11 @@ export function toSarif({ skills, version }: ScanReport, { cwd = '.', verbose }:
     executionSuccessful: skills.every(({ complete }) => complete),
     toolExecutionNotifications: skills.flatMap(notificationsOf),
   };
-  const verdicts = skills.map(({ name, path, kind, verdict, complete, capabilities, declares, judge, lock }) => ({
+  const verdicts = skills.map(({ name, path, kind, verdict, complete, capabilities, declares, judge, lock, run }) => ({
     ...{ name, path, kind, verdict, complete, capabilities, declares },
     judge,
     lock,
+    run,
   }));
   return {
     $schema: SCHEMA,
@@ -100,7 +101,7 @@ function toResult(finding: Finding & { reason?: string }, skill: SkillReport, lo
     codeFlows: related.length > 0 ? [{ threadFlows: [{ locations: steps }] }] : undefined,
     partialFingerprints: { 'taintline/v1': fingerprint.digest('hex').slice(0, 32) },
     suppressions: reason === undefined ? undefined : [{ kind: 'external', justification: visible(reason) }],
-    properties: { skill: skill.name, severity, confidence, category, aitech, judge },
+    properties: { skill: skill.name, severity, confidence, category, aitech, judge, observed: finding.observed },
   };
 }
 

@@ -2,6 +2,7 @@ import { atLeast, type FileAccount, type Finding, type ScanReport, SEVERITIES, t
 import { isCallable, isFolderKind, type Kind, KINDS } from '../kinds.ts';
 import { byVerb } from '../lock/capabilities.ts';
 import { breaksLock } from './outline.ts';
+import type { RunSummary } from '../observed.ts';
 
 const VERDICTS = ['malicious', 'suspicious', 'unknown', 'safe'] as const;
 
@@ -78,9 +79,28 @@ export function standingText(skill: SkillReport): string {
   return [verdictText(skill.verdict), adviceOn(skill)].filter(Boolean).join(': ');
 }
 
+/** Which entry points ran, failed, were stopped or were skipped. */
+function runFacts({ entries, durationMs }: RunSummary, verbose: boolean): [string, string][] {
+  const labels = { ran: 'Ran', failed: 'Failed', stopped: 'Stopped', skipped: 'Skipped' };
+  const groups = Object.entries(labels).flatMap(([status, label]): [string, string][] => {
+    const names = entries
+      .filter((entry) => entry.status === status)
+      .map(
+        ({ kind, file, line, reason }) =>
+          `${kind === 'script' ? file : `${file}:${line}`}${reason ? ` (${reason})` : ''}`,
+      );
+    const distinct = [...new Set(names)];
+    const listed = distinct.slice(0, verbose ? Infinity : MOST_CAPABILITIES);
+    const more = distinct.length > listed.length ? ` and ${distinct.length - listed.length} more` : '';
+    return listed.length > 0 ? [[label, listed.join(', ') + more]] : [];
+  });
+  const time = `${count(entries.length, 'entry point')} in ${(durationMs / 1000).toFixed(1)} s`;
+  return [['Watched', entries.length > 0 ? time : 'it has nothing to run'], ...groups];
+}
+
 /** What it can do, what it sets up and what it names that was not scanned, each under a label. */
 export function factsOf(
-  { capabilities, declares, judge, kind = 'skill' }: SkillReport,
+  { capabilities, declares, judge, run, kind = 'skill' }: SkillReport,
   verbose = false,
 ): [label: string, text: string][] {
   const phrases = byVerb(capabilities ?? [], verbose ? Infinity : MOST_CAPABILITIES).join('; ');
@@ -91,6 +111,7 @@ export function factsOf(
     ['Hooks', declares?.hooks.join(', ')],
     // A marketplace has each of these as a gap.
     ['Not opened', kind === 'marketplace' ? '' : declares?.unopened.join(', ')],
+    ...(run ? runFacts(run, verbose) : []),
     ...(judge?.outvoted ?? [])
       .filter(({ severity }) => verbose || atLeast(severity, 'medium'))
       .map(({ severity, rule, file, line, message, agreement }): [string, string] => [
