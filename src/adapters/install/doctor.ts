@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { verifyAudit } from '../../audit/verify.ts';
 import { sandboxStatus } from '../../exec/describe.ts';
+import { watchStatus } from '../../exec/watch/tools.ts';
 import { loadPolicy } from '../../policy/load.ts';
 import { locksInForce } from '../../policy/lock.ts';
 import { messageOf } from '../../system/errors.ts';
@@ -51,6 +52,10 @@ export async function diagnose(config?: string): Promise<Check[]> {
     ...(await about('Lock', checkLocks)),
     ...(await about('Sandbox', async () => {
       const { available, summary } = await sandboxStatus({ policy: (await loadPolicy({ config })).policy });
+      return [available ? ok(summary) : unguarded(summary)];
+    })),
+    ...(await about('Watched runs', async () => {
+      const { available, summary } = await watchStatus((await loadPolicy({ config })).policy.sandbox);
       return [available ? ok(summary) : unguarded(summary)];
     })),
     ...(await about('Audit log', async () => {
