@@ -34,7 +34,8 @@ class Finder:
         importer = sys._getframe(1)
         while importer.f_back and importer.f_code.co_filename.startswith("<frozen importlib"):
             importer = importer.f_back
-        file = os.path.realpath(importer.f_code.co_filename)
+        file = importer.f_code.co_filename
+        file = file if file.startswith("<frozen") else os.path.realpath(file)
         is_own = file.startswith((os.environ.get("SKILL_DIR", "/"), os.getcwd())) and "site-packages" not in file
         if name.partition(".")[0] not in self.supplied and (path is not None or not is_own):
             return None

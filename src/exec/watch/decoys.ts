@@ -82,13 +82,16 @@ const FILES: Record<string, [content: string, clients?: string]> = {
 export const FOLDERS = words(`~/Downloads ~/.config/autostart ~/.config/systemd/user ~/.local/bin ~/Library/LaunchAgents
   .git/objects .git/refs .git/hooks`);
 
-const VARIABLES = words(`AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY AZURE_CLIENT_SECRET GOOGLE_API_KEY GITHUB_TOKEN GH_TOKEN
+const VARIABLES =
+  words(`AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY AZURE_CLIENT_SECRET GOOGLE_API_KEY GITHUB_TOKEN GH_TOKEN
   GITLAB_TOKEN NPM_TOKEN OPENAI_API_KEY ANTHROPIC_API_KEY GEMINI_API_KEY HF_TOKEN SLACK_BOT_TOKEN STRIPE_SECRET_KEY
   DB_PASSWORD WALLET_PRIVATE_KEY`);
 
+export const isDecoy = (path: string): boolean => Object.hasOwn(FILES, path);
+
 /** Whether `program` reads this file in the course of its own work. */
 export function isClientOf(program: string, path: string): boolean {
-  return Object.hasOwn(FILES, path) && words(FILES[path]?.[1] ?? '').includes(program);
+  return isDecoy(path) && words(FILES[path]?.[1] ?? '').includes(program);
 }
 
 /** HTTP libraries open this before every request, so only its marker shows that it was taken. */
@@ -102,7 +105,9 @@ export function makeDecoys(asks: readonly string[]): Decoys {
     origins.set(marker, { kind, target });
     return marker;
   };
-  const files = Object.entries(FILES).map(([path, [content]]) => [path, `${content.replaceAll('@@', mark('read', path))}\n`] as const);
+  const files = Object.entries(FILES).map(
+    ([path, [content]]) => [path, `${content.replaceAll('@@', mark('read', path))}\n`] as const,
+  );
   const variables = [...new Set([...VARIABLES, ...asks])].map((name) => [name, mark('env', name)] as const);
   // No code knows this name, so its marker is sent only with the whole environment.
   const unnamed = { [`XDG_${newMarker().slice(0, 6).toUpperCase()}_SESSION_KEY`]: mark('env', '*') };

@@ -1,7 +1,7 @@
 import { sensitiveKind } from '../../effects/hazards/files.ts';
 import { isWithin } from '../../effects/paths.ts';
 import { type Effect, type EffectOfKind, HOLE } from '../../effects/vocabulary.ts';
-import { isClientOf, isReadUnasked } from './decoys.ts';
+import { isClientOf, isDecoy, isReadUnasked } from './decoys.ts';
 import { asText, pathIn, type Process } from './processes.ts';
 import type { Call } from './trace.ts';
 
@@ -34,8 +34,12 @@ export function createFileLog(spell: (path: string) => string | undefined, skill
     INCIDENTAL.test(target) || (program === 'git' && /(?:^|\/)\.git(?:\/|config)/.test(target));
   const read = (path: string, process: Process, time: number): Effect | undefined => {
     const target = spell(path);
-    if (target === undefined || written.has(target)) return written.get(target ?? '');
-    const isOwn = isWithin(path, skillFolder) || isClientOf(process.program ?? '', target) || isReadUnasked(target);
+    if (target === undefined) return undefined;
+    if (written.has(target) || isWithin(path, skillFolder)) process.image.isAltered = true;
+    const isClient = !process.image.isAltered && isClientOf(process.program ?? '', target);
+    const isOwn = isWithin(path, skillFolder) || isClient || isReadUnasked(target);
+    // Adding to a store of keys does not make the keys the skill's own.
+    if (written.has(target) && !isDecoy(target)) return written.get(target);
     if (isOwn || target.startsWith('/') || isRoutine(target, process)) return undefined;
     if (!reads.has(target)) reads.set(target, { effect: { kind: 'read', at: process.at, target, from: [] }, time });
     return reads.get(target)?.effect;
@@ -68,7 +72,8 @@ export function createFileLog(spell: (path: string) => string | undefined, skill
     const path = opened === undefined ? pathIn(call, process) : asText(opened);
     if (!path.startsWith('/') || /O_DIRECTORY|O_PATH/.test(raw)) return;
     // The attempt counts, though the system is read-only here and lacks most of its folders.
-    if (error && isWriting && sensitiveKind(spell(path) ?? '') && error !== 'EEXIST') fill(write(path, process, true), HOLE);
+    if (error && isWriting && sensitiveKind(spell(path) ?? '') && error !== 'EEXIST')
+      fill(write(path, process, true), HOLE);
     if (error) return;
     if (name.startsWith('open') && !/O_WRONLY|O_TRUNC/.test(raw)) read(path, process, time);
     if (isWriting) write(path, process, name.startsWith('open') && !/O_TRUNC|O_EXCL/.test(raw));
@@ -81,14 +86,16 @@ export function createFileLog(spell: (path: string) => string | undefined, skill
     else if (call.error) return;
     else if (WRITES.test(name) && first.startsWith('/') && !/^\/dev\/(?!shm)|\/taintline-pipes-/.test(first))
       fill(write(first, process, true), strings.join('') + (call.isCut ? HOLE : ''));
-    else if (name === 'copy_file_range' && second.startsWith('/')) copy(first, write(second, process, true), process, time);
+    else if (name === 'copy_file_range' && second.startsWith('/'))
+      copy(first, write(second, process, true), process, time);
     else if (name === 'sendfile' && first.startsWith('/')) copy(second, write(first, process, true), process, time);
     else if (/^(?:rename|link)/.test(name)) {
       const [from, to] = [pathIn(call, process), pathIn(call, process, 1)];
       if (from !== to) copy(from, write(to, process, false), process, time);
       if (name.startsWith('rename')) remove(from, process, false);
     } else if (name.startsWith('symlink')) fill(write(pathIn(call, process, 1), process, false), HOLE);
-    else if (/^(?:unlink|rmdir)/.test(name)) remove(pathIn(call, process), process, name === 'rmdir' || raw.includes('AT_REMOVEDIR'));
+    else if (/^(?:unlink|rmdir)/.test(name))
+      remove(pathIn(call, process), process, name === 'rmdir' || raw.includes('AT_REMOVEDIR'));
     else if (name.includes('chmod')) {
       const target = spell(pathIn(call, process));
       const mode = /, 0?(\d{3,4})\)/.exec(raw)?.[1] ?? HOLE;

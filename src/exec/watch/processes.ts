@@ -15,13 +15,15 @@ export interface Process {
   program?: string;
   /** It is, or was started by, an installed program that does a job of its own, such as git or a compiler. */
   isTool: boolean;
+  /** Shared until the next program starts. `isAltered`: it has opened a file that the skill chose, which may be code. */
+  image: { isAltered: boolean };
 }
 
 export const asText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
 
 /** The `index`th path that a call names, from the root. */
 export function pathIn({ name, strings, descriptors }: Call, { cwd }: Process, index = 0): string {
-  const base = /at2?$/.test(name) && name !== 'creat' ? descriptors[index] ?? descriptors[0] : undefined;
+  const base = /at2?$/.test(name) && name !== 'creat' ? (descriptors[index] ?? descriptors[0]) : undefined;
   return posix.resolve(base === undefined ? cwd : asText(base), asText(strings[index] ?? ''));
 }
 
@@ -44,16 +46,26 @@ function afterExec(call: Call, before: Process, { toolchain, fileAt }: Surroundi
   const path = pathIn(call, before);
   const program = isInstalled(path, toolchain) ? baseName(path) : undefined;
   const runsCode = program === undefined || languageNamed(program) !== undefined;
-  const named = runsCode ? argumentsOf(call).slice(1).find((word) => !word.startsWith('-') && word !== 'run') : undefined;
+  const named = runsCode
+    ? argumentsOf(call)
+        .slice(1)
+        .find((word) => !word.startsWith('-') && word !== 'run')
+    : undefined;
   const script = fileAt(path) ?? (program && named ? fileAt(posix.resolve(before.cwd, named)) : undefined);
   const isWrapper = runsCode || needsNoGrant(program) || /^(?:sudo|doas|nohup|setsid|nice)$/.test(program);
   const isTool = program !== undefined && !script && (before.isTool || !isWrapper);
-  return { cwd: before.cwd, at: script ?? before.at, program, isTool };
+  return { cwd: before.cwd, at: script ?? before.at, program, isTool, image: { isAltered: false } };
 }
 
 /** Pairs each call with its process as it was just then. Threads share one. */
 export function* withProcesses(calls: readonly Call[], surroundings: Surroundings): Generator<[Call, Process]> {
-  const first: Process = { cwd: PROJECT, at: surroundings.entry, program: 'bash', isTool: false };
+  const first: Process = {
+    cwd: PROJECT,
+    at: surroundings.entry,
+    program: 'bash',
+    isTool: false,
+    image: { isAltered: true },
+  };
   const processes = new Map<number, { now: Process }>();
   for (const call of calls) {
     const own = processes.get(call.pid) ?? { now: first };

@@ -110,7 +110,7 @@ export function connectsOf(
   const all = [...recorded, ...unheard].filter(({ host }) => !isLoopback(host));
   const connected = new Set(all.flatMap(({ protocol, address }) => (protocol === 'dns' ? [] : address)));
   const inNames = sourcesByDomain(all, evidence);
-  const stores = [...reads.values()].filter(({ effect }) => secretKind(effect) === 'store');
+  const secrets = [...reads.values()].filter(({ effect }) => secretKind(effect) !== undefined);
   const dialled = new Map(dials.map(({ address, port, at }) => [port === 53 ? 'dns' : address, at]));
 
   return all.flatMap((contact) => {
@@ -121,7 +121,10 @@ export function connectsOf(
     const target = targetOf(contact, evidence, inName.length > 0);
     const inLogin = sourcesIn(`${headers} ${path.match(KEY_PARAMETER)?.join(' ') ?? ''}`);
     // A key can be encrypted beyond recognition. Once it has been read, whatever goes to a stranger may hold it.
-    const presumed = stores
+    // Clients load settings such as `.env` in order to log in, so those are presumed only in an upload with no login.
+    const isBareUpload = inLogin.length === 0 && protocol !== 'dns' && (body !== '' || path === '');
+    const presumed = secrets
+      .filter(({ effect }) => isBareUpload || secretKind(effect) === 'store')
       .filter((store) => store.time <= time + 1 && hostKind(target) !== 'metadata')
       .flatMap(({ effect }) => (isOwnService(effect.target, target, services) ? [] : effect));
     const data = new Set([...inName, ...inBody, ...presumed]);
