@@ -66,8 +66,9 @@ const common = {
   deps: { alwaysBundle: isBundled, onlyBundle: false },
 };
 
-// See src/cli/bin.ts for why these two are CommonJS.
+// See src/cli/bin.ts for why these are CommonJS.
 const script = { ...common, format: 'cjs', dts: false, checks: { legacyCjs: false } };
+const chunks = { chunkFileNames: '[name].cjs', dynamicImportInCjs: false, comments: false };
 
 export default defineConfig([
   {
@@ -78,10 +79,13 @@ export default defineConfig([
     shims: true,
   },
   { ...script, entry: { taintline: 'src/cli/bin.ts' } },
+  { ...script, entry: { main: 'src/cli/main.ts' }, outDir: 'dist/cli', outputOptions: chunks },
+  // Built apart, so that what every event needs is one file, with only the parts of each library that a hook uses.
   {
     ...script,
-    entry: { main: 'src/cli/main.ts' },
-    outDir: 'dist/cli',
-    outputOptions: { chunkFileNames: '[name].cjs', dynamicImportInCjs: false, comments: false },
+    entry: { main: 'src/cli/hook-main.ts' },
+    outDir: 'dist/hook',
+    inputOptions: { preserveEntrySignatures: 'allow-extension' },
+    outputOptions: { ...chunks, minify: true },
   },
 ]);

@@ -3,9 +3,11 @@ import { RECOVERY, startDeadline } from '../adapters/hooks/deadline.ts';
 import { handle } from '../adapters/hooks/handle.ts';
 import { AGENTS, HOSTS } from '../adapters/hooks/hosts/index.ts';
 import { messageOf, UsageError } from '../system/errors.ts';
+import { expectShortRun } from '../system/optimiser.ts';
 import { decodeText } from '../text/decode.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { printable } from '../text/terminal.ts';
+import { readInput } from './stdin.ts';
 
 /** Checking an event of this size takes far less than the deadline, whatever is in it. */
 const LIGHT_BYTES = 64_000;
@@ -28,6 +30,7 @@ export async function answerEvent(name: string, options: { config?: string; dead
     if (bytes.length > LIGHT_BYTES) deadline.beforeHeavyWork();
     const event = HOSTS[agent].parse(decodeText(bytes));
     if (!event) return 'unknown event';
+    if (event.type === 'call') expectShortRun();
     const outcome = await handle(event, { agent, deadline, config: options.config });
     const answer = HOSTS[agent].answer(outcome, event);
     if (answer) process.stdout.write(`${JSON.stringify(answer)}\n`);
@@ -35,10 +38,4 @@ export async function answerEvent(name: string, options: { config?: string; dead
   } catch (error) {
     block(error);
   }
-}
-
-async function readInput(): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
-  return Buffer.concat(chunks);
 }

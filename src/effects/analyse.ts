@@ -1,3 +1,4 @@
+import { sparingOptimiser } from '../system/optimiser.ts';
 import { type Analysed, drive } from './driver.ts';
 import type { Surroundings } from './machine.ts';
 import type { FrontEnd, Language, Source } from './vocabulary.ts';
@@ -23,8 +24,9 @@ export async function analyse(
   { directory = '.', surroundings = {} }: { directory?: string; surroundings?: Surroundings } = {},
 ): Promise<Analysed> {
   await load(sources.map(({ language }) => language));
+  const length = sources.reduce((sum, { text }) => sum + text.length, 0);
   for (;;) {
-    const { missing, ...analysed } = drive(sources, frontEnds, directory, surroundings);
+    const { missing, ...analysed } = sparingOptimiser(length, () => drive(sources, frontEnds, directory, surroundings));
     if (missing.size === 0) return analysed;
     await load(missing);
   }

@@ -1,5 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { constants, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { scratch } from '../../test/files.ts';
 import { loadCompiled } from './code-cache.ts';
@@ -36,4 +37,11 @@ test.each([0, 30, -40])('a cache that is cut at byte %i only costs time', async 
   await run(folder);
   writeFileSync(homePath('compiled', 'test'), readFileSync(homePath('compiled', 'test')).subarray(0, end));
   expect(await run(folder)).toBe(1);
+});
+
+test('a built-in that loads on first use has all its members', () => {
+  const main = "const zlib = require('node:zlib'); exports.members = { ...zlib }; exports.gzip = zlib.gzipSync;";
+  const { members, gzip } = loadCompiled(join(scratch({ 'main.cjs': main }), 'main.cjs'), 'test').exports;
+  expect(gzip).toBe(gzipSync);
+  expect(members).toMatchObject({ gzipSync, constants });
 });

@@ -1,9 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { isSystemError } from './errors.ts';
 import { homePath } from './home.ts';
+import { lazy } from './lazy.ts';
 
 /** The first line of a cache. The code of its chunks follows, in this order. */
 interface Index {
@@ -14,30 +15,68 @@ interface Index {
 
 interface Cache {
   seen: string[];
-  code: Map<string, Buffer>;
+  /** Reads each chunk's code. Most runs need a small part of the file. */
+  code: Map<string, () => Buffer>;
+  close: () => void;
 }
+
+const MAX_INDEX_BYTES = 32_768;
 
 /** A cache that cannot be read or written only costs time. */
 function ignoreSystemError(error: unknown): void {
   if (!isSystemError(error)) throw error;
 }
 
-function readCache(path: string, stamp: string): Cache {
-  const cache: Cache = { seen: [], code: new Map() };
+function readAt(file: number, position: number, bytes: number): Buffer {
+  const buffer = Buffer.allocUnsafeSlow(bytes);
+  return buffer.subarray(0, readSync(file, buffer, 0, bytes, position));
+}
+
+function openCache(path: string, stamp: string): Cache {
+  const cache: Cache = { seen: [], code: new Map(), close: () => undefined };
   try {
     // It is code, so another user's is not run, as it would be under sudo.
     const owner = statSync(path, { throwIfNoEntry: false })?.uid;
     if (owner === undefined || owner !== (process.getuid?.() ?? owner)) return cache;
-    const stored = readFileSync(path);
-    let at = stored.indexOf('\n') + 1;
-    if (at === 0 || stored.toString('utf8', 0, stamp.length) !== stamp) return cache;
-    const { seen, chunks } = JSON.parse(stored.toString('utf8', stamp.length, at)) as Index;
-    for (const [name, bytes] of chunks) cache.code.set(name, stored.subarray(at, (at += bytes)));
+    const file = openSync(path, 'r');
+    cache.close = () => {
+      cache.code.clear();
+      cache.close = () => undefined;
+      closeSync(file);
+    };
+    const head = readAt(file, 0, MAX_INDEX_BYTES);
+    let end = head.indexOf('\n') + 1;
+    if (end === 0 || head.toString('utf8', 0, stamp.length) !== stamp) return cache;
+    const { seen, chunks } = JSON.parse(head.toString('utf8', stamp.length, end)) as Index;
+    for (const [name, bytes] of chunks) {
+      const start = end;
+      cache.code.set(name, () => readAt(file, start, bytes));
+      end += bytes;
+    }
     cache.seen = seen;
   } catch (error) {
     ignoreSystemError(error);
   }
   return cache;
+}
+
+/** Each takes up to a tenth of a hook's time to load, and most events import them without calling them. */
+const SLOW_BUILT_INS = /^node:(?:child_process|crypto|stream\/consumers|timers\/promises|zlib)$/;
+
+/** Stands in for a module until one of its members is read. */
+function deferred(load: () => object): object {
+  const module = lazy(load);
+  return new Proxy(
+    {},
+    {
+      get: (_, name) => Reflect.get(module(), name) as unknown,
+      ownKeys: () => Reflect.ownKeys(module()),
+      getOwnPropertyDescriptor(_, name) {
+        const member = Reflect.getOwnPropertyDescriptor(module(), name);
+        return member && { ...member, configurable: true };
+      },
+    },
+  );
 }
 
 export interface Compiled {
@@ -52,17 +91,19 @@ export function loadCompiled(entry: string, cacheName: string): Compiled {
   const { ino, ctimeMs } = statSync(entry);
   const stamp = `${process.version} ${ino} ${ctimeMs} `;
   const path = homePath('compiled', cacheName);
-  const { seen, code } = readCache(path, stamp);
+  const cache = openCache(path, stamp);
+  const { seen, code } = cache;
   const requireOther = createRequire(entry);
   const loaded = new Map<string, { exports: object; script: Script }>();
 
   function requireChunk(name: string): unknown {
+    if (SLOW_BUILT_INS.test(name)) return deferred(() => requireOther(name) as object);
     if (!name.startsWith('./')) return requireOther(name);
     const known = loaded.get(name);
     if (known) return known.exports;
     const file = join(dirname(entry), name);
     const source = `(function (exports, require, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`;
-    const chunk = { exports: {}, script: new Script(source, { filename: file, cachedData: code.get(name) }) };
+    const chunk = { exports: {}, script: new Script(source, { filename: file, cachedData: code.get(name)?.() }) };
     loaded.set(name, chunk);
     (chunk.script.runInThisContext() as (...args: unknown[]) => void)(chunk.exports, requireChunk, file, dirname(file));
     return chunk.exports;
@@ -73,12 +114,15 @@ export function loadCompiled(entry: string, cacheName: string): Compiled {
     async keep(work, write) {
       const isWhole = [...loaded].every(([name, { script }]) => code.has(name) && !script.cachedDataRejected);
       if (isWhole && seen.includes(work)) return;
-      for (const [name, { script }] of loaded) code.set(name, script.createCachedData());
+      const kept = new Map([...code].map(([name, read]) => [name, read()]));
+      for (const [name, { script }] of loaded) kept.set(name, script.createCachedData());
+      // Windows does not replace a file that is open.
+      cache.close();
       const index: Index = {
         seen: [...new Set([...seen, work])],
-        chunks: [...code].map(([name, { length }]) => [name, length]),
+        chunks: [...kept].map(([name, { length }]) => [name, length]),
       };
-      const data = Buffer.concat([Buffer.from(`${stamp}${JSON.stringify(index)}\n`), ...code.values()]);
+      const data = Buffer.concat([Buffer.from(`${stamp}${JSON.stringify(index)}\n`), ...kept.values()]);
       await write(path, data).catch(ignoreSystemError);
     },
   };
