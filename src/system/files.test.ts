@@ -1,10 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { scratch } from '../../test/files.ts';
-import { withLock } from './files.ts';
+import { withLock, writePrivate } from './files.ts';
 
 /** A process that takes the lock, says so, and then runs `work`. */
 async function holder(path, work) {
@@ -57,5 +66,23 @@ describe('a lock', () => {
     };
     await expect(withLock(path, work)).rejects.toThrow(/another process has taken it/);
     expect(readFileSync(`${path}.lock`, 'utf8')).toBe('another');
+  });
+});
+
+describe('a private file', () => {
+  it('is replaced behind its link, for its owner only', async () => {
+    const folder = scratch({ real: 'old' });
+    symlinkSync('real', join(folder, 'link'));
+    await writePrivate(join(folder, 'link'), 'new');
+    expect(readFileSync(join(folder, 'real'), 'utf8')).toBe('new');
+    expect(lstatSync(join(folder, 'link')).isSymbolicLink()).toBe(true);
+    expect(statSync(join(folder, 'real')).mode & 0o777).toBe(0o600);
+  });
+
+  it('leaves no draft behind when it cannot be written', async () => {
+    const folder = scratch({});
+    mkdirSync(join(folder, 'taken'));
+    await expect(writePrivate(join(folder, 'taken'), 'new')).rejects.toThrow('EISDIR');
+    expect(readdirSync(folder)).toEqual(['taken']);
   });
 });

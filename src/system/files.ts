@@ -1,4 +1,14 @@
-import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chownSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, UsageError } from './errors.ts';
@@ -47,11 +57,31 @@ export function keepNothing(): void {
 }
 
 /** Replaces a file in one step, readable by its owner only. */
+// eslint-disable-next-line @typescript-eslint/require-await -- A failure reaches callers as a rejection.
 export async function writePrivate(path: string, data: string | Buffer): Promise<void> {
   if (keepsNothing) return;
-  const { default: write } = await import('write-file-atomic');
   makePrivateFolder(dirname(path));
-  write.sync(path, data, { mode: 0o600, fsync: false });
+  // Most hook events come here, and loading `write-file-atomic` with its signal handlers would be a tenth of their time.
+  const target = realPathIfPresent(path) ?? path;
+  const draft = `${target}.${ownerName()}`;
+  try {
+    writeFileSync(draft, data, { flag: 'wx', mode: 0o600 });
+    // Under sudo, the file stays its owner's.
+    const before = process.getuid?.() === 0 ? statSync(target, { throwIfNoEntry: false }) : undefined;
+    if (before && before.uid !== 0) chownSync(draft, before.uid, before.gid);
+    renameSync(draft, target);
+  } catch (error) {
+    removeIfPresent(draft);
+    throw error;
+  }
+}
+
+export function removeIfPresent(file: string): void {
+  try {
+    unlinkSync(file);
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR')) throw error;
+  }
 }
 
 /** How long a lock lasts whose holder cannot be looked up, as from another container. */
@@ -78,7 +108,7 @@ export async function withLock<T>(path: string, work: (assertHeld: () => void) =
       if (!isHeld()) throw new UsageError(`${lock} was held for too long, and another process has taken it.`);
     });
   } finally {
-    if (isHeld()) rmSync(lock, { force: true });
+    if (isHeld()) removeIfPresent(lock);
   }
 }
 
