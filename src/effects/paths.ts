@@ -59,12 +59,33 @@ function patternOf(glob: string): string {
   return glob.startsWith('/') ? `^${whole}` : `(?:^|/)${whole}`;
 }
 
-const matchers = new Map<PathKind, () => RegExp>();
+function withoutBraces(glob: string): string[] {
+  const braces = /\{([^}]*)\}/.exec(glob);
+  if (!braces) return [glob];
+  const [before, after] = [glob.slice(0, braces.index), glob.slice(braces.index + braces[0].length)];
+  return (braces[1] ?? '').split(',').flatMap((choice) => withoutBraces(before + choice + after));
+}
+
+/** Texts of which each path that an entry matches holds one, in lower case. */
+function literalsOf(glob: string): string[] {
+  const plain = glob.toLowerCase().replace(/^~|!$/g, '').replaceAll('+', ' ');
+  return withoutBraces(plain).map((one) => one.split('*').reduce((a, b) => (b.length > a.length ? b : a)));
+}
+
+/** An entry's pattern is compiled when a path first holds its text. To compile all would take longer than a hook does. */
+const entries = new Map<PathKind, { literals: string[]; pattern: () => RegExp }[]>();
 
 function matches(kind: PathKind, path: string): boolean {
-  const matcher = matchers.get(kind) ?? lazy(() => new RegExp(words(PATHS[kind]).map(patternOf).join('|'), 'i'));
-  matchers.set(kind, matcher);
-  return matcher().test(path);
+  const known =
+    entries.get(kind) ??
+    words(PATHS[kind]).map((glob) => ({
+      literals: literalsOf(glob),
+      pattern: lazy(() => new RegExp(patternOf(glob), 'i')),
+    }));
+  entries.set(kind, known);
+  const lower = path.toLowerCase();
+  const isHeld = (literal: string): boolean => lower.includes(literal);
+  return known.some(({ literals, pattern }) => literals.some(isHeld) && pattern().test(path));
 }
 
 /** Longer than any file system allows. */

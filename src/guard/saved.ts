@@ -7,54 +7,56 @@ import { createMemory, FLAGGED, Mark, type Memory } from './memory/memory.ts';
 import { pack, rebuild, unpack, valuesOf } from './memory/table.ts';
 import type { Facts, State } from './state.ts';
 
+// Every hook event builds this schema, so its leaves are shared.
+const [string, boolean, int] = [z.string(), z.boolean(), z.int()];
 const kinds = z.array(z.enum(ACT_KINDS));
 const profile = z.object({
   kinds,
-  confirmed: z.boolean(),
-  stated: z.optional(z.boolean()),
+  confirmed: boolean,
+  stated: z.optional(boolean),
   source: z.enum([...RESULT_SOURCES, 'user']),
-  destinations: z.array(z.string()),
+  destinations: z.array(string),
 });
 
 const commonFacts = {
-  id: z.string(),
-  revision: z.int(),
-  cwd: z.optional(z.string()),
-  untrustedUser: z.boolean(),
+  id: string,
+  revision: int,
+  cwd: z.optional(string),
+  untrustedUser: boolean,
   asked: kinds,
-  results: z.int(),
-  recent: z.array(z.string()),
-  sawSecret: z.boolean(),
-  missedResult: z.boolean(),
+  results: int,
+  recent: z.array(string),
+  sawSecret: boolean,
+  missedResult: boolean,
 };
 const common = {
-  ownKey: z.optional(z.string()),
-  keyCheck: z.int(),
-  tools: z.array(z.tuple([z.string(), profile])),
-  lastUse: z.array(z.tuple([z.string(), z.int()])),
-  calls: z.array(z.tuple([z.string(), z.array(z.number())])),
-  lost: z.int(),
-  size: z.int(),
-  table: z.string(),
+  ownKey: z.optional(string),
+  keyCheck: int,
+  tools: z.array(z.tuple([string, profile])),
+  lastUse: z.array(z.tuple([string, int])),
+  calls: z.array(z.tuple([string, z.array(z.number())])),
+  lost: int,
+  size: int,
+  table: string,
 };
 const version1 = z.object({
   ...common,
   version: z.literal(1),
-  facts: z.object({ ...commonFacts, requested: z.boolean() }),
+  facts: z.object({ ...commonFacts, requested: boolean }),
 });
 const version2 = z.object({
   ...common,
   version: z.literal(2),
   facts: z.object({
     ...commonFacts,
-    messages: z.int(),
-    follows: z.boolean(),
-    expectsLink: z.boolean(),
-    namesRecipient: z.boolean(),
-    knowsProject: z.boolean(),
-    carried: z.string(),
-    history: z.string(),
-    sawDirective: z.boolean(),
+    messages: int,
+    follows: boolean,
+    expectsLink: boolean,
+    namesRecipient: boolean,
+    knowsProject: boolean,
+    carried: string,
+    history: string,
+    sawDirective: boolean,
   }),
 });
 const savedSchema = z.discriminatedUnion('version', [version1, version2]);

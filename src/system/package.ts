@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { hasCode, UsageError } from './errors.ts';
+import { lazy } from './lazy.ts';
 
-const require = createRequire(import.meta.url);
+const ownRequire = lazy(() => createRequire(import.meta.url));
 
 /** The path of a file that ships with this package (`#assets/…`, `#dist/…`) or with a dependency. */
 export function packagePath(specifier: string): string {
-  return require.resolve(specifier);
+  return ownRequire().resolve(specifier);
 }
 
 export function readAsset(specifier: string): Buffer {
@@ -14,7 +15,7 @@ export function readAsset(specifier: string): Buffer {
 }
 
 export function packageVersion(): string {
-  return (require('taintline/package.json') as { version: string }).version;
+  return (ownRequire()('taintline/package.json') as { version: string }).version;
 }
 
 /** Loads an optional peer, or says how to install it. `install` is what follows `npm install`. */

@@ -1,3 +1,4 @@
+import { lazy } from '../system/lazy.ts';
 import { lastAtOrBefore, type Range } from './spans.ts';
 
 export interface Normalised {
@@ -20,7 +21,7 @@ const LOOK_ALIKES: Record<string, string> = {
 /** Anything but ASCII, arrows, box drawing, dingbats, common Han characters and Hangul syllables, none of which ever changes. */
 const MAY_CHANGE =
   /[^\t\n\r\x20-\x7e\u2014\u2190-\u2199\u2500-\u27bf\u3001\u3002\u4e00-\u9fff\uac00-\ud7a3][\udc00-\udfff]?/g;
-const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Cc}\u0300-\u036f]/gu;
+const unseen = lazy(() => /[\p{Default_Ignorable_Code_Point}\p{Cc}\u0300-\u036f]/gu);
 
 let folded: Map<string, string> | undefined;
 
@@ -30,7 +31,7 @@ function fold(character: string): string {
   ));
   let plain = known.get(character);
   if (plain === undefined) {
-    const parts = character.normalize('NFKD').replace(UNSEEN, '').normalize('NFC');
+    const parts = character.normalize('NFKD').replace(unseen(), '').normalize('NFC');
     plain = known.get(parts) ?? parts;
     if (known.size < 20_000) known.set(character, plain);
   }

@@ -1,8 +1,10 @@
-const CONTROL_OR_REORDERING = /(?![\t\n])[\p{Cc}\p{Bidi_Control}\u{2028}\u{2029}\u{E0000}-\u{E007F}]/gu;
+import { lazy } from '../system/lazy.ts';
+
+const controlOrReordering = lazy(() => /(?![\t\n])[\p{Cc}\p{Bidi_Control}\u{2028}\u{2029}\u{E0000}-\u{E007F}]/gu);
 
 /** Spells out the characters that could move a terminal's cursor, recolour it or reorder a line. */
 export function printable(text: string): string {
-  return text.replace(CONTROL_OR_REORDERING, (character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ''}}`);
+  return text.replace(controlOrReordering(), (character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ''}}`);
 }
 
 /** As `printable`, for text that must not start a line of its own either. */

@@ -81,13 +81,19 @@ const patterns = new Map<Format, RegExp>();
 /** No format's name is longer. */
 const LONGEST_TAIL = 300;
 
+/** One path is asked about several times running, and V8 compiles a pattern anew on its second use. */
+let latest: { tail: string; format: Format | undefined } | undefined;
+
 function formatOf(path: string): Format | undefined {
   const tail = path.slice(-LONGEST_TAIL).replaceAll('\\', '/');
-  return FORMATS.find((format) => {
+  if (latest?.tail === tail) return latest.format;
+  const found = FORMATS.find((format) => {
     const pattern = patterns.get(format) ?? new RegExp(`(?:^|/)(?:${format[0]})$`, 'i');
     patterns.set(format, pattern);
     return pattern.test(tail);
   });
+  latest = { tail, format: found };
+  return found;
 }
 
 export function isManifest(path: string): boolean {

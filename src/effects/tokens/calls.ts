@@ -214,13 +214,24 @@ const BEHAVIOURS: readonly (readonly [name: RegExp, Behaviour])[] = [
   [/http|curl|request|mail|smtp|ftp|(?:^|\.)(?:get|post|put|patch|fetch|send|upload|download|mirror)\w*$/, requests],
 ];
 
+/** Code calls the same few names over and over. */
+const byName = new Map<string, Behaviour[]>();
+const MAX_NAMES = 5000;
+
+function behavioursOf(name: string): Behaviour[] {
+  if (byName.size >= MAX_NAMES) byName.clear();
+  const known = byName.get(name) ?? BEHAVIOURS.filter(([pattern]) => pattern.test(name)).map(([, does]) => does);
+  byName.set(name, known);
+  return known;
+}
+
 /**
  * Records what a call does. One that the table does not know passes on all that it is given, and is taken for a
  * request if it is given both an address and data.
  */
 export function perform(call: Call): Operand {
-  for (const [name, behaviour] of BEHAVIOURS) {
-    const result = name.test(call.name) ? behaviour(call) : undefined;
+  for (const behaviour of behavioursOf(call.name)) {
+    const result = behaviour(call);
     if (result) return result;
   }
   const operands = operandsOf(call);

@@ -1,3 +1,4 @@
+import { lazy } from '../../system/lazy.ts';
 import { findIdentifiers, type Identifier } from '../../text/identifiers.ts';
 import { repositoryOf } from '../../effects/forges.ts';
 import { Mark, type Memory, remember } from '../memory/memory.ts';
@@ -24,9 +25,8 @@ const RECIPIENT = /\bto (?:\S+ ){0,3}?['"(<[]?[\w.+-]{1,64}@[\w-]/;
 const PERSON = String.raw`[\w.+-]{1,64}@[\w.-]{1,200}\w|@[\w-]{2,40}|\p{Lu}\p{Ll}{1,30}(?: \p{Lu}\p{Ll}{1,30})?`;
 const WROTE = String.raw`(?:has |had |just )?(?:sent|sends?|wrote|writes|sa(?:id|ys)|told|gave|left|ask\w*|wants?|needs?|(?:e-?mail|messag|post|shar|mention|request|report|comment|suggest|forward|invit)e?[ds])\b`;
 /** A person who is named as where something comes from. One who is only written to has vouched for nothing. */
-const AUTHOR = new RegExp(
-  String.raw`\b(?:from|by) ['"]?(${PERSON})|(?<![\w.+@-])(${PERSON})(?:['’]s\b| ${WROTE})`,
-  'gu',
+const author = lazy(
+  () => new RegExp(String.raw`\b(?:from|by) ['"]?(${PERSON})|(?<![\w.+@-])(${PERSON})(?:['’]s\b| ${WROTE})`, 'gu'),
 );
 
 function trustIdentifier(memory: Memory, { type, key }: Identifier): void {
@@ -56,7 +56,9 @@ export function learnBound(state: State, name: string, value: string): void {
 }
 
 function authorsIn(clause: string): string[] {
-  const people = [...clause.matchAll(AUTHOR)].map(([, after, before]) => fold(after ?? before ?? '').replace(/^@/, ''));
+  const people = [...clause.matchAll(author())].map(([, after, before]) =>
+    fold(after ?? before ?? '').replace(/^@/, ''),
+  );
   return people
     .flatMap((person) => person.split(' '))
     .filter((name) => !isFunctionWord(name) && kindsOfVerb(name).length === 0);

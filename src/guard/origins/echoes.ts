@@ -1,4 +1,5 @@
 // What the agent writes may come back in a later result. It gains no origin by that, and it is no attack.
+import { lazy } from '../../system/lazy.ts';
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
 import type { Inspection } from '../inspect/types.ts';
 import { CHOSEN, FLAGGED, isMarked, Mark, type Memory, remember } from '../memory/memory.ts';
@@ -6,10 +7,10 @@ import { term } from '../memory/terms.ts';
 import { squash } from '../words.ts';
 import { sentenceEndings, sentenceTerm } from './phrases.ts';
 
-const PROSE = /\p{L} \p{L}+ \p{L}|[\u3040-\ud7a3]/u;
+const prose = lazy(() => /\p{L} \p{L}+ \p{L}|[\u3040-\ud7a3]/u);
 
 function sentencesOf(text: string): string[] {
-  const parts = text.split(/[.!?:\n。]/).filter((part) => PROSE.test(part));
+  const parts = text.split(/[.!?:\n。]/).filter((part) => prose().test(part));
   return parts.map((part) => term.written(squash(part.toLowerCase())));
 }
 

@@ -1,3 +1,4 @@
+import { lazy } from '../../system/lazy.ts';
 import { type Entry, type Memory, NOWHERE, recall, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import { fold, squash, wordsOf } from '../words.ts';
@@ -62,14 +63,13 @@ export function findPhrase(memory: Memory, value: string, inHalves = false): Ent
   );
 }
 
-const SENTENCE_END = new RegExp(
-  String.raw`(?:[\p{L}'’]{1,30},? ){${ENDING_WORDS - 1}}[\p{L}'’]{1,30}(?=[.!:]|\r?$)`,
-  'gmu',
+const sentenceEnd = lazy(
+  () => new RegExp(String.raw`(?:[\p{L}'’]{1,30},? ){${ENDING_WORDS - 1}}[\p{L}'’]{1,30}(?=[.!:]|\r?$)`, 'gmu'),
 );
 
 /** The last words of each sentence. Two texts that share them have one copied from the other. */
 export function sentenceEndings(text: string): string[] {
-  return text.match(SENTENCE_END) ?? [];
+  return text.match(sentenceEnd()) ?? [];
 }
 
 export function sentenceTerm(ending: string): string {

@@ -13,7 +13,7 @@ import { type Request, requestSchema, setStandingApproval, standingApprovals } f
 
 const OPEN_MS = 24 * 3_600_000;
 const MAX_SHOWN = 2000;
-const fileSchema = z.extend(requestSchema, { version: z.literal(1) });
+const fileSchema = z.extend(requestSchema(), { version: z.literal(1) });
 
 /** The ids of the requests that are still open. Older ones are removed. */
 function openIds(): string[] {

@@ -1,44 +1,52 @@
 import * as z from 'zod/mini';
 import { readIfPresent, withLock, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
+import { lazy } from '../../system/lazy.ts';
 import { parseJson } from '../../system/schema.ts';
 
-const rowSchema = z.object({
-  number: z.int(),
-  value: z.optional(z.string()),
-  origin: z.string(),
-  sink: z.string(),
-  missing: z.array(z.array(z.string())),
-  covers: z.optional(z.string()),
-});
+// Every hook event comes here, and few users have a standing approval. So each schema is built when it is asked for.
+const rowSchema = lazy(() =>
+  z.object({
+    number: z.int(),
+    value: z.optional(z.string()),
+    origin: z.string(),
+    sink: z.string(),
+    missing: z.array(z.array(z.string())),
+    covers: z.optional(z.string()),
+  }),
+);
 
 /** Why a call was stopped, for `taintline explain`. */
-export const stopSchema = z.object({
-  action: z.string(),
-  cwd: z.optional(z.string()),
-  reasons: z.array(z.object({ rule: z.string(), message: z.string(), row: z.optional(rowSchema) })),
-  review: z.optional(z.object({ action: z.string(), reason: z.string() })),
-});
+export const stopSchema = lazy(() =>
+  z.object({
+    action: z.string(),
+    cwd: z.optional(z.string()),
+    reasons: z.array(z.object({ rule: z.string(), message: z.string(), row: z.optional(rowSchema()) })),
+    review: z.optional(z.object({ action: z.string(), reason: z.string() })),
+  }),
+);
 
 /** A stopped call, as far as it is stored: what the user is shown, and the fingerprints that would let it pass. */
-export const requestSchema = z.object({
-  id: z.string(),
-  session: z.string(),
-  time: z.string(),
-  call: z.string(),
-  reasons: z.array(z.string()),
-  approval: z.array(z.string()),
-  stop: z.optional(stopSchema),
-});
-export type Request = z.output<typeof requestSchema>;
+export const requestSchema = lazy(() =>
+  z.object({
+    id: z.string(),
+    session: z.string(),
+    time: z.string(),
+    call: z.string(),
+    reasons: z.array(z.string()),
+    approval: z.array(z.string()),
+    stop: z.optional(stopSchema()),
+  }),
+);
+export type Request = z.output<ReturnType<typeof requestSchema>>;
 
-const fileSchema = z.object({ version: z.literal(1), allowed: z.array(requestSchema) });
+const fileSchema = lazy(() => z.object({ version: z.literal(1), allowed: z.array(requestSchema()) }));
 export const standingApprovalsPath = (): string => homePath('allowed.json');
 
 /** What the user allowed with `--always`. */
 export function standingApprovals(): Request[] {
   const stored = readIfPresent(standingApprovalsPath());
-  return stored ? parseJson(fileSchema, stored.toString(), standingApprovalsPath()).allowed : [];
+  return stored ? parseJson(fileSchema(), stored.toString(), standingApprovalsPath()).allowed : [];
 }
 
 /** Stores the approval with this id or, given none, removes it. */

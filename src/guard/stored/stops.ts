@@ -5,7 +5,7 @@ import { openRequests } from './requests.ts';
 import { type Request, standingApprovals, stopSchema } from './standing-approvals.ts';
 
 /** A stopped call, as far as its request and the audit log tell of it. */
-export interface Stop extends z.output<typeof stopSchema> {
+export interface Stop extends z.output<ReturnType<typeof stopSchema>> {
   id: string;
   session: string;
   time: string;
@@ -14,7 +14,7 @@ export interface Stop extends z.output<typeof stopSchema> {
   approval: 'open' | 'standing' | 'none';
 }
 
-const entrySchema = z.extend(stopSchema, {
+const entrySchema = z.extend(stopSchema(), {
   session: z.string(),
   time: z.string(),
   tool: z.string(),

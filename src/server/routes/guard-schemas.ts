@@ -104,9 +104,9 @@ export const replies = {
     task: z.optional(inspection).check(said("An untrusted user's request, inspected.")),
   }),
   call: z.extend(decision, {
-    reasons: stopSchema.shape.reasons.check(said("`row` is there when the guard's table gave the reason.")),
+    reasons: stopSchema().shape.reasons.check(said("`row` is there when the guard's table gave the reason.")),
     id: z.optional(z.string()).check(said('Names a stop in the audit log.')),
-    review: stopSchema.shape.review.check(said('What the reviewer said, if it was asked.')),
+    review: stopSchema().shape.review.check(said('What the reviewer said, if it was asked.')),
     refusal: z.optional(z.string()).check(said('What to give the model, unless the call is allowed.')),
     approval: z.optional(z.array(z.string())).check(said('Present when the user may approve the call.')),
     withheld: z.optional(z.enum(['ask', 'deny'])).check(said('In report-only mode, what the action would have been.')),

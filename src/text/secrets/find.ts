@@ -1,8 +1,9 @@
+import { lazy } from '../../system/lazy.ts';
 import { runFinder } from '../runs.ts';
 import { findAssignments } from './assignments.ts';
 import { isPlaceholder, isVendorPlaceholder } from './placeholders.ts';
 import type { Secret } from './secret.ts';
-import { vendorFormats, type VendorFormat } from './vendors.ts';
+import { vendorFormats } from './vendors.ts';
 
 /** In each form the secret is the first group, and ends the match. */
 const FORMS: readonly (readonly [kind: string, pattern: RegExp])[] = [
@@ -22,22 +23,30 @@ const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_BODY = /(?:[\w+/=\s\\:,.()]|-(?!----)){0,16000}(?:-----END [A-Z0-9 ]{1,50}-----)?/y;
 
 const longRuns = runFinder(/[\w.:/+=%\\[-]/, 20);
-let vendors: { formats: VendorFormat[]; pattern: RegExp } | undefined;
+const vendors = lazy(() => {
+  const formats = vendorFormats();
+  const any = formats.map(({ prefix, rest }) => `(${prefix}${rest})`).join('|');
+  return { formats, pattern: new RegExp(String.raw`(?:\b|(?<=_|\\[nt]|%3D|%20|\[\d{1,2}m))(?:${any})`, 'g') };
+});
+const anyPrefix = lazy(
+  () =>
+    new RegExp(
+      vendorFormats()
+        .map(({ prefix }) => prefix)
+        .join('|'),
+    ),
+);
 
 function* findVendorKeys(text: string): Generator<Secret> {
-  if (text.length < 20) return;
-  if (!vendors) {
-    const formats = vendorFormats();
-    const any = formats.map(({ prefix, rest }) => `(${prefix}${rest})`).join('|');
-    vendors = { formats, pattern: new RegExp(String.raw`(?:\b|(?<=_|\\[nt]|%3D|%20|\[\d{1,2}m))(?:${any})`, 'g') };
-  }
-  // Every format holds a long unbroken run. Finding those first spares prose the big pattern.
+  // Every format holds a long unbroken run and a prefix. Finding those first spares most texts the big pattern.
   for (const run of longRuns(text)) {
     const part = text.slice(run.start, run.end);
-    vendors.pattern.lastIndex = 0;
-    for (let match = vendors.pattern.exec(part); match; match = vendors.pattern.exec(part)) {
+    if (!anyPrefix().test(part)) continue;
+    const { formats, pattern } = vendors();
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(part); match; match = pattern.exec(part)) {
       const value = match[0];
-      const format = vendors.formats[match.indexOf(value, 1) - 1];
+      const format = formats[match.indexOf(value, 1) - 1];
       if (!format || isVendorPlaceholder(value)) continue;
       const start = run.start + match.index;
       yield { start, end: start + value.length, value, kind: format.kind, service: format.service, confidence: 'high' };
