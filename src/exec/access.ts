@@ -1,11 +1,10 @@
-import { lstatSync, readlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { isPathOf, isWithin } from '../effects/paths.ts';
 import type { Ruling } from '../policy/decision.ts';
 import type { Permissions } from '../policy/permissions.ts';
 import { UsageError } from '../system/errors.ts';
-import { realPathIfPresent } from '../system/files.ts';
+import { resolveLinks } from '../system/links.ts';
 import { shellWord } from '../system/self.ts';
 
 const PATH_KINDS = ['read', 'write', 'create'] as const;
@@ -22,17 +21,11 @@ export interface Place {
   isFile: boolean;
 }
 
-const MAX_LINKS = 40;
-
 /** Resolves every link in a path whose end need not exist. */
-export function realPath(path: string, links = 0): string {
-  const real = realPathIfPresent(path);
-  if (real !== undefined) return real;
-  const inParent = join(realPath(dirname(path), links), basename(path));
-  const isFolder = lstatSync(dirname(inParent), { throwIfNoEntry: false })?.isDirectory();
-  if (!isFolder || !lstatSync(inParent, { throwIfNoEntry: false })?.isSymbolicLink()) return inParent;
-  if (links > MAX_LINKS) throw new UsageError(`${path} is a link that leads back to itself. Remove it.`);
-  return realPath(resolve(dirname(inParent), readlinkSync(inParent)), links + 1);
+export function realPath(path: string): string {
+  const real = resolveLinks(path);
+  if (real === undefined) throw new UsageError(`${path} is a link that leads back to itself. Remove it.`);
+  return real;
 }
 
 export function absolute(path: string, cwd: string): string {

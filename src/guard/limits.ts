@@ -1,18 +1,22 @@
+import { homedir } from 'node:os';
+import { isAbsolute, resolve } from 'node:path';
 import { isWithinDomain } from '../effects/hosts.ts';
 import { isWithin } from '../effects/paths.ts';
 import { shown } from '../effects/values.ts';
 import type { Policy } from '../policy/schema.ts';
 import type { ArgumentRule } from '../policy/sections/guard.ts';
+import { resolveLinks } from '../system/links.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { type Call, matchesTool } from './call.ts';
 import { isMarked, Mark } from './memory/memory.ts';
 import { term } from './memory/terms.ts';
 import { describeResult, type State } from './state.ts';
 import type { Objection } from './objection.ts';
-import { realPath } from './sinks/paths.ts';
 
 type Settings = Policy['guard'];
 type RateLimit = Settings['rateLimits'][number];
+
+const MAX_PATH = 4096;
 
 /** A pattern names tools or, as `kind:pay`, all the tools of a kind. */
 function matches(pattern: string, { tool, profile }: Call): boolean {
@@ -30,6 +34,13 @@ function hostsOf(text: string): string[] {
     const isOdd = !mailbox && /^[^/]*@/.test(address);
     return !isOdd && URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, '') : '';
   });
+}
+
+/** Where a path leads. Its `..` are left for the links to decide. */
+function realPath(path: string, cwd: string, followLinks: boolean): string {
+  const expanded = path.slice(0, MAX_PATH).replace(/^file:\/\//, '').replace(/^~(?=\/|$)/, homedir()).replaceAll('\\', '/'); // prettier-ignore
+  const whole = isAbsolute(expanded) ? expanded : `${resolve(cwd)}/${expanded}`;
+  return (followLinks ? resolveLinks(whole) : undefined) ?? resolve(whole);
 }
 
 /** How a value breaks a rule, if it does. */

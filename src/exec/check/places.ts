@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isWipe } from '../../effects/hazards/files.ts';
@@ -7,6 +6,7 @@ import { isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { homePath } from '../../system/home.ts';
 import { lazy } from '../../system/lazy.ts';
+import { resolveLinks } from '../../system/links.ts';
 import { packagePath } from '../../system/package.ts';
 
 export interface Setting {
@@ -31,13 +31,8 @@ export function fromOwnHome(path: string): string {
 /** Where a path leads once the links that exist now are followed. */
 export function followLinks(path: string, policy: Policy): string {
   if (!policy.commands.followLinks) return path;
-  if (!path.startsWith('/') || path.length > 4096 || path.includes('\0') || /^\/(?:dev|proc)\//.test(path)) return path;
-  let known = '';
-  for (const part of path.split('/').slice(1)) {
-    if (!existsSync(`${known}/${part}`)) break;
-    known += `/${part}`;
-  }
-  return known === '' ? path : resolvePath(realpathSync.native(known) + path.slice(known.length));
+  if (!path.startsWith('/') || path.length > 4096 || /^\/(?:dev|proc)\//.test(path)) return path;
+  return resolvePath(resolveLinks(path) ?? path);
 }
 
 /** The folders that are the agent's to change. To start in `/` or the home folder does not make it one. */
