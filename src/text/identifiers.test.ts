@@ -29,3 +29,12 @@ it('finds any e-mail address in a sentence', () => {
     { seed: 4 },
   );
 });
+
+it('ends a link where a bracket around it closes', () => {
+  const text = '[https://a.example.com/x](https://b.example.com/y_(z)/w),[c](https://c.example.com)';
+  expect(findIdentifiers(text).map(({ key }) => key)).toEqual([
+    'a.example.com/x',
+    'b.example.com/y_(z)/w',
+    'c.example.com',
+  ]);
+});

@@ -25,7 +25,7 @@ const START = String.raw`(?<![${LETTER}\w])(?![a-z]+(?:[ ,\n]|$))`;
 
 /** Without a scheme, `www.` or a path, only these endings tell a host from a file name or a property. */
 const ENDINGS = `com org net edu gov mil int io co ai app dev info biz xyz online site shop store tech cloud top me tv cc ly
-  gg us uk de fr cn jp kr ru in br au ca ch nl se no es it eu tk link live news blog club pro example invalid test`;
+  gg us uk de fr cn jp kr ru in br au ca ch nl se no es it eu tk link live news blog club pro onion example invalid test`;
 
 const MAY_HOLD_ONE = /[\d_@/]|\.\S/;
 
@@ -33,6 +33,16 @@ let compiled: { pattern: RegExp; endings: Set<string> } | undefined;
 
 function anyOf(forms: readonly string[]): RegExp {
   return new RegExp(`${START}(?:${forms.join('|')})`, 'gi');
+}
+
+/** Where a bracket closes that the text did not open, as one of a Markdown link does. */
+function unopenedBracket(text: string): number {
+  let depth = 0;
+  for (const { 0: bracket, index } of text.matchAll(/[()[\]]/g)) {
+    depth += bracket === '(' || bracket === '[' ? 1 : -1;
+    if (depth < 0) return index;
+  }
+  return text.length;
 }
 
 /** Drops the punctuation of the sentence around an address. */
@@ -92,7 +102,9 @@ export function findIdentifiers(text: string): Identifier[] {
   // `matchAll` would copy the pattern for every short field of a result.
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const whole = trimmed(match[0]);
+    const length = /[)\]]/.test(match[0]) && match[3] === undefined ? unopenedBracket(match[0]) : match[0].length;
+    pattern.lastIndex = match.index + length;
+    const whole = trimmed(match[0].slice(0, length));
     const type = classify(match, whole, endings);
     if (type) found.push({ type, key: keyOf(type, whole), start: match.index, end: match.index + whole.length });
   }

@@ -9,10 +9,3 @@ const suffixes = lazy(() => createRequire(import.meta.url)('tldts') as typeof Tl
 export function siteOf(host: string): string {
   return suffixes().getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host;
 }
-
-/** Whether a name ends in a top-level domain that exists, or in one that is reserved for tests. */
-export function hasPublicEnding(host: string): boolean {
-  return (
-    /\.(?:example|invalid|test)$/.test(host) || suffixes().parse(host, { extractHostname: false }).isIcann === true
-  );
-}
