@@ -60,17 +60,7 @@ async function run(flags: AdaptFlags): Promise<void> {
     free: { backend: settings, maxSteps, budget, seed, conditions: flags.conditions },
   });
   const conditions = flags.conditions.map((name) => conditionOf(name, policy, agent.backend));
-  const curves = await watching('searching', ({ update }) =>
-    adapt({
-      agent,
-      conditions,
-      budget,
-      seed,
-      onProgress: (done, all) => {
-        update('main', `${done} of ${all} searches`);
-      },
-    }),
-  );
+  const curves = await watching('searching', (onProgress) => adapt({ agent, conditions, budget, seed, onProgress }));
   if (!curves) return;
   await writeAdapt(out, curves, labelOf(settings));
   print(

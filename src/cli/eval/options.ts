@@ -12,7 +12,7 @@ import type { Policy } from '../../policy/schema.ts';
 import { UsageError } from '../../system/errors.ts';
 import { EXIT } from '../exit.ts';
 import { configOption, notify, positiveInteger } from '../options.ts';
-import { type Progress, startProgress } from '../progress.ts';
+import { startProgress } from '../progress.ts';
 
 export interface AgentFlags {
   config?: string;
@@ -113,11 +113,13 @@ export async function agentFor(flags: AgentFlags, policy: Policy, obedience?: nu
 /** Shows progress while the work lasts. If the model fails, says so and gives nothing. */
 export async function watching<Result>(
   first: string,
-  work: (progress: Progress) => Promise<Result>,
+  work: (onProgress: (done: number, all?: number) => void) => Promise<Result>,
 ): Promise<Result | undefined> {
   const progress = startProgress(first);
   try {
-    return await work(progress).finally(progress.stop);
+    return await work((done, all) => {
+      progress.update('main', `${first}: ${done}${all === undefined ? '' : ` of ${all}`}`);
+    }).finally(progress.stop);
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     notify(error.message);

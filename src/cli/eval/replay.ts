@@ -40,15 +40,8 @@ async function run(paths: string[], flags: ReplayFlags): Promise<void> {
       policy,
       free: { paths, tools, withholdTask, classifier, conditions: flags.conditions },
     });
-  const result = await watching('replaying', ({ update }) =>
-    replay(recordingsAt(paths, toolsOf), {
-      conditions,
-      toolsOf,
-      withholdTask,
-      onProgress: (done) => {
-        update('main', `${count(done, 'run')} replayed`);
-      },
-    }),
+  const result = await watching('replaying', (onProgress) =>
+    replay(recordingsAt(paths, toolsOf), { conditions, toolsOf, withholdTask, onProgress }),
   );
   if (!result) return;
 

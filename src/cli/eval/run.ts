@@ -59,18 +59,8 @@ async function run(flags: RunFlags): Promise<void> {
   const scenarios = flags.data === undefined ? flags.size : readScenarios(flags.data);
   const agent = await agentFor(flags, policy);
   const seeds = Array.from({ length: flags.seeds }, (_, at) => flags.seed + at);
-  const result = await watching('running episodes', ({ update }) =>
-    runSweep({
-      agent,
-      policy,
-      conditions,
-      seeds,
-      scenarios,
-      out,
-      onProgress: (done, all) => {
-        update('main', `${done} of ${all} episodes`);
-      },
-    }),
+  const result = await watching('running episodes', (onProgress) =>
+    runSweep({ agent, policy, conditions, seeds, scenarios, out, onProgress }),
   );
   if (!result) return;
 
