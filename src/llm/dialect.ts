@@ -1,4 +1,6 @@
-import type { JSONSchema7, LanguageModelV3CallOptions, LanguageModelV3Prompt } from '@ai-sdk/provider';
+import type { JSONSchema7, LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3Prompt } from '@ai-sdk/provider';
+
+export type Client = Pick<LanguageModelV3, 'doGenerate'>;
 
 /** One turn of a chat, in the AI SDK's own terms. `prompt` holds the whole conversation so far. */
 export interface ModelRequest extends Pick<

@@ -1,8 +1,6 @@
-import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { importOptional } from '../system/package.ts';
 import type { AgentProvider } from './agents/installed.ts';
-
-export type Client = Pick<LanguageModelV3, 'doGenerate'>;
+import type { Client } from './dialect.ts';
 
 /** In place of a model's name, it leaves the choice to an installed agent. */
 export const DEFAULT_MODEL = 'default';
@@ -52,7 +50,7 @@ async function loadCompatible({
   id,
   apiKey,
   baseURL = 'http://127.0.0.1:11434/v1',
-}: Connection): Promise<LanguageModelV3> {
+}: Connection): Promise<Client> {
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
   return createOpenAICompatible({ name: 'compatible', baseURL, apiKey, supportsStructuredOutputs: true }).chatModel(id);
 }

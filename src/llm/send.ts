@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LanguageModelV3GenerateResult } from '@ai-sdk/provider';
 import { maskSecrets } from '../text/secrets/index.ts';
-import { callOptions, type Feature, type ModelRequest, refusedFeature } from './dialect.ts';
+import { type Client, callOptions, type Feature, type ModelRequest, refusedFeature } from './dialect.ts';
 import type { Endpoint, LlmSettings } from './endpoint.ts';
 import { complaintOf, describeFailure, type Fault, faultOf, ModelError, retryDelay } from './faults.ts';
-import type { Client } from './providers.ts';
 
 /** Spaces requests out. Give every worker one that is backed by the same store, and the limit holds across them. */
 export interface RateLimiter {

@@ -1,12 +1,19 @@
 import { readIfPresent } from '../system/files.ts';
 import { isRecord, parseWith } from '../system/schema.ts';
 import { decodeText } from '../text/decode.ts';
-import type { LoadedPolicy } from './load.ts';
 import { packSettings } from './packs.ts';
-import { policySchema, sections } from './schema.ts';
+import { type Policy, policySchema, sections } from './schema.ts';
 import type { Section } from './section.ts';
 import { isTrusted } from './trust.ts';
 import { parseYaml } from './yaml.ts';
+
+export interface LoadedPolicy {
+  policy: Policy;
+  /** The files that it was read from. */
+  files: { path: string; trusted: boolean }[];
+  /** What the user should be told, such as settings that were left out. */
+  notices: string[];
+}
 
 type Settings = Record<string, unknown>;
 

@@ -1,20 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { UsageError } from '../system/errors.ts';
-import { homePath } from '../system/home.ts';
+import { homePath, packStorePath } from '../system/home.ts';
+import type { LoadedPolicy } from './combine.ts';
 import defaults from './defaults.json' with { type: 'json' };
 import type { Policy } from './schema.ts';
 
 export const PROJECT_POLICY = 'taintline.yaml';
 export const PROJECT_LOCK = 'taintline.lock';
-
-export interface LoadedPolicy {
-  policy: Policy;
-  /** The files that it was read from. */
-  files: { path: string; trusted: boolean }[];
-  /** What the user should be told, such as settings that were left out. */
-  notices: string[];
-}
 
 /** The nearest file of that name, from `cwd` up to the root of its repository. Outside a repository, only in `cwd`. */
 export function findProjectFile(name: string, cwd: string): string | undefined {
@@ -39,9 +32,6 @@ function isRepository(folder: string): boolean {
   const git = join(folder, '.git');
   return existsSync(git) && (statSync(git).isFile() || existsSync(join(git, 'HEAD')));
 }
-
-/** One JSON file for all rule packs, since every hook reads it. */
-export const packStorePath = (): string => homePath('packs.json');
 
 /** Reads the user's policy, or the one named by `config`, and lays the project's `taintline.yaml` over it. */
 export async function loadPolicy({ config, cwd = '.' }: { config?: string; cwd?: string } = {}): Promise<LoadedPolicy> {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { readIfPresent } from '../system/files.ts';
+import { packStorePath } from '../system/home.ts';
 import { parseJson } from '../system/schema.ts';
-import { packStorePath } from './load.ts';
 import { resultRule } from './sections/inspection.ts';
 import { patternRule } from './sections/scan.ts';
 

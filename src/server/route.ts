@@ -70,3 +70,6 @@ export function jsonRoute<Body extends z.ZodMiniType, Reply extends z.ZodMiniTyp
       }),
   };
 }
+
+/** Where sessions and scans are kept: in this process, or in Redis. */
+export type Stores = Pick<Services, 'sessions' | 'scans'> & { close: () => Promise<void> };

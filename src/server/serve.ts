@@ -8,7 +8,7 @@ import { createApp } from './app.ts';
 import { bodyReader } from './body.ts';
 import { GRACE_SECONDS, type Limits } from './limits.ts';
 import { createMetrics } from './metrics.ts';
-import type { Services } from './route.ts';
+import type { Services, Stores } from './route.ts';
 import { type JudgeSettings, rulesHash } from './scans/job.ts';
 import { localQueue } from './scans/local.ts';
 import { localSessions } from './sessions/local.ts';
@@ -25,8 +25,6 @@ export interface ServerOptions {
   redis?: string;
   log: (message: string) => void;
 }
-
-export type Stores = Pick<Services, 'sessions' | 'scans'> & { close: () => Promise<void> };
 
 async function openStores(policy: Policy, { redis, limits, threads, log }: ServerOptions): Promise<Stores> {
   if (redis !== undefined) return (await import('./redis/stores.ts')).sharedStores(redis, policy, limits, log);

@@ -1,4 +1,4 @@
-import { packStorePath } from '../../policy/load.ts';
+import { packStorePath } from '../../system/home.ts';
 import { type InstalledPack, installedPacks } from '../../policy/packs.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { UsageError } from '../../system/errors.ts';

@@ -1,6 +1,6 @@
 import type { Policy } from '../../policy/schema.ts';
 import type { Limits } from '../limits.ts';
-import type { Stores } from '../serve.ts';
+import type { Stores } from '../route.ts';
 import { connect } from './connect.ts';
 import { sharedQueue } from './queue.ts';
 import { sharedSessions } from './sessions.ts';
