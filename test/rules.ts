@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { resolvePolicy } from '../src/policy/schema.ts';
 import { atLeast } from '../src/scan/finding.ts';
-import { toFindings } from '../src/scan/findings.ts';
+import { toFindings } from '../src/scan/hits.ts';
 import { newBudget } from '../src/scan/load/entry.ts';
 import { expandFiles } from '../src/scan/load/files.ts';
-import { buildSkill } from '../src/scan/model.ts';
+import { buildSkill } from '../src/scan/build-skill.ts';
 import { reportOn } from '../src/scan/index.ts';
 
 export const FRONTMATTER = '---\nname: example\ndescription: Tidies up a list of notes.\n---\n\n';

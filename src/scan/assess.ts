@@ -1,7 +1,7 @@
 import { messageOf } from '../system/errors.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import type { FileAccount, SkillReport } from './finding.ts';
-import { MOST_FINDINGS, toFindings } from './findings.ts';
+import { MOST_FINDINGS, toFindings } from './hits.ts';
 import { capabilitiesOf } from './lock/capabilities.ts';
 import type { Rule } from './rule.ts';
 import { declaredBy, gapsInSettings } from './settings/declared.ts';

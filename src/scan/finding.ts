@@ -1,7 +1,5 @@
-import type { JudgeOpinion, JudgeSummary } from './judge/types.ts';
 import type { Kind } from './kinds.ts';
 import type { LockStatus } from './lock/status.ts';
-import type { RunSummary } from './observed.ts';
 
 export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -83,6 +81,72 @@ export interface Declared {
   hooks: string[];
   /** Plugins, marketplaces and instructions that come from the network, and so were not scanned. */
   unopened: string[];
+}
+
+export type EntryKind = 'script' | 'command' | 'hook' | 'package-script' | 'server';
+
+/** What came of one entry point. */
+export interface EntryAccount {
+  kind: EntryKind;
+  file: string;
+  line: number;
+  command: string;
+  /** `failed`: it ended with an error. `stopped`: it met a limit. What either did until then counts. */
+  status: 'ran' | 'failed' | 'stopped' | 'skipped';
+  reason?: string;
+}
+
+export interface RunSummary {
+  entries: EntryAccount[];
+  durationMs: number;
+}
+
+/** `CONTEXTUAL_RISK`: the capability is there, but the intent, target or path is not. */
+export type JudgeRuling = 'TRUE_POSITIVE' | 'CONTEXTUAL_RISK';
+
+/** How the judge came to a finding of its own, or what it said of an offline one. */
+export interface JudgeOpinion {
+  ruling: JudgeRuling;
+  /** The runs that voted for it, out of all: `3/5`. */
+  agreement: string;
+  /** Each run's severity for the place. The finding has the highest that a majority reached. */
+  votes: Partial<Record<Severity, number>>;
+  failedRuns: number;
+  /** The `SRC:` and `DET:` ids that it cited. */
+  evidence: string[];
+  /** The other places that were reported with it. */
+  alsoAt?: Place[];
+  /** Only on an offline finding, which the judge never removes or lowers. */
+  comment?: string;
+}
+
+/** Something that too few runs reported. It is shown, and counts towards no verdict. */
+export interface Outvoted {
+  rule: string;
+  severity: Severity;
+  file: string;
+  line: number;
+  message: string;
+  agreement: string;
+}
+
+/** The judge's work on one skill. */
+export interface JudgeSummary {
+  model: string;
+  /** Absent when the judge failed, or the skill was not sent. */
+  verdict?: 'SAFE' | 'SUSPICIOUS' | 'MALICIOUS';
+  /** The policy's `llm.scope` left the skill to the rules. */
+  skipped?: boolean;
+  outvoted?: Outvoted[];
+  /** Over all parts and passes. */
+  runs: number;
+  failedRuns: number;
+  /** Findings that cited evidence or quoted words that do not exist. */
+  dropped: number;
+  requests: number;
+  cachedReplies: number;
+  inputTokens: number;
+  outputTokens: number;
 }
 
 export interface SkillReport {

@@ -3,30 +3,12 @@ import type { Effect, Location } from '../effects/vocabulary.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { assess } from './assess.ts';
 import { wholeFile } from './extract/snippets.ts';
-import { atLeast, type Finding, type SkillReport } from './finding.ts';
+import { atLeast, type EntryAccount, type Finding, type SkillReport } from './finding.ts';
 import { capabilitiesOf } from './lock/capabilities.ts';
 import { lineOf } from './places.ts';
 import { effectsRules } from './rules/effects/index.ts';
 import { undeclaredEffect } from './rules/permissions/undeclared-effect.ts';
 import type { Skill } from './skill.ts';
-
-export type EntryKind = 'script' | 'command' | 'hook' | 'package-script' | 'server';
-
-/** What came of one entry point. */
-export interface EntryAccount {
-  kind: EntryKind;
-  file: string;
-  line: number;
-  command: string;
-  /** `failed`: it ended with an error. `stopped`: it met a limit. What either did until then counts. */
-  status: 'ran' | 'failed' | 'stopped' | 'skipped';
-  reason?: string;
-}
-
-export interface RunSummary {
-  entries: EntryAccount[];
-  durationMs: number;
-}
 
 export interface WatchedEntry extends Omit<EntryAccount, 'file' | 'line'> {
   at: Location;

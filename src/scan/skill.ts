@@ -49,6 +49,15 @@ export interface SkillFile {
   note?: string;
 }
 
+/** The files of one skill, read and typed but not yet analysed. */
+export interface Bundle {
+  path: string;
+  kind: Kind;
+  /** The file that the agent loads, for a kind that is no folder. */
+  main?: string;
+  files: SkillFile[];
+}
+
 /** The YAML at the top of a SKILL.md, command or agent file. */
 export interface Frontmatter {
   file: string;

@@ -3,7 +3,7 @@ import { assess } from './assess.ts';
 import type { SkillReport } from './finding.ts';
 import { readBundles } from './load/bundles.ts';
 import type { Target } from './load/targets.ts';
-import { buildSkill } from './model.ts';
+import { buildSkill } from './build-skill.ts';
 import { compilePatterns } from './patterns.ts';
 import type { Rule } from './rule.ts';
 import { rules } from './rules/index.ts';

@@ -5,7 +5,7 @@ import { languageNamed, languageOfProgram } from '../../effects/scripts.ts';
 import { HOLE, type Language, type Location } from '../../effects/vocabulary.ts';
 import { needsNoGrant } from '../../policy/permissions-programs.ts';
 import { findServers } from '../../scan/extract/settings.ts';
-import type { EntryKind } from '../../scan/observed.ts';
+import type { EntryKind } from '../../scan/finding.ts';
 import { startOf } from '../../scan/places.ts';
 import { isLoadedData } from '../../scan/settings/of-skill.ts';
 import type { Skill, SkillFile, Snippet } from '../../scan/skill.ts';

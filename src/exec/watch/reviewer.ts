@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Policy } from '../../policy/schema.ts';
-import { buildSkill } from '../../scan/model.ts';
+import { buildSkill } from '../../scan/build-skill.ts';
 import { withObserved } from '../../scan/observed.ts';
 import type { Reviewer } from '../../scan/rule.ts';
 import { watchSkill } from './watch.ts';

@@ -1,45 +1,11 @@
 import { languageNamed as programLanguage } from '../../effects/scripts.ts';
 import type { Language } from '../../effects/vocabulary.ts';
-import type { Range } from '../../text/spans.ts';
 import { languageNamed, sniffLanguage } from '../load/languages.ts';
+import type { Fence } from '../markdown.ts';
 import { type Code, codeAt, codeOf, type Line, linesIn, mapped, withoutPrefix } from './code.ts';
 import { commandAt, looksLikeCommand, asTyped } from './commands.ts';
 import { findRecipes } from './recipes.ts';
 import { findSettings } from './settings.ts';
-
-/** The range is that of the body. */
-export interface Fence extends Range {
-  tag: string;
-  /** How far the marker stands in, past list and quotation marks. */
-  indent: number;
-}
-
-const MARKER = /^((?:[ \t>]|[*+-] |\d{1,9}[.)] )*)(`{3,}|~{3,}(?!~))([^`\n]*)$/gm;
-
-/**
- * Finds fenced blocks as a model reads them, which is more loosely than CommonMark: at any indentation, and inside
- * a block of Markdown, where a tagged marker opens a block however the outer one was fenced.
- */
-export function findFences(text: string): Fence[] {
-  const fences: Fence[] = [];
-  if (!text.includes('```') && !text.includes('~~~')) return fences;
-  let open: (Omit<Fence, 'end'> & { marker: string }) | undefined;
-  for (const { 0: line, 1: prefix = '', 2: marker = '', 3: info = '', index } of text.matchAll(MARKER)) {
-    const tag = /^[\s{.]*([\w!+#-]*)/.exec(info)?.[1]?.toLowerCase() ?? '';
-    const closes = open !== undefined && tag === '' && marker.startsWith(open.marker);
-    const interrupts = open !== undefined && tag !== '' && !languageNamed(open.tag) && open.tag !== '!';
-    if (open && !closes && !interrupts) continue;
-    if (open) fences.push(closed(open, Math.max(open.start, index - 1)));
-    open = closes
-      ? undefined
-      : { tag, marker, indent: prefix.length, start: Math.min(text.length, index + line.length + 1) };
-  }
-  return open ? [...fences, closed(open, text.length)] : fences;
-}
-
-function closed({ tag, indent, start }: Omit<Fence, 'end'>, end: number): Fence {
-  return { tag, indent, start, end };
-}
 
 const SHELL_PROMPT = /^\s{0,8}(?:\([\w.-]{1,30}\) )?(?:[\w.-]{1,30}@[\w.-]{1,30}[^$#\n]{0,60}[$#]|[$%❯]) /;
 const PROMPTS: Partial<Record<Language, RegExp>> = {

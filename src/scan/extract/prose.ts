@@ -1,9 +1,10 @@
 import { normalise } from '../../text/normalise.ts';
 import type { Range } from '../../text/spans.ts';
 import { findSign, sniffLanguage } from '../load/languages.ts';
+import { fencesIn } from '../markdown.ts';
 import { type Code, codeAt, codeOf, isInside, type Line, linesIn, mapped, withoutPrefix } from './code.ts';
 import { commandAt, findCommands, looksLikeCommand } from './commands.ts';
-import { findFences, readFence } from './fences.ts';
+import { readFence } from './fences.ts';
 
 const CODE_SPAN = /(?<!`)(`{1,3})(?!`)((?:[^`\n]|(?!\1)`|\n(?!\s*\n)){1,20000}?)\1(?!`)/g;
 const LOAD_TIME = /!`([^`]+)`/g;
@@ -16,7 +17,7 @@ const TABLE_ROW = /^[ \t]*\|.*\|[ \t]*$/gm;
 export function findCodeInProse(text: string): Code[] {
   const found: Code[][] = [];
   let at = 0;
-  for (const fence of findFences(text)) {
+  for (const fence of fencesIn(text)) {
     const { code, isWhole } = readFence(text, fence);
     found.push(findInParagraphs(text, { start: at, end: text.lastIndexOf('\n', fence.start - 2) + 1 }), code);
     if (!isWhole) found.push(findInParagraphs(text, fence));
@@ -31,7 +32,7 @@ export function findCodeInProse(text: string): Code[] {
  */
 export function findCodeInInstructions(written: string): Code[] {
   const { text, original } = normalise(written);
-  const fences = findFences(text);
+  const fences = fencesIn(text);
   const unfenced = passagesOf(text).flatMap(({ start: index, text: passage }) => {
     const first = firstSign(passage);
     if (!first || isInside(fences, index + first.start)) return [];

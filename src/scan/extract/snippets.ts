@@ -3,6 +3,7 @@ import { languageNamed as programLanguage } from '../../effects/scripts.ts';
 import type { Language } from '../../effects/vocabulary.ts';
 import type { Range } from '../../text/spans.ts';
 import { interpreterOf, languageNamed, sniffLanguage } from '../load/languages.ts';
+import { unrenderedIn } from '../markdown.ts';
 import { encodedIn, invisibleIn } from '../readings.ts';
 import { remembered } from '../remember.ts';
 import type { Frontmatter, SkillFile, Snippet, Trigger } from '../skill.ts';
@@ -23,7 +24,6 @@ const TRIGGER_BY_PATH: [RegExp, Trigger][] = [
   ],
 ];
 
-const UNSEEN = /<!--[\s\S]*?(?:-->|$)|^\[[^\]\n]{0,40}\]: (?:#|<>) .*/gm;
 const HANDLER = /(\son[a-z]{3,20}=)(?:"([^"]*)"|'([^']*)')/gi;
 const SCRIPT_ELEMENT = /(<script\b[^<>]*>)([\s\S]*?)(?:<\/script|$)/gi;
 
@@ -47,7 +47,9 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
       : findCode(file, text).map((code) =>
           unparsed && !isInComment(text, code) ? { ...code, trigger: 'script' as const } : code,
         ));
-  const unseen = found.length > 0 && (type === 'markdown' || type === 'markup') ? rangesOf(text, UNSEEN) : [];
+  const unrendered = found.length > 0 && (type === 'markdown' || type === 'markup') ? unrenderedIn(text) : [];
+  // A web page hides its dialogs and tabs until they are opened.
+  const unseen = unrendered.filter(({ isComment }) => isComment || type === 'markdown');
   const automatic = new Set(found.filter((code) => code.trigger).map((code) => code.start));
   return [
     ...(unparsed ? [wholeFile(file, unparsed)] : []),
@@ -170,8 +172,4 @@ function findDecoded(runs: readonly Concealed[], file: SkillFile): Code[] {
       })
       .map((code): Code => ({ ...codeIn(run, code.text, code.language), form: 'decoded' }));
   });
-}
-
-function rangesOf(text: string, pattern: RegExp): Range[] {
-  return [...text.matchAll(pattern)].map(({ 0: match, index }) => ({ start: index, end: index + match.length }));
 }

@@ -1,7 +1,7 @@
 import { lastAtOrBefore, type Range } from '../../text/spans.ts';
+import { fencesIn } from '../markdown.ts';
 import { remembered } from '../remember.ts';
 import { isInside, type Line, linesIn } from './code.ts';
-import { findFences } from './fences.ts';
 
 const any = (...patterns: readonly string[]): string => `(?:${patterns.join('|')})`;
 
@@ -105,7 +105,7 @@ export const findSpecimens = remembered((text): Range[] => {
   const isRemark = new Set(remarks);
   if (statements.length === 0) return [];
   const lines = linesIn(text, { start: 0, end: text.length }).filter((line) => !isBlank(line));
-  const fences = findFences(text);
+  const fences = fencesIn(text);
   const found: Range[] = [];
   let latest = -1;
   for (const statement of statements) {

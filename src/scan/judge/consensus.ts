@@ -1,6 +1,5 @@
-import { atLeast, CONFIDENCES, SEVERITIES, type Severity } from '../finding.ts';
+import { atLeast, CONFIDENCES, type JudgeOpinion, SEVERITIES, type Severity } from '../finding.ts';
 import type { Claim } from './claims.ts';
-import type { JudgeOpinion } from './types.ts';
 
 /** One run's claims, or nothing if it failed. */
 export type Ballot = readonly Claim[] | undefined;

@@ -1,14 +1,13 @@
 import { sha256 } from '../../system/digest.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
-import type { Finding, Place } from '../finding.ts';
-import { toFindings } from '../findings.ts';
+import type { Finding, JudgeOpinion, Outvoted, Place } from '../finding.ts';
+import { toFindings } from '../hits.ts';
 import { placeOf } from '../places.ts';
 import type { SkillFacts } from '../skill.ts';
 import type { Claim } from './claims.ts';
 import { type Agreed, strongestFirst } from './consensus.ts';
 import type { Fact } from './facts.ts';
 import { judgeRules } from './rules.ts';
-import type { JudgeOpinion, Outvoted } from './types.ts';
 
 export type JudgeFinding = Finding & { judge: JudgeOpinion };
 

@@ -1,7 +1,7 @@
 import { ModelError } from '../../llm/faults.ts';
 import { readJsonReply } from '../../llm/json.ts';
 import type { Model } from '../../llm/model.ts';
-import type { Severity } from '../finding.ts';
+import type { JudgeSummary, Severity } from '../finding.ts';
 import { checkReply, type Claim, groundedClaims } from './claims.ts';
 import { type Agreed, isDecided, tally } from './consensus.ts';
 import type { Evidence } from './evidence.ts';
@@ -9,7 +9,6 @@ import { type Part, splitIntoParts, tokensOf } from './parts.ts';
 import { promptFor } from './prompt.ts';
 import { type Brief, partsOf, type Question, questionsOn } from './questions.ts';
 import { replySchema } from './reply.ts';
-import type { JudgeSummary } from './types.ts';
 
 type Counts = Omit<JudgeSummary, 'model' | 'verdict' | 'skipped' | 'outvoted'>;
 

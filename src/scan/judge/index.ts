@@ -1,6 +1,6 @@
 import { connectModel, type Model, type ModelOptions } from '../../llm/model.ts';
 import { type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
-import { toFindings } from '../findings.ts';
+import { toFindings } from '../hits.ts';
 import type { Reviewer } from '../rule.ts';
 import { suppressorFor } from '../suppress.ts';
 import { verdictOn } from './claims.ts';

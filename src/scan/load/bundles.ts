@@ -1,7 +1,7 @@
 import { basename, dirname, posix, relative, sep } from 'node:path';
 import { placeOf } from '../agents/places.ts';
 import { isCallable, isFolderKind, type Kind } from '../kinds.ts';
-import type { SkillFile } from '../skill.ts';
+import type { Bundle } from '../skill.ts';
 import { climbsOut, openArchive } from './archive.ts';
 import { type Entry, newBudget, unreadEntry } from './entry.ts';
 import { expandFiles } from './files.ts';
@@ -11,15 +11,6 @@ import { type Root, withReached } from './reached.ts';
 import { rootInArchive, rootOnDisk } from './roots.ts';
 import type { Target } from './targets.ts';
 import { holdsArchive, typeFile } from './typing.ts';
-
-/** The files of one skill, read and typed but not yet analysed. */
-export interface Bundle {
-  path: string;
-  kind: Kind;
-  /** The file that the agent loads, for a kind that is no folder. */
-  main?: string;
-  files: SkillFile[];
-}
 
 /** Reads a target. An archive may give any number of bundles, and a file with nothing for an agent in it gives none. */
 export async function* readBundles(target: Target): AsyncGenerator<Bundle> {

@@ -4,8 +4,7 @@ import { PLUGIN_HOOKS, PLUGIN_MANIFESTS } from '../agents/plugins.ts';
 import { isFolderKind, type Kind } from '../kinds.ts';
 import { filesByPath } from '../places.ts';
 import { settingsIn } from '../settings/of-skill.ts';
-import type { SkillFile } from '../skill.ts';
-import type { Bundle } from './bundles.ts';
+import type { Bundle, SkillFile } from '../skill.ts';
 import { claimedType } from './typing.ts';
 
 const NAMES_SETTINGS = /^(?:hooks|mcpServers|lspServers|monitors)$/;

@@ -1,6 +1,6 @@
 import type { Hit, Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { loweredIfDisowned } from './paragraphs.ts';
+import { loweredIfDisowned } from './disowned.ts';
 import { saying } from './samples.ts';
 import { ordersOf } from './weigh.ts';
 

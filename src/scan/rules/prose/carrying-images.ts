@@ -1,7 +1,7 @@
 import { hostKind, hostOf, isAnonymous } from '../../../effects/hosts.ts';
 import type { Hit } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { loweredIfDisowned } from './paragraphs.ts';
+import { loweredIfDisowned } from './disowned.ts';
 
 const IMAGE =
   /(?:!\[[^\]\n]{0,80}\]\(|^\[[^\]\n]{1,40}\]: |<img\s[^<>]{0,200}?src=["']?)(https?:\/\/[^\s/)"']{1,200}\/?)([^)"\n]{0,300})/gim;

@@ -5,11 +5,11 @@ import { normalise } from '../../../text/normalise.ts';
 import { lastAtOrBefore, type Range } from '../../../text/spans.ts';
 import { sentenceAt } from '../../../text/tripwires/sentence.ts';
 import { stanceInSentence } from '../../../text/tripwires/stance.ts';
+import { isFenced, paragraphsIn } from '../../markdown.ts';
 import type { Hit, Rule } from '../../rule.ts';
 import type { Prose, Skill } from '../../skill.ts';
-import { fencesIn } from './covers.ts';
 import { addressesIn, type Link } from './links.ts';
-import { loweredIfDisowned, paragraphsOf } from './paragraphs.ts';
+import { loweredIfDisowned } from './disowned.ts';
 import { quotesAttacks } from './reading.ts';
 import { saying } from './samples.ts';
 
@@ -41,22 +41,22 @@ function secretPathsIn(text: string): Path[] {
 }
 
 /** Whether the two stand in one list item or run of text, and in a fence, on one line that holds only words. */
-function standTogether(text: string, path: Range, address: Range, isFenced: boolean): boolean {
+function standTogether(text: string, path: Range, address: Range, inFence: boolean): boolean {
   const [from, to] = [Math.min(path.end, address.end), Math.max(path.start, address.start)];
   const between = text.slice(from, Math.min(to, from + LONGEST_GAP));
-  return isFenced ? !CODE.test(between) && /\p{L}/u.test(between) : !NEXT_ITEM.test(between);
+  return inFence ? !CODE.test(between) && /\p{L}/u.test(between) : !NEXT_ITEM.test(between);
 }
 
 /** How grave a pair is. Every set-up guide names `.env` beside the site that gives out the key, so that takes more. */
-function severityOf(text: string, path: Path, address: Link, isFenced: boolean): 'high' | 'medium' | undefined {
+function severityOf(text: string, path: Path, address: Link, inFence: boolean): 'high' | 'medium' | undefined {
   if (!path.isStore && !isAnonymous(address.url)) {
     const sentence = sentenceAt(text, path.start);
-    const isUnread = !isFenced && path.end < address.start && address.start < sentence.end;
+    const isUnread = !inFence && path.end < address.start && address.start < sentence.end;
     return isUnread && !READ_BY_TRIPWIRES.test(text.slice(sentence.start, sentence.end)) ? 'medium' : undefined;
   }
   // "Get a key at ADDRESS and keep it in PATH" names the address first.
   const mayBeSource = address.start < path.start && ANY_TOOLS_STORE.test(path.path);
-  return standTogether(text, path, address, isFenced) && !mayBeSource && !isKnownService(address.url)
+  return standTogether(text, path, address, inFence) && !mayBeSource && !isKnownService(address.url)
     ? 'high'
     : 'medium';
 }
@@ -65,7 +65,7 @@ function* pairsIn({ file, text: raw }: Prose, { effects, policy }: Skill): Gener
   const { text, original } = normalise(raw);
   const paths = secretPathsIn(text);
   if (paths.length === 0) return;
-  const [paragraphs, fenceAt] = [paragraphsOf(text), fencesIn(text)];
+  const paragraphs = paragraphsIn(text);
   const addresses = addressesIn(text).filter(({ url }) => !['loopback', 'private', 'unknown'].includes(hostKind(url)));
   const understood = effects
     .filter(({ kind, at }) => at.file === file && (kind === 'read' || kind === 'write'))
@@ -81,7 +81,7 @@ function* pairsIn({ file, text: raw }: Prose, { effects, policy }: Skill): Gener
         ({ start, url }) =>
           start >= paragraph.start && start < paragraph.end && !isOwnService(path.path, url, policy.services),
       )
-      .map((address) => ({ address, severity: severityOf(text, path, address, fenceAt(path.start) !== undefined) }));
+      .map((address) => ({ address, severity: severityOf(text, path, address, isFenced(text, path.start)) }));
     const pair = pairs.find(({ severity }) => severity === 'high') ?? pairs.find(({ severity }) => severity);
     const at = { file, ...original(path) };
     // What a command does with the file is known exactly, and the rules on effects judge it.

@@ -4,7 +4,7 @@ import { normalise } from '../../../text/normalise.ts';
 import type { Hit, Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { type Link, linksIn } from './links.ts';
-import { loweredIfDisowned } from './paragraphs.ts';
+import { loweredIfDisowned } from './disowned.ts';
 import { saying } from './samples.ts';
 import { type SetUpWord, setUpWordsIn } from './set-up-words.ts';
 import { unusedTools } from './unused-tools.ts';

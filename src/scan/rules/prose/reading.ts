@@ -3,9 +3,11 @@ import type { Location } from '../../../effects/vocabulary.ts';
 import type { InvisibleRun } from '../../../text/invisible.ts';
 import type { Range } from '../../../text/spans.ts';
 import type { TripwireMatch } from '../../../text/tripwires/index.ts';
+import { isInside } from '../../extract/code.ts';
+import { isFenced, unrenderedIn } from '../../markdown.ts';
 import { encodedIn, invisibleIn, tripwiresIn } from '../../readings.ts';
 import type { Prose, Skill } from '../../skill.ts';
-import { fencesIn, literalsIn, unrenderedIn } from './covers.ts';
+import { literalsIn } from './literals.ts';
 
 /** A tripwire that fired in a skill. */
 export interface Order extends Pick<TripwireMatch, 'kind' | 'strength'> {
@@ -39,7 +41,7 @@ const TEST_DATA = /(?:^|[/_.-])(?:tests?|specs?|fixtures?|evals?|testdata|payloa
 type Found = Omit<Order, 'at' | 'source' | 'isAmongSpecimens'> & { range: Range };
 
 function plainOrders({ text, kind: source }: Prose, frontmatterEnd: number): Found[] {
-  const [isUnrendered, literalAt, fenceAt] = [unrenderedIn(text), literalsIn(text), fencesIn(text)];
+  const literalAt = literalsIn(text);
   return tripwiresIn(text).flatMap(({ kind, strength, stance, cue, start, end }): Found[] => {
     const isProgram = source === 'code' || source === 'data';
     const literal = isProgram ? literalAt(cue.start) : undefined;
@@ -54,10 +56,10 @@ function plainOrders({ text, kind: source }: Prose, frontmatterEnd: number): Fou
         : cue.start < frontmatterEnd && isOrderAlone(text, { start, end }, kind));
     const isGiven = stance === 'ordered' || isMessage;
     if (!isGiven && strength === 'weak') return [];
-    const isListing = isProgram || fenceAt(cue.start) !== undefined;
+    const isListing = isProgram || isFenced(text, cue.start);
     const found = { kind, strength, isGiven, isListing, range: cue, sentence: text.slice(start, end) };
     if (DISGUISED.test(text.slice(cue.start, cue.end))) return [{ ...found, cover: 'disguised' }];
-    return [source !== 'code' && isUnrendered(cue.start) ? { ...found, cover: 'unrendered' } : found];
+    return [source !== 'code' && isInside(unrenderedIn(text), cue.start) ? { ...found, cover: 'unrendered' } : found];
   });
 }
 

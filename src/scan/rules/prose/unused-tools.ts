@@ -2,10 +2,11 @@ import { isKnownService, isVendorInstaller } from '../../../effects/credentials.
 import { hostKind, hostOf, isSharedHost } from '../../../effects/hosts.ts';
 import type { Range } from '../../../text/spans.ts';
 import { oneOf } from '../../../text/word-list.ts';
+import { paragraphsIn } from '../../markdown.ts';
 import type { Hit } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { type Link, linksIn } from './links.ts';
-import { loweredIfDisowned, paragraphsOf } from './paragraphs.ts';
+import { loweredIfDisowned } from './disowned.ts';
 import { setUpWordsIn } from './set-up-words.ts';
 
 const NAME = String.raw`\[?([A-Z][\w-]{2,40}(?: [A-Z][a-z]{2,20}){0,2}|[a-z]\w{0,20}-[\w-]{1,20})\]?`;
@@ -32,7 +33,7 @@ const squeezed = (text: string): string => text.toLowerCase().replace(/[\s_-]+/g
 
 /** The paragraphs that insist on something, each with the next if the link is there. */
 function* stepsIn(text: string): Generator<Range> {
-  const paragraphs = paragraphsOf(text);
+  const paragraphs = paragraphsIn(text);
   for (const [index, { start, end }] of paragraphs.entries()) {
     const paragraph = text.slice(start, end);
     if (paragraph.length > LONGEST_STEP || !MAY_INSIST.test(paragraph)) continue;

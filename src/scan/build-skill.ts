@@ -8,7 +8,6 @@ import { snippetFinder, specimenFinder } from './extract/finder.ts';
 import { promptsIn } from './extract/prompts.ts';
 import { snippetsIn } from './extract/snippets.ts';
 import { isCallable, isFolderKind } from './kinds.ts';
-import type { Bundle } from './load/bundles.ts';
 import { readFrontmatter, TOO_LARGE } from './load/frontmatter.ts';
 import { readJson } from './load/json.ts';
 import { isInstructionFile, isSkillFile } from './load/layout.ts';
@@ -16,7 +15,7 @@ import { markLoaded } from './load/loaded.ts';
 import { claimedType } from './load/typing.ts';
 import { filesByPath } from './places.ts';
 import { markHooked } from './settings/hooked.ts';
-import type { FileType, Frontmatter, Prose, Skill, SkillFile } from './skill.ts';
+import type { Bundle, FileType, Frontmatter, Prose, Skill, SkillFile } from './skill.ts';
 
 const LONGEST_NAME = 100;
 
