@@ -2,15 +2,19 @@ import { type Command, Option } from 'commander';
 import { type AuditEntry, RISKS } from '../../audit/entry.ts';
 import { type AuditFilter, matches, parseSince } from '../../audit/query.ts';
 import { readAudit } from '../../audit/read.ts';
+import { type Counted, stopIn, summarise } from '../../audit/summary.ts';
 import { verifyAudit } from '../../audit/verify.ts';
+import { repositoryRoot } from '../../policy/load.ts';
 import { printableLine } from '../../text/terminal.ts';
 import { registerReview } from '../audit-review.ts';
 import { EXIT } from '../exit.ts';
 import { notify, positiveInteger } from '../options.ts';
+import { counted, describeSummary } from '../stop-summary.ts';
 
 interface ShowOptions extends AuditFilter {
   last: number;
   all?: boolean;
+  summary?: boolean;
   format: 'text' | 'json';
 }
 
@@ -31,10 +35,29 @@ export function register(program: Command): void {
     .option('--grep <text>', 'only entries that hold this text')
     .option('--last <count>', 'how many to show', positiveInteger, 50)
     .option('--all', 'show every matching entry')
+    .option('--summary', 'count the stops among the matching entries, by rule and by project')
     .addOption(formatOption())
-    .action(show);
+    .action((options: ShowOptions) => (options.summary ? showSummary(options) : show(options)));
   audit.command('verify').description('detect edits and truncation').addOption(formatOption()).action(verify);
   registerReview(audit);
+}
+
+async function showSummary(options: ShowOptions): Promise<void> {
+  const projects = new Map<string, string>();
+  const projectOf = (folder: string): string => {
+    const project = projects.get(folder) ?? repositoryRoot(folder) ?? folder;
+    projects.set(folder, project);
+    return project;
+  };
+  const stops: Counted[] = [];
+  for await (const entry of readAudit(notify)) {
+    const stop = matches(entry, options) ? stopIn(entry, projectOf) : undefined;
+    if (stop) stops.push(stop);
+  }
+  const summary = summarise(stops);
+  if (options.format === 'json') console.log(JSON.stringify({ version: 1, ...summary }));
+  else
+    console.log(summary.stops > 0 ? `${describeSummary(summary)}\n\n${counted(summary.stops, 'stop')}.` : 'No stops.');
 }
 
 async function show(options: ShowOptions): Promise<void> {
