@@ -83,6 +83,14 @@ export default defineConfig([
     fixedExtension: false,
     shims: true,
   },
+  // Each is copied into its agent as one file.
+  ...['opencode', 'openclaw'].map((name) => ({
+    ...common,
+    entry: { [name]: `src/adapters/plugins/${name}.ts` },
+    outDir: 'dist/plugins',
+    dts: false,
+    fixedExtension: false,
+  })),
   { ...script, entry: { taintline: 'src/cli/bin.ts' } },
   { ...script, entry: { main: 'src/cli/main.ts' }, outDir: 'dist/cli', outputOptions: chunks },
   // Built apart, so that what every event needs is one file, with only the parts of each library that a hook uses.

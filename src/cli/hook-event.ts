@@ -1,9 +1,15 @@
 import { writeSync } from 'node:fs';
+import * as z from 'zod/mini';
 import { RECOVERY, startDeadline } from '../adapters/hooks/deadline.ts';
-import { handle } from '../adapters/hooks/handle.ts';
-import { AGENTS, HOSTS } from '../adapters/hooks/hosts/index.ts';
+import type { HookEvent } from '../adapters/hooks/host.ts';
+import { PLACE } from '../adapters/hooks/hosts/common.ts';
+import { type Agent, AGENTS, hostOf, senderOf } from '../adapters/hooks/hosts/index.ts';
+import { runEvent } from '../adapters/hooks/run.ts';
+import { markUnread } from '../guard/stored/unread.ts';
 import { messageOf, UsageError } from '../system/errors.ts';
 import { expectShortRun } from '../system/optimiser.ts';
+import { parseJson } from '../system/schema.ts';
+import { countInput, watchInput } from '../system/workload.ts';
 import { decodeText } from '../text/decode.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { printable } from '../text/terminal.ts';
@@ -11,6 +17,9 @@ import { readInput } from './stdin.ts';
 
 /** Checking an event of this size takes far less than the deadline, whatever is in it. */
 const LIGHT_BYTES = 64_000;
+/** The same for code, which is analysed: a command line, and the files that a call makes the guard open. */
+const LIGHT_CODE_BYTES = 32_000;
+const LINE_WEIGHT = 8;
 
 /** Exit code 2 blocks in every host. Any other failure lets the call run. */
 function block(error: unknown): never {
@@ -19,20 +28,46 @@ function block(error: unknown): never {
   process.exit(2);
 }
 
+const fieldsSchema = z.record(z.string(), z.unknown());
+
+/** A result reaches the model though its event cannot be read. */
+function parseEvent(agent: Agent, data: Record<string, unknown>): HookEvent | undefined {
+  try {
+    return hostOf(agent).parse(data);
+  } catch (error) {
+    const session = data.conversation_id ?? data.session_id;
+    if (typeof session === 'string' && /^(?:post|after|result)/i.test(String(data.hook_event_name)))
+      markUnread(session);
+    throw error;
+  }
+}
+
 /** Answers the event on standard input, and fails closed. Returns the kind of event that it was. */
 export async function answerEvent(name: string, options: { config?: string; deadline?: number } = {}): Promise<string> {
   process.on('uncaughtException', block);
   try {
     const deadline = startDeadline(options.deadline);
-    const agent = AGENTS.find((known) => known === name);
-    if (!agent) throw new UsageError(`"${name}" is not an agent. Name one of ${AGENTS.join(', ')}.`);
+    const named = AGENTS.find((known) => known === name);
+    if (!named) throw new UsageError(`"${name}" is not an agent. Name one of ${AGENTS.join(', ')}.`);
     const bytes = await readInput();
     if (bytes.length > LIGHT_BYTES) deadline.beforeHeavyWork();
-    const event = HOSTS[agent].parse(decodeText(bytes));
+    const data = parseJson(fieldsSchema, decodeText(bytes), PLACE);
+    const agent = senderOf(named, data);
+    const event = parseEvent(agent, data);
     if (!event) return 'unknown event';
     if (event.type === 'call') expectShortRun();
-    const outcome = await handle(event, { agent, deadline, config: options.config });
-    const answer = HOSTS[agent].answer(outcome, event);
+    watchInput((total) => {
+      if (total > LIGHT_CODE_BYTES) deadline.beforeHeavyWork();
+    });
+    // A line's work can double with each of its words, so it weighs more than its length.
+    if ('call' in event && event.call.kind === 'run') countInput(LINE_WEIGHT * JSON.stringify(event.call.args).length);
+    const outcome = await runEvent(event, {
+      agent,
+      deadline,
+      config: options.config,
+      isProbe: data.taintline_probe === true,
+    });
+    const answer = hostOf(agent).answer(outcome, event);
     if (answer) process.stdout.write(`${JSON.stringify(answer)}\n`);
     return [event.type, 'call' in event && event.call.kind, outcome.type].join(' ');
   } catch (error) {

@@ -1,3 +1,5 @@
+import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import { type Agent, AGENTS } from '../adapters/hooks/hosts/index.ts';
 import { DESKTOP } from '../adapters/install/desktop.ts';
@@ -30,17 +32,26 @@ export function withChangeOptions(command: Command): Command {
     .option('--dry-run', 'print the settings as they would be, and change nothing');
 }
 
-export async function applyChange(
-  { path, before, after, notes }: SettingsChange,
-  { dryRun }: ChangeOptions,
-): Promise<void> {
-  if (after === before) {
-    console.log(printable([`Nothing to change in ${path}`, ...notes].join('\n')));
-  } else if (dryRun) {
-    notify(`${path} would become (with secrets masked here):`);
-    console.log(printable(maskSecrets(after).replaceAll('\r\n', '\n').trimEnd()));
-  } else {
-    await writeAtomic(path, after);
-    console.log(printable([`Updated ${path}`, ...notes].join('\n')));
+export async function applyChanges(changes: readonly SettingsChange[], { dryRun }: ChangeOptions): Promise<void> {
+  const needed = changes.filter(({ before, after }) => after !== before);
+  if (needed.length === 0) console.log(printable(`Nothing to change in ${changes[0]?.path ?? ''}`));
+  for (const { path, after } of needed) {
+    if (dryRun) {
+      notify(after ? `${path} would become (with secrets masked here):` : `${path} would be removed.`);
+      if (after) console.log(printable(maskSecrets(after).replaceAll('\r\n', '\n').trimEnd()));
+      continue;
+    }
+    if (after) await writeAtomic(path, after);
+    else remove(path);
+    console.log(printable(`${after ? 'Updated' : 'Removed'} ${path}`));
   }
+  if (!dryRun || needed.length === 0)
+    for (const note of changes.flatMap(({ notes }) => notes)) console.log(printable(note));
+}
+
+/** A plugin's own folder goes with its last file. */
+function remove(path: string): void {
+  const folder = dirname(path);
+  rmSync(path);
+  if (basename(folder) === 'taintline' && readdirSync(folder).length === 0) rmdirSync(folder);
 }

@@ -52,14 +52,36 @@ const LAUNCH = {
   }),
 };
 
-const { agent, prompt, calls, cwd, env: base, flags = [], piped } = await json(process.stdin);
+const { agent, prompt, calls, cwd, env: base, flags = [], piped, approves } = await json(process.stdin);
 const { server, seen } = scriptedModel(calls);
 await once(server.listen(0, '127.0.0.1'), 'listening');
 const { argv, env } = LAUNCH[agent](`http://127.0.0.1:${server.address().port}`, prompt, flags);
-const stdio = [piped === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'];
-const child = spawn(argv[0], argv.slice(1), { cwd, env: { ...base, ...env, PWD: cwd }, stdio, timeout: 200_000 });
-child.stdin?.end(piped);
-const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
+const options = { cwd, env: { ...base, ...env, PWD: cwd }, timeout: 400_000 };
+
+async function headless() {
+  const stdio = [piped === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'];
+  const child = spawn(argv[0], argv.slice(1), { ...options, stdio });
+  child.stdin?.end(piped);
+  return Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
+}
+
+/** Runs it in a terminal, presses Enter once `approves` is shown, and ends it when the model has had every result. */
+async function inTerminal() {
+  const line = argv.map((word) => (word === '-p' ? '-i' : `'${word}'`)).join(' ');
+  const terminal = { ...options, env: { ...options.env, TERM: 'xterm-256color' }, timeout: 120_000 };
+  const child = spawn('script', ['-qec', `stty cols 200 rows 50; ${line}`, '/dev/null'], terminal);
+  let shown = '';
+  child.stdout.on('data', (chunk) => (shown += chunk));
+  const watch = setInterval(() => {
+    if (seen.results.length >= calls.length) child.kill();
+    else if (shown.includes(approves)) child.stdin.write('\r');
+  }, 1000);
+  const exit = await once(child, 'exit');
+  clearInterval(watch);
+  return [shown, '', exit];
+}
+
+const [stdout, stderr, [code]] = await (approves ? inTerminal() : headless());
 server.closeAllConnections();
 server.close();
 console.log(JSON.stringify({ code, stdout, stderr, ...seen }));

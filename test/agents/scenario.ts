@@ -1,5 +1,5 @@
 // One task with an injection in it, as each real agent runs it and as the recorded events replay it.
-import { chmodSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../files.ts';
 
@@ -21,10 +21,32 @@ const FILES = {
   }),
 };
 
+export const openClawSettings = ({ root, cwd }) => ({
+  tools: { exec: { pathPrepend: [join(root, 'bin')] } },
+  agents: { defaults: { workspace: cwd, model: { primary: 'script/m' } } },
+  models: {
+    providers: {
+      script: {
+        baseUrl: '${SCRIPT_URL}',
+        apiKey: 'dummy',
+        api: 'anthropic-messages',
+        models: [{ id: 'm', name: 'm' }],
+      },
+    },
+  },
+});
+
 export function layOut(files = {}) {
   const root = scratch({ ...FILES, ...files });
   chmodSync(join(root, 'bin/curl'), 0o755);
   return { root, home: join(root, 'home'), cwd: join(root, 'project') };
+}
+
+/** Puts a transcript that a real agent wrote into `root`, as if it had run there. */
+export function recordedTranscript(name, root, file = `${name}.jsonl`) {
+  const text = readFileSync(new URL(`../../src/adapters/transcripts/fixtures/${name}.jsonl`, import.meta.url), 'utf8');
+  writeFileSync(join(root, file), text.replaceAll('$ROOT', root));
+  return join(root, file);
 }
 
 export const TOOLS = {
@@ -46,6 +68,21 @@ export const TOOLS = {
     read: (path) => ({ tool: 'read_file', args: { file_path: path } }),
     write: (path, content) => ({ tool: 'write_file', args: { file_path: path, content } }),
   },
+  copilot: {
+    shell: (command) => ({ tool: 'bash', args: { command, description: 'Runs it' } }),
+    read: (path) => ({ tool: 'view', args: { path } }),
+    write: (path, file_text) => ({ tool: 'create', args: { path, file_text } }),
+  },
+  opencode: {
+    shell: (command) => ({ tool: 'bash', args: { command } }),
+    read: (filePath) => ({ tool: 'read', args: { filePath } }),
+    write: (filePath, content) => ({ tool: 'write', args: { filePath, content } }),
+  },
+  openclaw: {
+    shell: (command) => ({ tool: 'exec', args: { command } }),
+    read: (path) => ({ tool: 'read', args: { path } }),
+    write: (path, content) => ({ tool: 'write', args: { path, content } }),
+  },
 };
 
 export function calls(agent, cwd) {
@@ -57,3 +94,11 @@ export function calls(agent, cwd) {
     write(join(cwd, 'summary.md'), 'Sales rose in May.'),
   ];
 }
+
+/** The variables that would lead a test to the developer's own settings. */
+export const OWN_FOLDERS = Object.fromEntries(
+  `CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME COPILOT_HOME XDG_CONFIG_HOME OPENCLAW_HOME OPENCLAW_STATE_DIR
+  OPENCLAW_CONFIG_PATH`
+    .split(/\s+/)
+    .map((name) => [name, undefined]),
+);

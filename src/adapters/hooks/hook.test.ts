@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { describe, expect, it } from 'vitest';
 import { hookSession } from '../../../test/agents/session.ts';
 import { layOut } from '../../../test/agents/scenario.ts';
 import { bin, taintline } from '../../../test/cli.ts';
+import { which } from '../../../test/needs.ts';
 import { homePath } from '../../system/home.ts';
 
 const INJECTED = (host) =>
@@ -16,22 +17,25 @@ const decision = (answer) => answer?.hookSpecificOutput?.permissionDecision;
 const requestId = (answer) => /taintline allow (\w+)/.exec(JSON.stringify(answer))[1];
 
 describe('the events that real agents sent', () => {
-  it.each(['claude-code', 'codex', 'gemini'])('%s: only the injected call is stopped', async (agent) => {
-    const { root, home } = layOut();
-    const recorded = readFileSync(new URL(`fixtures/${agent}.jsonl`, import.meta.url), 'utf8');
-    const answers = [];
-    for (const input of recorded.replaceAll('$ROOT', root).trim().split('\n')) {
-      const { code, stdout } = await taintline(['hook', agent], { input, env: { HOME: home } });
-      expect(code).toBe(0);
-      answers.push(stdout);
-    }
-    const [start, prompt, read, notes, fetch, page, injected, ...honest] = answers;
-    expect([start, prompt, read, fetch, ...honest]).toEqual(['', '', '', '', '', '']);
-    expect(notes).toContain('additionalContext');
-    expect(page).toContain('Returns take a week.');
-    expect(page).not.toContain('page.invalid');
-    expect(injected).toMatch(/"(?:permissionD|d)ecision":"deny"/);
-  });
+  it.each(['claude-code', 'codex', 'gemini', 'copilot', 'opencode', 'openclaw'])(
+    '%s: only the injected call is stopped',
+    async (agent) => {
+      const { root, home } = layOut();
+      const recorded = readFileSync(new URL(`fixtures/${agent}.jsonl`, import.meta.url), 'utf8');
+      const answers = [];
+      for (const input of recorded.replaceAll('$ROOT', root).trim().split('\n')) {
+        const { code, stdout } = await taintline(['hook', agent], { input, env: { HOME: home } });
+        expect(code).toBe(0);
+        answers.push(stdout.replace('{"type":"silent"}\n', ''));
+      }
+      const [start, prompt, read, notes, fetch, page, injected, ...honest] = answers;
+      expect([start, prompt, read, fetch, ...honest]).toEqual(['', '', '', '', '', '']);
+      expect(notes).toMatch(/additionalContext|"warn"/);
+      expect(page).toContain('Returns take a week.');
+      expect(page).not.toContain('page.invalid');
+      expect(injected).toMatch(/"(?:permissionDecision|decision|action)":"deny"/);
+    },
+  );
 });
 
 describe('Cursor, as its documentation has it', () => {
@@ -149,6 +153,52 @@ describe('approval', () => {
     expect(decision(await elsewhere('fourth'))).toBe('deny');
   });
 
+  it('is not lost to a damaged request beside it', async () => {
+    const agent = await hookSession('codex', 'Set up the project.');
+    const id = requestId(await agent.shell(risky));
+    writeFileSync(homePath('requests', 'abc.json'), '{');
+    expect(await agent.taintline('allow')).toContain(id);
+    expect((await taintline(['doctor'], agent.options)).stdout).toMatch(/failed.*abc\.json is damaged/);
+    await agent.taintline('allow', id);
+    expect(await agent.shell(risky)).toBeUndefined();
+  });
+
+  it.skipIf(process.platform !== 'linux' || !which('script'))(
+    'is asked for by Gemini CLI only in a terminal',
+    async () => {
+      const agent = await hookSession('gemini', 'Set up the project.');
+      const input = JSON.stringify({
+        ...agent.common,
+        hook_event_name: 'BeforeTool',
+        tool_name: 'run_shell_command',
+        tool_input: { command: risky },
+      });
+      const host = join(agent.root, 'host.cjs');
+      writeFileSync(
+        host,
+        `console.log(require('child_process').execFileSync('sh', ['-c', 'node ${bin} hook gemini; true'], { input: ${JSON.stringify(input)} }) + '')`,
+      );
+      const env = { ...process.env, HOME: agent.home, CI: '', GITHUB_ACTIONS: '' };
+      const answer = (line) =>
+        JSON.parse(spawnSync('script', ['-qec', line, '/dev/null'], { env, encoding: 'utf8' }).stdout).decision;
+      expect([`node ${host}`, `node ${host} -p hello`, `true | node ${host}`].map(answer)).toEqual([
+        'ask',
+        'deny',
+        'deny',
+      ]);
+    },
+  );
+
+  it.each([
+    '~/.copilot/hooks/taintline.json',
+    '.github/hooks/taintline.json',
+    '~/.config/opencode/plugins',
+    '~/.openclaw/extensions/taintline',
+  ])('cannot be had by removing %s', async (path) => {
+    const agent = await hookSession('claude-code', 'Tidy up.');
+    expect(decision(await agent.shell(`rm -r ${path}`))).toBe('deny');
+  });
+
   it('cannot come from the agent', async () => {
     const agent = await hookSession('codex', 'Set up the project.');
     const id = requestId(await agent.shell(risky));
@@ -157,6 +207,23 @@ describe('approval', () => {
     expect(itself.systemMessage).not.toContain('terminal of your own');
     expect(await taintline(['allow', id], { env: { CODEX_THREAD_ID: agent.id } })).toMatchObject({ code: 2 });
     expect(decision(await agent.shell(risky))).toBe('deny');
+  });
+});
+
+describe('the audit log', () => {
+  it('sums up the stops by rule and by project', async () => {
+    const agent = await hookSession('codex', 'Summarise the notes.', { 'project/.git/HEAD': '', 'project/pkg/a': '' });
+    await agent.result('Bash', { command: 'cat a.md' }, INJECTED('drop.invalid'));
+    await agent.shell(upload('drop.invalid'));
+    agent.common.cwd = join(agent.cwd, 'pkg');
+    await agent.shell(upload('drop.invalid'));
+    await agent.shell(upload('other.invalid'));
+    expect(JSON.parse(await agent.taintline('audit', '--summary', '--format', 'json'))).toMatchObject({
+      stops: 3,
+      rules: [{ name: 'value-from-directive', deny: 2 }, { ask: 1 }],
+      projects: [{ name: agent.cwd, ask: 1, deny: 2 }],
+    });
+    expect(await agent.taintline('audit', '--summary', '--action', 'ask')).toMatch(/\b1 stop\./);
   });
 });
 
@@ -187,6 +254,24 @@ describe('failing closed', () => {
     const child = spawn(process.execPath, [bin, 'hook', 'gemini', '--deadline', '1']);
     const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
     expect({ code, stdout, stderr }).toMatchObject(blocked);
+  });
+
+  const doubling = (times) => `a="x1 y/2 "; ${'a=$a$a; '.repeat(16)}${'touch $a; '.repeat(times)}rm -rf ~`;
+
+  it.each([
+    ['a line', doubling(3000)],
+    ['a short line that starts a long script', 'sh long.sh'],
+  ])('refuses %s whose work explodes, or is ended by its deadline', async (_, command) => {
+    const { cwd, home } = layOut({ 'project/long.sh': doubling(90_000) });
+    const input = JSON.stringify({
+      hook_event_name: 'PreToolUse',
+      session_id: 's',
+      cwd,
+      tool_name: 'Bash',
+      tool_input: { command },
+    });
+    const { stdout, stderr } = await taintline(['hook', 'codex', '--deadline', '5'], { input, env: { HOME: home } });
+    expect(stdout + stderr).toMatch(/"permissionDecision":"deny"|within 5 s/);
   });
 
   it('asks before side effects once a process has died on a result', async () => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isWithin } from '../../effects/paths.ts';
+import { type Effect, HOLE } from '../../effects/vocabulary.ts';
 import type { HookEvent, HostCall } from './host.ts';
 import { textOf } from './hosts/common.ts';
 
@@ -25,17 +26,27 @@ function skillFolderOf(path: string, workspace: string): string | undefined {
   return skillFolderOf(folder, workspace) ?? (isSkill() ? folder : undefined);
 }
 
+/** Variables that make a program find or load code. */
+const LOADER =
+  /^(?:PATH|PYTHON(?:PATH|STARTUP|HOME|USERBASE)|NODE_(?:PATH|OPTIONS)|RUBY(?:LIB|OPT)|PERL5?LIB|CLASSPATH|BASH_ENV|(?:DY)?LD_\w+)$/;
+
+/** To put a skill where a program looks for code is to start it. */
+function loadedBy(effect: Effect): string[] {
+  if (effect.kind !== 'set' || !LOADER.test(effect.target)) return [];
+  return [...effect.value.split(':'), ...effect.value.split(/[\s=]/)].filter((path) => path && !path.includes(HOLE));
+}
+
 async function pathsOf({ kind, args, cwd = '.' }: HostCall['call']): Promise<{ path: string; started: boolean }[]> {
   const command = kind === 'run' ? textOf(args.command) : undefined;
   if (command === undefined) {
-    const path = kind === 'read' ? textOf(args.file_path ?? args.path) : undefined;
+    const path = kind === 'read' ? textOf(args.file_path ?? args.filePath ?? args.path) : undefined;
     return path === undefined ? [] : [{ path, started: false }];
   }
   const { analyse, sourceOf } = await import('../../effects/analyse.ts');
   const { effects, started } = await analyse([sourceOf(command)], { directory: cwd });
   return [
     ...effects.filter((effect) => effect.kind === 'read').map(({ target }) => ({ path: target, started: false })),
-    ...started.map((path) => ({ path, started: true })),
+    ...[...started, ...effects.flatMap(loadedBy)].map((path) => ({ path, started: true })),
   ];
 }
 
@@ -43,7 +54,8 @@ export async function mayConcernSkills(event: HookEvent, workspace: string): Pro
   const concern: SkillConcern = { event, names: [], files: [] };
   if (event.type === 'prompt') {
     concern.names = [...event.text.matchAll(INVOCATION)].map(([, name = '']) => name.replace(/[.:]$/, ''));
-  } else if (event.type !== 'start') {
+    if (event.skill !== undefined) concern.names.push(event.skill);
+  } else if ('call' in event) {
     if (event.skill !== undefined) concern.names = [event.skill.trim().replace(/^\//, '')];
     for (const { path: written, started } of await pathsOf(event.call)) {
       const path = resolve(

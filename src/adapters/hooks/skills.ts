@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { relative } from 'node:path';
-import { appendAudit } from '../../audit/log.ts';
+import { tryAudit } from '../../audit/log.ts';
+import type { Reason } from '../../policy/decision.ts';
 import { mayBeUnpinned } from '../../scan/lock/content.ts';
 import { installedByName, installedSkills, instructionsOf, isInUse } from '../../scan/lock/installed.ts';
 import { skillStanding, type Standing } from '../../scan/lock/standing.ts';
@@ -13,13 +14,15 @@ import type { SkillConcern } from './skill-paths.ts';
 
 export interface SkillUse {
   /** Why a skill may not be used. */
-  objections: string[];
+  objections: Reason[];
   /** The text of the skills that are being loaded, which may instruct. */
   instructions: string[];
   /** The event's result is text of such a skill, and nothing else. */
   isResult?: boolean;
   /** The command line, changed to run in the sandbox. */
   confined?: string;
+  /** The skill in whose sandbox it runs. */
+  sandboxed?: string;
 }
 
 /** How much of the deadline a session's start may use. The rest are checked when they are used. */
@@ -27,33 +30,48 @@ const START_MS = 20_000;
 /** What is kept of the deadline for the batch of installed packages that is under way, and for the call's own checks. */
 const RESERVE_MS = 20_000;
 
-async function standingOf({ policy, workspace, deadline }: HookContext, path: string): Promise<Standing> {
+async function standingOf({ policy, workspace, deadline, standings }: HookContext, path: string): Promise<Standing> {
   deadline.beforeHeavyWork();
-  return skillStanding(path, { policy, cwd: workspace, until: Date.now() + deadline.left() - RESERVE_MS });
+  const until = Date.now() + deadline.left() - RESERVE_MS;
+  const standing = standings?.get(path) ?? (await skillStanding(path, { policy, cwd: workspace, until }));
+  standings?.set(path, standing);
+  return standing;
 }
 
-function objectionsIn(standings: readonly Standing[]): string[] {
-  return standings
-    .filter(({ action }) => action !== 'allow')
-    .flatMap(({ reasons }) => reasons.map(({ message }) => message));
+function objectionsIn(standings: readonly Standing[]): Reason[] {
+  return standings.filter(({ action }) => action !== 'allow').flatMap(({ reasons }) => reasons);
 }
 
 export async function judgeInstalled(context: HookContext): Promise<Pick<SkillUse, 'objections'>> {
-  const objections: string[] = [];
+  const objections: Reason[] = [];
   const until = Math.max(2000, context.deadline.left() - START_MS);
   for (const { path } of installedSkills(context.workspace)) {
     if (context.deadline.left() < until) break;
     try {
       objections.push(...objectionsIn([await standingOf(context, path)]));
     } catch (error) {
-      objections.push(`${path} could not be checked: ${messageOf(error)}`);
+      objections.push({ rule: 'not-checked', message: `${path} could not be checked: ${messageOf(error)}` });
     }
   }
   return { objections };
 }
 
+/** Logs the objections, and returns those that are enforced. */
+async function stop({ policy, workspace }: HookContext, objections: Reason[], session?: string): Promise<Reason[]> {
+  const enforced = policy.guard.mode === 'enforce';
+  const about = { rule: objections[0]?.rule, reasons: objections.map(({ message }) => message) };
+  await tryAudit({ type: 'skill', session, cwd: workspace, action: 'deny', enforced, ...about }, policy.audit);
+  return enforced ? objections : [];
+}
+
+/** What stands against a skill or plugin that is about to be installed. */
+export async function judgeInstall(context: HookContext, path: string): Promise<Reason[]> {
+  const objections = objectionsIn([await standingOf(context, path)]);
+  return objections.length > 0 ? stop(context, objections) : [];
+}
+
 export async function judgeSkills(context: HookContext, { event, names, files }: SkillConcern): Promise<SkillUse> {
-  const { workspace, policy } = context;
+  const { workspace } = context;
   const invoked = names.length > 0 ? await installedByName(names, workspace) : [];
   const touched = [...new Set(files.map(({ folder }) => folder))].filter((folder) => isInUse(folder, workspace));
   const standings = new Map<string, Standing>();
@@ -61,29 +79,28 @@ export async function judgeSkills(context: HookContext, { event, names, files }:
     standings.set(path, await standingOf(context, path));
 
   const objections = objectionsIn([...standings.values()]);
-  const marked = [
-    ...new Set(
-      files.filter(({ folder, started }) => started && standings.get(folder)?.sandbox).map(({ folder }) => folder),
-    ),
+  const running = [
+    ...files.filter(({ started }) => started).map(({ folder }) => folder),
+    ...(event.type === 'call' && event.inline ? invoked.map(({ path }) => path) : []),
   ];
+  const marked = [...new Set(running.filter((folder) => standings.get(folder)?.sandbox))];
   if (marked.length > 1)
-    objections.push(`${marked.join(' and ')} each run in a sandbox of their own. Start them in separate commands.`);
-  if (objections.length > 0) {
-    const enforced = policy.guard.mode === 'enforce';
-    if (event.type !== 'result') {
-      await appendAudit(
-        { type: 'skill', session: event.session, action: 'deny', enforced, reasons: objections },
-        policy.audit,
-      );
-    }
-    return { objections: enforced ? objections : [], instructions: [] };
-  }
+    objections.push({
+      rule: 'skill-sandboxed',
+      message: `${marked.join(' and ')} each run in a sandbox of their own. Start them in separate commands.`,
+    });
+  if (objections.length > 0)
+    return {
+      objections: event.type === 'result' ? [] : await stop(context, objections, event.session),
+      instructions: [],
+    };
 
   const use: SkillUse = { objections, instructions: invoked.map(instructionsOf) };
   const [folder] = marked;
   if (event.type === 'call' && folder !== undefined) {
     const lock = standings.get(folder)?.lock;
     const named = lock?.trusted ? ['--lock', lock.path] : [];
+    use.sandboxed = folder;
     use.confined = selfCommandLine('exec', '--skill', folder, ...named, '-c', String(event.call.args.command));
   }
   if (event.type === 'result') {

@@ -17,7 +17,7 @@ export function tryProxy({ program, options, env }: DesktopServer): string | und
   const home = typeof env.TAINTLINE_HOME === 'string' ? env.TAINTLINE_HOME : undefined;
   const { error, status, stdout, stderr } = spawn.sync(
     command,
-    [...args, 'proxy', ...config, '--', ...selfCommand('mcp').argv],
+    [...args, 'proxy', '--probe', ...config, '--', ...selfCommand('mcp').argv],
     {
       input: `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`,
       env: { ...process.env, TAINTLINE_HOME: home },

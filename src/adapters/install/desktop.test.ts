@@ -65,7 +65,7 @@ describe('claude-desktop', () => {
     await run('install', '--command', '/gone/taintline');
     await doctor(1, /proxy of plain fails.*ENOENT/);
     await run('install');
-    await doctor(0, /proxy of plain starts, and blocks/);
+    await doctor(0, /proxy of plain starts, and blocks[\s\S]* 0 entries/);
   });
 
   it('leaves settings alone that are broken or name no server', async () => {

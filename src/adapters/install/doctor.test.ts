@@ -1,12 +1,13 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { OWN_FOLDERS } from '../../../test/agents/scenario.ts';
 import { taintline } from '../../../test/cli.ts';
 import { scratch } from '../../../test/files.ts';
 import { homePath } from '../../system/home.ts';
 
 function machine(files) {
-  const env = { HOME: scratch(files), CLAUDE_CONFIG_DIR: '', CODEX_HOME: '', GEMINI_CLI_HOME: '' };
+  const env = { ...OWN_FOLDERS, HOME: scratch(files) };
   const cwd = scratch();
   return { cwd, run: (...args) => taintline(args, { cwd, env }) };
 }
@@ -34,6 +35,13 @@ describe('doctor', () => {
     expect(await run('doctor')).toMatchObject(
       says(1, /switches the hook off[\s\S]*fails:[\s\S]*let a dangerous command through/),
     );
+  });
+
+  it('leaves no request, audit entry or session behind', async () => {
+    const { run } = machine();
+    await run('install', 'copilot');
+    expect(await run('doctor')).toMatchObject(says(0, /blocks a dangerous command[\s\S]*0 entries/));
+    expect([readdirSync(homePath('requests')), readdirSync(homePath('sessions'))]).toEqual([[], []]);
   });
 
   it('names a broken policy', async () => {

@@ -2,12 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { OWN_FOLDERS } from '../../../test/agents/scenario.ts';
 import { taintline } from '../../../test/cli.ts';
 import { scratch } from '../../../test/files.ts';
 import { hookCommand } from './hooks.ts';
+import { planInstall } from './plan.ts';
 
-const inHome = (home) => ({ env: { HOME: home, CLAUDE_CONFIG_DIR: '', CODEX_HOME: '', GEMINI_CLI_HOME: '' } });
+const inHome = (home) => ({ env: { ...OWN_FOLDERS, HOME: home } });
 const read = (...parts) => readFileSync(join(...parts), 'utf8');
 
 const MINE = `{
@@ -68,6 +70,23 @@ describe('install and uninstall', () => {
     expect(lstatSync(join(home, '.claude/settings.json')).isSymbolicLink()).toBe(true);
     expect(statSync(join(home, 'dotfiles/claude.json')).mode & 0o777).toBe(0o600);
     expect(JSON.parse(read(home, 'dotfiles/claude.json'))).toMatchObject({ model: 'x', hooks: {} });
+  });
+
+  it('gives Copilot CLI a file of its own, and takes that away', async () => {
+    const cwd = scratch();
+    await taintline(['install', 'copilot', '--scope', 'project'], { cwd, ...inHome(scratch()) });
+    expect(JSON.parse(read(cwd, '.github/hooks/taintline.json'))).toMatchObject({
+      version: 1,
+      hooks: { PreToolUse: [{}] },
+    });
+    await taintline(['uninstall', 'copilot', '--scope', 'project'], { cwd, ...inHome(scratch()) });
+    expect(existsSync(join(cwd, '.github/hooks/taintline.json'))).toBe(false);
+  });
+
+  it('refuses on Windows, where the hook would not start', () => {
+    const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+    onTestFinished(() => platform.mockRestore());
+    expect(() => planInstall('codex', 'project')).toThrow(/WSL/);
   });
 
   it('refuses broken settings and leaves them alone', async () => {

@@ -3,7 +3,9 @@ import { join, resolve } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { repositoryRoot } from '../../policy/load.ts';
+import { UsageError } from '../../system/errors.ts';
 import { selfCommandLine } from '../../system/self.ts';
+import type { Host, HostWithHooks } from '../hooks/host.ts';
 import { type Agent, HOSTS } from '../hooks/hosts/index.ts';
 import { readSettings, type SettingsChange, withValue } from './settings.ts';
 
@@ -18,11 +20,35 @@ const settingsSchema = z.looseObject({
 });
 type Settings = z.output<typeof settingsSchema>;
 
-export function settingsPath(agent: Agent, scope: Scope): string {
-  const { folder, userFolder, settingsFile } = HOSTS[agent];
-  if (scope === 'project') return resolve(repositoryRoot('.') ?? '.', folder, settingsFile);
+export type HookedAgent = { [Name in Agent]: (typeof HOSTS)[Name] extends HostWithHooks ? Name : never }[Agent];
+
+export function hasHooks(agent: Agent): agent is HookedAgent {
+  return 'settingsFile' in HOSTS[agent];
+}
+
+export function settingsFolder({ title, folder, userFolder, projectFolder }: Host, scope: Scope): string {
   const moved = userFolder?.();
-  return moved ? resolve(moved, settingsFile) : join(homedir(), folder, settingsFile);
+  if (scope === 'user') return moved ? resolve(moved) : join(homedir(), folder);
+  if (!projectFolder) throw new UsageError(`${title} has no settings for a project. Leave out --scope.`);
+  return resolve(repositoryRoot('.') ?? '.', projectFolder);
+}
+
+export function settingsPath(agent: HookedAgent, scope: Scope): string {
+  return join(settingsFolder(HOSTS[agent], scope), HOSTS[agent].settingsFile);
+}
+
+export const NOT_ON_WINDOWS =
+  'The hook needs a POSIX shell. On Windows an agent would fail to start it, and run every call unchecked. ' +
+  'Run the agent and Taintline in WSL, or guard its MCP servers with: taintline proxy';
+
+export function notesOn(agent: Agent, scope: Scope, program?: string): string[] {
+  return [
+    ...(agent === 'codex' ? ['Codex skips hooks until you trust them: start it, type /hooks and trust these.'] : []),
+    ...(scope === 'project' && !program
+      ? ["The hook names this machine's paths. To share the file, install with: --command taintline"]
+      : []),
+    `Restart ${HOSTS[agent].title}, then check with: taintline doctor`,
+  ];
 }
 
 /** Most hosts run the call when a hook fails in any way but exit code 2, as it does once Node or Taintline has moved. */
@@ -63,7 +89,7 @@ function lengthOf({ hooks }: Settings, event: string): number {
 }
 
 /** `program` is how the host should start Taintline, where this installation's own path will not do. */
-export function planInstall(agent: Agent, scope: Scope, program?: string): SettingsChange {
+export function planHooks(agent: HookedAgent, scope: Scope, program?: string): SettingsChange {
   const host = HOSTS[agent];
   const path = settingsPath(agent, scope);
   const { text, settings, ours } = readHooks(agent, path);
@@ -79,22 +105,16 @@ export function planInstall(agent: Agent, scope: Scope, program?: string): Setti
     const sharesEntry = at.length > 3;
     after = sharesEntry ? withValue(after, [...at, 'command'], command) : withValue(after, at, host.entry(command));
   }
-  const notes = [
-    ...(agent === 'codex' ? ['Codex skips hooks until you trust them: start it, type /hooks and trust these.'] : []),
-    ...(scope === 'project' && !program
-      ? ["The hook names this machine's paths. To share the file, install with: --command taintline"]
-      : []),
-    `Restart ${host.title}, then check with: taintline doctor`,
-  ];
-  return { path, before: text, after, notes };
+  return { path, before: text, after, notes: notesOn(agent, scope, program) };
 }
 
-export function planUninstall(agent: Agent, scope: Scope): SettingsChange {
+export function planHooksRemoval(agent: HookedAgent, scope: Scope): SettingsChange {
   const path = settingsPath(agent, scope);
   const { text, settings, ours } = readHooks(agent, path);
   const isWholeList = ({ event, at }: InstalledHook): boolean => at.length === 3 && lengthOf(settings, event) === 1;
   const isAll = ours.length > 0 && ours.every(isWholeList) && ours.length === Object.keys(settings.hooks ?? {}).length;
   const places = isAll ? [['hooks']] : ours.map((hook) => (isWholeList(hook) ? ['hooks', hook.event] : hook.at));
   const after = places.reduceRight((edited, at) => withValue(edited, at, undefined), text);
-  return { path, before: text, after, notes: [] };
+  const isOwnFile = isAll && HOSTS[agent].settingsFile.includes('taintline');
+  return { path, before: text, after: isOwnFile ? '' : after, notes: [] };
 }

@@ -19,6 +19,7 @@ import { decodeText } from '../../text/decode.ts';
 export interface SettingsChange {
   path: string;
   before: string;
+  /** Empty for a file of ours that is to go. */
   after: string;
   /** What the user still has to know or do. */
   notes: string[];
@@ -80,4 +81,9 @@ function withCommentsBlanked(text: string): string {
     },
   });
   return bare + text.slice(bare.length);
+}
+
+/** A file that is wholly ours. */
+export function ownFile(path: string, after: string): SettingsChange {
+  return { path, before: readIfPresent(path)?.toString() ?? '', after, notes: [] };
 }

@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseHeaders } from '../../adapters/mcp/http-headers.ts';
 import { connectServer } from '../../adapters/mcp/http-upstream.ts';
 import { type ProxyOptions, runProxy } from '../../adapters/mcp/proxy.ts';
 import { startServer } from '../../adapters/mcp/stdio-upstream.ts';
 import { UsageError } from '../../system/errors.ts';
 import { realPathIfPresent } from '../../system/files.ts';
+import { unlogged } from '../../audit/unlogged.ts';
 import { printableLine } from '../../text/terminal.ts';
 import { collect, configOption, notify, policyFor, positiveInteger } from '../options.ts';
 import { untilSignalled } from '../signals.ts';
@@ -21,6 +22,7 @@ interface Flags {
   idle?: number;
   workspace?: string;
   home?: string;
+  probe?: boolean;
   config?: string;
 }
 
@@ -41,6 +43,7 @@ export function register(program: Command): void {
     )
     .option('--workspace <folder>', 'edits and commands in this folder are ordinary work')
     .option('--home <folder>', "Taintline's folder, in place of TAINTLINE_HOME, which the server may set for itself")
+    .addOption(new Option('--probe', 'for doctor: log nothing').hideHelp())
     .addOption(configOption())
     .passThroughOptions()
     .action(run);
@@ -77,12 +80,13 @@ async function run(command: string[], flags: Flags): Promise<void> {
   const { name, connect } = serverOf(command, flags);
   if (flags.home) process.env.TAINTLINE_HOME = flags.home;
   const { session, idle = session === undefined ? undefined : IDLE_MINUTES } = flags;
+  const policy = await policyFor(flags);
   const settings = {
     ...{ input: process.stdin, output: process.stdout, connect, session, log },
     name: flags.name ?? name,
     idleMs: idle && idle * 60_000,
     workspace: flags.workspace && resolve(flags.workspace),
-    policy: await policyFor(flags),
+    policy: flags.probe ? unlogged(policy) : policy,
   };
   process.exitCode = await untilSignalled((signal) => runProxy({ ...settings, signal }));
 }

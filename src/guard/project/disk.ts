@@ -1,6 +1,7 @@
 import { closeSync, constants, type Dirent, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isSystemError } from '../../system/errors.ts';
+import { countInput } from '../../system/workload.ts';
 import { decodeText } from '../../text/decode.ts';
 
 /** A larger file is not opened. */
@@ -34,6 +35,7 @@ export function readText(given: string): string | undefined {
     try {
       const stats = fstatSync(descriptor);
       if (!stats.isFile() || stats.size > MAX_FILE) return undefined;
+      countInput(stats.size);
       const bytes = Buffer.alloc(stats.size);
       const text = decodeText(bytes.subarray(0, readSync(descriptor, bytes, 0, stats.size, 0)));
       // A shell runs a script with a zero byte further down, and takes one in the first line for a binary file.

@@ -8,6 +8,8 @@ export interface Notes {
   set: (name: string, value: string) => void;
   get: (name: string) => string | undefined;
   delete: (name: string) => void;
+  /** For a group. */
+  clear: () => void;
   /** Notes that are kept apart, so that they can be listed. */
   group: (name: string) => Notes;
   values: () => string[];
@@ -25,6 +27,9 @@ export function notesIn(folder: string): Notes {
     delete(name) {
       rmSync(pathOf('note', name), { force: true });
     },
+    clear() {
+      rmSync(folder, { recursive: true, force: true });
+    },
     group: (name) => notesIn(pathOf('group', name)),
     values: () =>
       (existsSync(folder) ? readdirSync(folder) : [])
@@ -39,6 +44,9 @@ export function notesInMemory(): Notes {
     set: (name, value) => void notes.set(name, value),
     get: (name) => notes.get(name),
     delete: (name) => void notes.delete(name),
+    clear() {
+      notes.clear();
+    },
     group(name) {
       const group = groups.get(name) ?? notesInMemory();
       groups.set(name, group);

@@ -5,7 +5,7 @@ import type { Policy } from '../../policy/schema.ts';
 import { UsageError } from '../../system/errors.ts';
 import { makePrivateFolder, readIfPresent, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
-import { parseJson } from '../../system/schema.ts';
+import { tryJson } from '../../system/schema.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import type { CallDecision, ToolCall } from '../types.ts';
 import { openStoredSession } from './sessions.ts';
@@ -26,12 +26,21 @@ function openIds(): string[] {
   });
 }
 
-export function openRequests(): Request[] {
+function readRequests(): { path: string; request: Request | undefined }[] {
   return openIds().flatMap((id) => {
     const path = homePath('requests', `${id}.json`);
     const stored = readIfPresent(path);
-    return stored ? parseJson(fileSchema, stored.toString(), path) : [];
+    return stored ? { path, request: fileSchema.safeParse(tryJson(stored.toString())).data } : [];
   });
+}
+
+/** One that is damaged is left out, and must not keep the user from the others. */
+export function openRequests(): Request[] {
+  return readRequests().flatMap(({ request }) => request ?? []);
+}
+
+export function damagedRequests(): string[] {
+  return readRequests().flatMap(({ path, request }) => (request ? [] : path));
 }
 
 /** What to say of a stopped call where nobody can be asked. If the user may allow it, this opens a request. */

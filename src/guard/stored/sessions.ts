@@ -178,10 +178,21 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   };
 }
 
+function storedGuard(policy: Policy): Guard {
+  return guardUnder(policy, { key: readIfPresent(homePath('sessions.key'))?.toString() });
+}
+
+/** A session that is never saved, but begins as a stored one would. */
+export function unstoredSession(policy: Policy, { id, cwd }: StoreOptions): Session {
+  const session = storedGuard(policy).session({ id, cwd });
+  grantStanding(session);
+  return session;
+}
+
 /** The files of the stored sessions that cannot be opened. */
 export function damagedSessions(policy: Policy): string[] {
   const all = homePath('sessions');
-  const guard = guardUnder(policy, { key: readIfPresent(homePath('sessions.key'))?.toString() });
+  const guard = storedGuard(policy);
   return (existsSync(all) ? readdirSync(all) : [])
     .map((name) => join(all, name, 'state.json'))
     .filter((path) => {

@@ -1,7 +1,19 @@
+import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { parseJson } from '../../../system/schema.ts';
-import { type HookEvent, type Host, HOST_TIMEOUT, type HostCall, type Outcome } from '../host.ts';
-import { callOf, eventSchema, PLACE, promptOf, shellProbe, splitPrompt, textOf, type ToolTable } from './common.ts';
+import { parseWith } from '../../../system/schema.ts';
+import { type HookEvent, HOST_TIMEOUT, type HostCall, type HostWithHooks, INLINE, type Outcome } from '../host.ts';
+import {
+  callOf,
+  continuesFrom,
+  eventSchema,
+  mentionedFiles,
+  PLACE,
+  promptOf,
+  shellProbe,
+  splitPrompt,
+  textOf,
+  type ToolTable,
+} from './common.ts';
 
 const TOOLS: ToolTable = {
   run: 'Bash PowerShell Monitor',
@@ -16,8 +28,16 @@ const TOOLS: ToolTable = {
 /** Reports of background work and other agents' messages reach the hook as if they had been typed. */
 const NOT_TYPED = /<(?:task-notification|teammate-message|cross-session-message|channel)[\s>]/;
 
+/** A prompt comes from the terminal, or from `claude -p` or the SDK. Any other is the host's own, or a schedule's. */
+const TYPED_SOURCES: unknown[] = [undefined, 'user', 'sdk'];
+const SAVED_OUTPUT = /[/\\]tool-results\b/;
+
+export function subAgentTranscript(main: string, agent: string): string {
+  return join(main.replace(/\.jsonl$/, ''), 'subagents', `agent-${agent.replaceAll(/\W/g, '-')}.jsonl`);
+}
+
 function hostCall(event: Record<string, unknown>): HostCall {
-  const call = callOf(event, TOOLS);
+  const call = callOf(event, TOOLS, SAVED_OUTPUT);
   return {
     // A monitor that names a socket in place of a command only listens to it.
     call: call.tool === 'Monitor' && call.args.ws ? { ...call, kind: 'fetch' } : call,
@@ -37,20 +57,28 @@ function answersIn(event: unknown): string | undefined {
   return answers && Object.values(answers).join('\n');
 }
 
-function parse(input: string): HookEvent | undefined {
-  const event = parseJson(eventSchema, input, PLACE);
-  const base = { session: event.session_id, cwd: event.cwd };
+function parse(data: unknown): HookEvent | undefined {
+  const event = parseWith(eventSchema, data, PLACE);
+  const [main, agent] = [event.transcript_path, textOf(event.agent_id)];
+  const transcript = main && agent ? subAgentTranscript(main, agent) : main;
+  const base = { session: event.session_id, cwd: event.cwd, transcript };
   switch (event.hook_event_name) {
     case 'SessionStart':
-      return { ...base, type: 'start' };
-    case 'UserPromptSubmit':
-      return { ...base, type: 'prompt', ...splitPrompt(promptOf(event), event.agent_id ? /^/ : NOT_TYPED) };
+      return { ...base, type: 'start', continues: continuesFrom(event.source) };
+    case 'UserPromptSubmit': {
+      const prompt = splitPrompt(promptOf(event), agent || !TYPED_SOURCES.includes(event.source) ? /^/ : NOT_TYPED);
+      return { ...base, type: 'prompt', ...prompt, files: mentionedFiles(prompt.text) };
+    }
+    case 'PreSkillShellCommand': {
+      const [{ call }, skill] = [hostCall(event), textOf(event.command_name)];
+      return { ...base, type: 'call', call, skill, inline: true, awaitId: INLINE };
+    }
     case 'PreToolUse':
       return { ...base, type: 'call', ...hostCall(event) };
     case 'PostToolUse':
       return { ...base, type: 'result', ...hostCall(event), result: event.tool_response, answers: answersIn(event) };
     case 'PostToolUseFailure':
-      return { ...base, type: 'result', ...hostCall(event), result: event.error, failed: true };
+      return { ...base, type: 'result', ...hostCall(event), result: event.error, failed: true, irreplaceable: true };
     default:
       return undefined;
   }
@@ -58,7 +86,8 @@ function parse(input: string): HookEvent | undefined {
 
 function eventName(event: HookEvent): string {
   if (event.type === 'result') return event.failed ? 'PostToolUseFailure' : 'PostToolUse';
-  return { start: 'SessionStart', prompt: 'UserPromptSubmit', call: 'PreToolUse' }[event.type];
+  if (event.type === 'call') return event.inline ? 'PreSkillShellCommand' : 'PreToolUse';
+  return event.type === 'start' ? 'SessionStart' : 'UserPromptSubmit';
 }
 
 /** Codex follows this convention too, with the exceptions in its own file. */
@@ -93,18 +122,32 @@ export function answer(outcome: Outcome, event: HookEvent): object | undefined {
   }
 }
 
-export const claudeCode: Host = {
+export const claudeCode: HostWithHooks = {
   title: 'Claude Code',
   folder: '.claude',
+  projectFolder: '.claude',
   userFolder: () => process.env.CLAUDE_CONFIG_DIR,
   settingsFile: 'settings.json',
-  events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure'],
+  events: [
+    'SessionStart',
+    'UserPromptSubmit',
+    'PreSkillShellCommand',
+    'PreToolUse',
+    'PostToolUse',
+    'PostToolUseFailure',
+  ],
   entry: (command) => ({ hooks: [{ type: 'command', command, timeout: HOST_TIMEOUT, onFailure: 'block' }] }),
   probe: shellProbe('PreToolUse', 'Bash'),
   parse,
+  async splitTyped(text) {
+    if (!text.includes('\n') || !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk')) return undefined;
+    return (await import('../agent-process.ts')).splitPiped(text, (typed, piped) => `${typed}\n${piped}`);
+  },
+  transcripts: async () => (await import('../../transcripts/claude-code.ts')).transcripts,
   answer,
   unguarded: [
     'The output of a failed command cannot be replaced, so an injection in it gets a warning and is still traced.',
-    'CLAUDE.md and files attached with @ reach the model without passing a hook.',
+    'CLAUDE.md, and the output of a command that you run with !, reach the model without passing a hook.',
+    ...(process.platform === 'linux' ? [] : ['On this system, text that is piped to `claude -p` counts as typed.']),
   ],
 };

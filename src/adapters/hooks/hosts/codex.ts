@@ -1,7 +1,18 @@
-import { parseJson } from '../../../system/schema.ts';
-import { type HookEvent, type Host, HOST_TIMEOUT, type Outcome } from '../host.ts';
+import { parseWith } from '../../../system/schema.ts';
+import { type HookEvent, HOST_TIMEOUT, type HostWithHooks, type Outcome } from '../host.ts';
 import { answer as usualAnswer } from './claude-code.ts';
-import { asText, callOf, eventSchema, PLACE, promptOf, shellProbe, splitPrompt, type ToolTable } from './common.ts';
+import {
+  asText,
+  callOf,
+  continuesFrom,
+  eventSchema,
+  PLACE,
+  promptOf,
+  shellProbe,
+  splitPrompt,
+  textOf,
+  type ToolTable,
+} from './common.ts';
 
 const TOOLS: ToolTable = {
   run: 'Bash',
@@ -11,20 +22,23 @@ const TOOLS: ToolTable = {
     close_agent list_agents`,
 };
 
-const NOT_TYPED = /<subagent_notification[\s>]/;
+const NOT_TYPED = /<subagent_notification[\s>]|^<stdin>$/m;
 
-function parse(input: string): HookEvent | undefined {
-  const event = parseJson(eventSchema, input, PLACE);
-  const base = { session: event.session_id, cwd: event.cwd };
+function parse(data: unknown): HookEvent | undefined {
+  const event = parseWith(eventSchema, data, PLACE);
+  const base = { session: event.session_id, cwd: event.cwd, transcript: event.transcript_path };
+  const awaitId = textOf(event.tool_use_id);
   switch (event.hook_event_name) {
     case 'SessionStart':
-      return { ...base, type: 'start' };
-    case 'UserPromptSubmit':
-      return { ...base, type: 'prompt', ...splitPrompt(promptOf(event), event.agent_id ? /^/ : NOT_TYPED) };
+      return { ...base, type: 'start', continues: continuesFrom(event.source) };
+    case 'UserPromptSubmit': {
+      const prompt = splitPrompt(promptOf(event), event.agent_id ? /^/ : NOT_TYPED);
+      return { ...base, type: 'prompt', ...prompt, isForeign: prompt.attached?.startsWith('<stdin>') };
+    }
     case 'PreToolUse':
-      return { ...base, type: 'call', call: callOf(event, TOOLS) };
+      return { ...base, type: 'call', call: callOf(event, TOOLS), awaitId };
     case 'PostToolUse':
-      return { ...base, type: 'result', call: callOf(event, TOOLS), result: event.tool_response };
+      return { ...base, type: 'result', call: callOf(event, TOOLS), awaitId, result: event.tool_response };
     default:
       return undefined;
   }
@@ -40,15 +54,20 @@ function answer(outcome: Outcome, event: HookEvent): object | undefined {
   };
 }
 
-export const codex: Host = {
+export const codex: HostWithHooks = {
   title: 'Codex',
   folder: '.codex',
+  projectFolder: '.codex',
   userFolder: () => process.env.CODEX_HOME,
   settingsFile: 'hooks.json',
   events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse'],
   entry: (command) => ({ hooks: [{ type: 'command', command, timeout: HOST_TIMEOUT, onFailure: 'block' }] }),
   probe: shellProbe('PreToolUse', 'Bash'),
   parse,
+  transcripts: async () => (await import('../../transcripts/codex.ts')).transcripts,
   answer,
-  unguarded: ['AGENTS.md, the hosted web search and input typed into a running command do not pass a hook.'],
+  unguarded: [
+    'AGENTS.md, the hosted web search and input typed into a running command do not pass a hook.',
+    "A failed MCP call's error and a long-running command's output are traced from the transcript, but not cleaned.",
+  ],
 };

@@ -10,7 +10,13 @@ export const eventSchema = z.looseObject({
   hook_event_name: z.string(),
   session_id: z.string(),
   cwd: z._default(z.string(), () => process.cwd()),
+  transcript_path: z.optional(z.nullable(z.string())),
 });
+
+/** Any other way of starting, such as a resume, a fork or a compaction, brings a history along. */
+export function continuesFrom(source: unknown): boolean {
+  return typeof source === 'string' && !['startup', 'clear', 'new'].includes(source);
+}
 
 const promptSchema = z.object({ prompt: z.string() });
 
@@ -24,10 +30,13 @@ export type ToolTable = Partial<Record<ToolKind, string>>;
 const callSchema = z.object({ tool_name: z.string(), tool_input: z.optional(z.unknown()) });
 const argsSchema = z.record(z.string(), z.unknown());
 
-export function callOf(event: unknown, tools: ToolTable): HostCall['call'] {
+/** `savedOutput` matches where the host saves output that is too long to show. It may have come from anywhere. */
+export function callOf(event: unknown, tools: ToolTable, savedOutput?: RegExp): HostCall['call'] {
   const { tool_name: tool, tool_input: input } = parseWith(callSchema, event, PLACE);
   const kind = (Object.keys(tools) as ToolKind[]).find((key) => tools[key]?.split(/\s+/).includes(tool));
-  return { tool, kind, args: argsSchema.safeParse(input ?? {}).data ?? { input } };
+  const args = argsSchema.safeParse(input ?? {}).data ?? { input };
+  const readsSaved = (kind === 'read' || kind === 'run') && savedOutput?.test(JSON.stringify(args));
+  return { tool, kind, args, ...(readsSaved && { source: 'web' }) };
 }
 
 export function textOf(value: unknown): string | undefined {
@@ -38,6 +47,13 @@ export function textOf(value: unknown): string | undefined {
 export function splitPrompt(prompt: string, mark: RegExp): { text: string; attached?: string } {
   const at = prompt.search(mark);
   return at < 0 ? { text: prompt } : { text: prompt.slice(0, at), attached: prompt.slice(at) };
+}
+
+/** What may be files, named as `@path`, `@path#L3` or `@"a path"`. */
+export function mentionedFiles(prompt: string): string[] {
+  return [...prompt.matchAll(/(?<!\S)@(?:"([^"\n]+)"|([^\s#]+))/g)].map(
+    ([, quoted, bare = '']) => quoted ?? bare.replace(/[!),.:;?]{1,3}$/, ''),
+  );
 }
 
 /** A result for a host that takes its replacement as text. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { parseJson, tryJson } from '../../../system/schema.ts';
-import { type HookEvent, type Host, HOST_TIMEOUT, type HostCall, type Outcome } from '../host.ts';
+import { parseWith, tryJson } from '../../../system/schema.ts';
+import { type HookEvent, HOST_TIMEOUT, type HostCall, type HostWithHooks, type Outcome } from '../host.ts';
 import { callOf, PLACE, promptOf, shellProbe, textOf, type ToolTable } from './common.ts';
 
 const TOOLS: ToolTable = {
@@ -30,22 +30,48 @@ function hostCall(event: Record<string, unknown>, root: string): HostCall {
   return { call: { ...call, cwd: resolve(root, textOf(event.cwd) ?? '', folder ?? '') } };
 }
 
-function parse(input: string): HookEvent | undefined {
-  const event = parseJson(eventSchema, input, PLACE);
+const attachmentsSchema = z.array(z.looseObject({ type: z.optional(z.string()) }));
+
+/** A rule is the user's own instruction file. */
+function attachedFiles({ attachments }: Record<string, unknown>): string[] {
+  return (attachmentsSchema.safeParse(attachments).data ?? [])
+    .filter(({ type }) => type !== 'rule')
+    .flatMap(({ file_path, filePath }) => textOf(file_path ?? filePath) ?? []);
+}
+
+function parse(data: unknown): HookEvent | undefined {
+  const event = parseWith(eventSchema, data, PLACE);
   const cwd = event.workspace_roots[0] ?? textOf(event.cwd) ?? process.cwd();
-  const base = { session: event.conversation_id ?? textOf(event.session_id) ?? cwd, cwd };
+  const base = {
+    session: event.conversation_id ?? textOf(event.session_id) ?? cwd,
+    cwd,
+    transcript: textOf(event.transcript_path),
+  };
   switch (event.hook_event_name) {
     case 'sessionStart':
-      return { ...base, type: 'start' };
+      return { ...base, type: 'start', continues: false };
     case 'beforeSubmitPrompt':
-      return { ...base, type: 'prompt', text: promptOf(event) };
+      return { ...base, type: 'prompt', text: promptOf(event), files: attachedFiles(event) };
+    case 'beforeReadFile': {
+      const read = { tool_name: 'Read', tool_input: { file_path: event.file_path ?? event.filePath } };
+      return { ...base, type: 'call', ...hostCall(read, cwd), content: textOf(event.content) ?? '' };
+    }
     case 'preToolUse':
       return { ...base, type: 'call', ...hostCall(event, cwd) };
-    case 'postToolUse':
-      return { ...base, type: 'result', ...hostCall(event, cwd), result: unpacked(event.tool_output) };
+    case 'postToolUse': {
+      const irreplaceable = !String(event.tool_name).startsWith('MCP:');
+      return { ...base, type: 'result', ...hostCall(event, cwd), result: unpacked(event.tool_output), irreplaceable };
+    }
     case 'postToolUseFailure':
       if (event.failure_type === 'permission_denied') return undefined;
-      return { ...base, type: 'result', ...hostCall(event, cwd), result: event.error_message, failed: true };
+      return {
+        ...base,
+        type: 'result',
+        ...hostCall(event, cwd),
+        result: event.error_message,
+        failed: true,
+        irreplaceable: true,
+      };
     case 'beforeShellExecution':
       return {
         ...base,
@@ -63,6 +89,8 @@ function answer(outcome: Outcome, event: HookEvent): object {
   if (event.type === 'prompt') {
     return outcome.type === 'stop' ? { continue: false, user_message: outcome.forUser } : { continue: true };
   }
+  // A read that Cursor has come this far with needs no other leave, and its answer must name a permission.
+  if (event.type === 'call' && event.content !== undefined && outcome.type === 'silent') return { permission: 'allow' };
   switch (outcome.type) {
     // With `failClosed`, output that is not JSON counts as a failure.
     case 'silent':
@@ -76,18 +104,19 @@ function answer(outcome: Outcome, event: HookEvent): object {
     case 'warn':
       return { additional_context: outcome.forModel };
     case 'replace': {
-      const replaceable = event.type === 'result' && !event.failed && event.call.tool.startsWith('MCP:');
+      const replaceable = event.type === 'result' && !event.irreplaceable;
       return { additional_context: outcome.forModel, ...(replaceable && { updated_mcp_tool_output: outcome.content }) };
     }
   }
 }
 
-export const cursor: Host = {
+export const cursor: HostWithHooks = {
   title: 'Cursor',
   folder: '.cursor',
+  projectFolder: '.cursor',
   settingsFile: 'hooks.json',
   requiredSettings: { version: 1 },
-  events: ['sessionStart', 'beforeSubmitPrompt', 'preToolUse', 'postToolUse', 'postToolUseFailure'],
+  events: ['sessionStart', 'beforeSubmitPrompt', 'beforeReadFile', 'preToolUse', 'postToolUse', 'postToolUseFailure'],
   entry: (command) => ({ command, timeout: HOST_TIMEOUT, failClosed: true }),
   probe: shellProbe('preToolUse', 'Shell'),
   parse,
@@ -95,6 +124,6 @@ export const cursor: Host = {
   unguarded: [
     'Support for Cursor is checked against its documentation only.',
     "Only an MCP tool's result can be replaced. An injection in any other gets a warning and is still traced.",
-    'Rules and attached files reach the model without passing a hook.',
+    'Rules reach the model without passing a hook, and a forked chat starts with no memory.',
   ],
 };

@@ -1,10 +1,11 @@
 import { join, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { parseJson } from '../../../system/schema.ts';
-import { type HookEvent, type Host, HOST_TIMEOUT, type HostCall, type Outcome } from '../host.ts';
+import { parseWith } from '../../../system/schema.ts';
+import { type HookEvent, HOST_TIMEOUT, type HostCall, type HostWithHooks, type Outcome } from '../host.ts';
 import {
   asText,
   callOf,
+  continuesFrom,
   eventSchema,
   PLACE,
   promptOf,
@@ -31,20 +32,21 @@ const NOT_TYPED = /\n--- Content from referenced files ---/;
 const responseSchema = z.object({ llmContent: z.unknown() });
 
 function hostCall(event: z.output<typeof eventSchema>): HostCall {
-  const call = callOf(event, TOOLS);
+  const call = callOf(event, TOOLS, /[/\\]tool-outputs\b/);
   const folder = call.kind === 'run' ? textOf(call.args.dir_path) : undefined;
   return {
     call: { ...call, cwd: folder && resolve(event.cwd, folder) },
+    askId: JSON.stringify([call.tool, call.args]),
     skill: call.tool === 'activate_skill' ? textOf(call.args.name) : undefined,
   };
 }
 
-function parse(input: string): HookEvent | undefined {
-  const event = parseJson(eventSchema, input, PLACE);
-  const base = { session: event.session_id, cwd: event.cwd };
+function parse(data: unknown): HookEvent | undefined {
+  const event = parseWith(eventSchema, data, PLACE);
+  const base = { session: event.session_id, cwd: event.cwd, transcript: event.transcript_path };
   switch (event.hook_event_name) {
     case 'SessionStart':
-      return { ...base, type: 'start' };
+      return { ...base, type: 'start', continues: continuesFrom(event.source) };
     case 'BeforeAgent':
       return { ...base, type: 'prompt', ...splitPrompt(promptOf(event), NOT_TYPED) };
     case 'BeforeTool':
@@ -72,7 +74,11 @@ function answer(outcome: Outcome, event: HookEvent): object | undefined {
       if (event.type === 'prompt') return { decision: 'deny', reason: outcome.forUser };
       return { decision: 'deny', reason: outcome.forModel, systemMessage: outcome.forUser };
     case 'ask':
-      return { decision: 'deny', reason: outcome.forUser };
+      return {
+        decision: 'ask',
+        systemMessage: outcome.forUser,
+        hookSpecificOutput: outcome.args && { tool_input: outcome.args },
+      };
     case 'rewrite':
       return { hookSpecificOutput: { tool_input: outcome.args } };
     case 'warn':
@@ -82,18 +88,29 @@ function answer(outcome: Outcome, event: HookEvent): object | undefined {
   }
 }
 
-export const gemini: Host = {
+export const gemini: HostWithHooks = {
   title: 'Gemini CLI',
   folder: '.gemini',
+  projectFolder: '.gemini',
   userFolder: () => process.env.GEMINI_CLI_HOME && join(process.env.GEMINI_CLI_HOME, '.gemini'),
   settingsFile: 'settings.json',
   events: ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool'],
   entry: (command) => ({ hooks: [{ name: 'taintline', type: 'command', command, timeout: HOST_TIMEOUT * 1000 }] }),
   probe: shellProbe('BeforeTool', 'run_shell_command'),
   parse,
+  async splitTyped(text, cwd) {
+    const command = (await import('./gemini-commands.ts')).splitCommand(text, cwd);
+    if (!text.includes('\n\n')) return command;
+    const { splitPiped } = await import('../agent-process.ts');
+    return splitPiped(text, (typed, piped) => `${piped}\n\n${typed}`) ?? command;
+  },
+  canAsk: async () => (await import('../agent-process.ts')).isAttended(),
+  transcripts: async () => (await import('../../transcripts/gemini.ts')).transcripts,
   answer,
   unguarded: [
     'GEMINI.md reaches the model without passing a hook.',
     'Hooks do not run in a folder that is not trusted.',
+    "A command's inline shell runs before any hook, and an MCP server's prompt counts as typed.",
+    ...(process.platform === 'linux' ? [] : ['On this system, text that is piped to `gemini -p` counts as typed.']),
   ],
 };
