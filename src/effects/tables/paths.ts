@@ -44,12 +44,14 @@ export const PATHS = {
     .config/fish/{config.fish,conf.d} /etc/{profile,profile.d,bash.bashrc,bashrc,zshrc,zshenv,zsh,environment}
     {Microsoft.PowerShell_,PowerShell/}profile.ps1 ~/.pam_environment`,
   'git-hook': `.git/hooks/* .git/config ~/.gitconfig ~/.config/git/{config,hooks}`,
-  'agent-settings': `.{claude,codex,gemini,cursor}! .claude/{settings*.json,hooks} .claude.json managed-settings.json /etc/{claude-code,codex,gemini-cli}
+  'agent-settings': `.{claude,codex,gemini,cursor,copilot,opencode,openclaw}! .claude/{settings*.json,hooks} .claude.json managed-settings.json /etc/{claude-code,codex,gemini-cli}
     .codex/{config.toml,hooks.json,rules} .gemini/{settings.json,policies,trustedFolders.json}
     .cursor/{hooks.json,mcp.json,cli.json,cli-config.json} .mcp.json .vscode/mcp.json claude_desktop_config.json
     mcp_config.json cline_mcp_settings.json .continue/config.* .aider.conf.yml opencode.json{,c}
     .{openclaw,clawdbot,moltbot}/{openclaw,clawdbot,moltbot,exec-approvals}.json .cursor/{permissions,sandbox}.json
-    .{github,copilot}/hooks .github/{mcp.json,copilot/settings*.json} .copilot/{settings,mcp-config,permissions-config}.json`,
+    .{github,copilot}/hooks .github/{mcp.json,copilot/settings*.json} .copilot/{settings,mcp-config,permissions-config}.json
+    .copilot/config.json .config/opencode! {,.}opencode/plugins!
+    plugins/taintline.js .openclaw/extensions! extensions/taintline`,
   'agent-memory': `{CLAUDE,CLAUDE.local,AGENTS,GEMINI,SOUL,MEMORY,IDENTITY}.md .{cursor,windsurf,cline}rules .{cursor,claude,windsurf}/rules
     copilot-instructions.md .claude/{memory,projects/*/memory} ~/.{claude,codex,gemini,cursor,agents}/{skills,commands,agents,plugins}`,
   taintline: `taintline.{yaml,lock} {.config,Preferences,Roaming}/taintline`,

@@ -9,10 +9,10 @@ import { absolute, followLinks, isInstallation } from './places.ts';
 import { ruling } from './rulings.ts';
 
 // Both lists say what is harmless, so that a command or an option added later is refused until it is listed.
-const isHarmlessCommand = oneOf('scan check exec rules audit doctor explain help');
+const isHarmlessCommand = oneOf('scan check exec rules audit doctor replay explain help');
 const isHarmlessOption =
   oneOf(`-c -h -v -V --command --help --version --verbose --skill --format --fail-on-severity --installed
-  --cwd --json --since --type --action --risk --session --grep --last --all`);
+  --cwd --json --since --type --action --risk --session --grep --last --all --summary --project`);
 const changesPacks = oneOf('add remove');
 
 /** This installation's folder need not be called taintline. */
