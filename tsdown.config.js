@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig } from 'tsdown';
+import { asciiChunks } from './scripts/ascii-chunks.js';
 
 const entries = {
   scan: 'src/scan/index.ts',
@@ -15,10 +16,8 @@ const entries = {
 
 // Node takes several times longer to load these file by file, which a hook or a cold scan cannot afford.
 const onStartUpPath = [
-  '@exodus/bytes',
   'commander',
   'entities',
-  'env-paths',
   'get-east-asian-width',
   'linkify-it',
   'markdown-it',
@@ -28,6 +27,7 @@ const onStartUpPath = [
   'picocolors',
   'picomatch',
   'punycode.js',
+  'smol-toml',
   'uc.micro',
   'unbash',
   'write-file-atomic',
@@ -98,6 +98,7 @@ export default defineConfig([
     ...script,
     entry: { main: 'src/cli/hook-main.ts' },
     outDir: 'dist/hook',
+    plugins: [licenceNotices, asciiChunks],
     inputOptions: { preserveEntrySignatures: 'allow-extension' },
     outputOptions: { ...chunks, minify: true },
   },

@@ -1,5 +1,4 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { isSystemError } from './errors.ts';
@@ -61,7 +60,7 @@ function openCache(path: string, stamp: string): Cache {
 }
 
 /** Each takes up to a tenth of a hook's time to load, and most events import them without calling them. */
-const SLOW_BUILT_INS = /^node:(?:child_process|crypto|stream\/consumers|timers\/promises|zlib)$/;
+const SLOW_BUILT_INS = /^node:(?:child_process|crypto|module|stream\/consumers|timers\/promises|zlib)$/;
 
 /** Stands in for a module until one of its members is read. */
 function deferred(load: () => object): object {
@@ -93,12 +92,12 @@ export function loadCompiled(entry: string, cacheName: string): Compiled {
   const path = homePath('compiled', cacheName);
   const cache = openCache(path, stamp);
   const { seen, code } = cache;
-  const requireOther = createRequire(entry);
+  const requirePackage = lazy(() => process.getBuiltinModule('node:module').createRequire(entry));
   const loaded = new Map<string, { exports: object; script: Script }>();
 
   function requireChunk(name: string): unknown {
-    if (SLOW_BUILT_INS.test(name)) return deferred(() => requireOther(name) as object);
-    if (!name.startsWith('./')) return requireOther(name);
+    if (SLOW_BUILT_INS.test(name)) return deferred(() => process.getBuiltinModule(name) ?? {});
+    if (!name.startsWith('./')) return process.getBuiltinModule(name) ?? requirePackage()(name);
     const known = loaded.get(name);
     if (known) return known.exports;
     const file = join(dirname(entry), name);

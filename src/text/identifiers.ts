@@ -1,4 +1,6 @@
+import { lazy } from '../system/lazy.ts';
 import type { Range } from './spans.ts';
+import { oneOf } from './word-list.ts';
 
 /** `account` is a bank account, card, wallet or telephone number. `code` is any other opaque token. */
 export type IdentifierType = 'email' | 'url' | 'account' | 'path' | 'code';
@@ -9,19 +11,28 @@ export interface Identifier extends Range {
   key: string;
 }
 
-const LETTER = String.raw`a-z\u00c0-\u1fff`;
-const LABEL = String.raw`[${LETTER}\d](?:[${LETTER}\d_-]{0,62})`;
-const HOST = String.raw`${LABEL}(?:\.${LABEL}){1,12}`;
 const PATH = String.raw`[/?#][^\s"'<>\x60\\|\u3000-\u303f\uff00-\uffef]{0,4000}`;
-const EMAIL = String.raw`[${LETTER}\d_][${LETTER}\d_.%+-]{0,63}@${HOST}`;
 const WITH_SCHEME = String.raw`[a-z][a-z\d+]{1,12}://[^\s"'<>\x60|\u3000-\u303f\uff00-\uffef]{1,4000}`;
-const WITHOUT_SCHEME = String.raw`(${HOST})(?::\d{1,5})?(?:${PATH})?`;
 const GROUPED_IBAN = String.raw`[a-z]{2}\d\d(?: (?=[a-z]{0,3}\d)[a-z\d]{4}| [a-z]{4}(?= \d)){2,7}(?: \d{1,3}\b)?`;
 const GROUPED_NUMBER = String.raw`\+?\(?\d{1,4}\)?(?:[ -]\(?\d{2,6}\)?){2,6}(?![\w:])`;
 const TOKEN = String.raw`[\w~./+-]{3,300}`;
-const FORMS = [`(${EMAIL})`, `(${WITH_SCHEME})`, `(${GROUPED_IBAN}|${GROUPED_NUMBER})`, WITHOUT_SCHEME, TOKEN];
-/** Not inside a word, and not at a plain one. */
-const START = String.raw`(?<![${LETTER}\w])(?![a-z]+(?:[ ,\n]|$))`;
+
+function patternFor(letter: string): RegExp {
+  const label = String.raw`[${letter}\d](?:[${letter}\d_-]{0,62})`;
+  const host = String.raw`${label}(?:\.${label}){1,12}`;
+  const email = String.raw`[${letter}\d_][${letter}\d_.%+-]{0,63}@${host}`;
+  const withoutScheme = String.raw`(${host})(?::\d{1,5})?(?:${PATH})?`;
+  const forms = [`(${email})`, `(${WITH_SCHEME})`, `(${GROUPED_IBAN}|${GROUPED_NUMBER})`, withoutScheme, TOKEN];
+  // Not inside a word, and not at a plain one.
+  const start = String.raw`(?<![${letter}\w])(?![a-z]+(?:[ ,\n]|$))`;
+  return new RegExp(`${start}(?:${forms.join('|')})`, 'gi');
+}
+
+const inAnyScript = lazy(() => patternFor(String.raw`a-z\u00c0-\u1fff`));
+/** Finds the same in a text with no other letters than ASCII's, and compiles in a third of the time. */
+const inAscii = lazy(() => patternFor('a-z'));
+/** Anything but ASCII, punctuation, arrows, box drawing and dingbats. */
+const MAY_BE_LETTER = /[^\0-\x7f\u2000-\u206f\u2190-\u21ff\u2500-\u27bf]/;
 
 /** Without a scheme, `www.` or a path, only these endings tell a host from a file name or a property. */
 const ENDINGS = `com org net edu gov mil int io co ai app dev info biz xyz online site shop store tech cloud top me tv cc ly
@@ -29,11 +40,7 @@ const ENDINGS = `com org net edu gov mil int io co ai app dev info biz xyz onlin
 
 const MAY_HOLD_ONE = /[\d_@/]|\.\S/;
 
-let compiled: { pattern: RegExp; endings: Set<string> } | undefined;
-
-function anyOf(forms: readonly string[]): RegExp {
-  return new RegExp(`${START}(?:${forms.join('|')})`, 'gi');
-}
+const isEnding = oneOf(ENDINGS);
 
 /** Where a bracket closes that the text did not open, as one of a Markdown link does. */
 function unopenedBracket(text: string): number {
@@ -71,7 +78,7 @@ function tokenType(token: string): IdentifierType | undefined {
   return token.length > 3 && /[\d_]/.test(token) ? 'code' : undefined;
 }
 
-function classify(match: RegExpExecArray, text: string, endings: Set<string>): IdentifierType | undefined {
+function classify(match: RegExpExecArray, text: string): IdentifierType | undefined {
   const [, email, url, grouped, host] = match;
   if (email) return 'email';
   if (url) return 'url';
@@ -80,7 +87,7 @@ function classify(match: RegExpExecArray, text: string, endings: Set<string>): I
     const name = trimmed(host).toLowerCase();
     const ending = name.slice(name.lastIndexOf('.') + 1);
     const hasPath = text.length > host.length + 1 && /^[a-z]{2,}$/.test(ending);
-    if (name.startsWith('www.') || endings.has(ending) || hasPath || /^\d+(?:\.\d+){3}$/.test(name)) return 'url';
+    if (name.startsWith('www.') || isEnding(ending) || hasPath || /^\d+(?:\.\d+){3}$/.test(name)) return 'url';
   }
   return tokenType(text);
 }
@@ -94,10 +101,7 @@ function keyOf(type: IdentifierType, text: string): string {
 /** The addresses, accounts, paths and opaque codes in a text, in order. */
 export function findIdentifiers(text: string): Identifier[] {
   if (!MAY_HOLD_ONE.test(text)) return [];
-  const { pattern, endings } = (compiled ??= {
-    pattern: anyOf(FORMS),
-    endings: new Set(ENDINGS.split(/\s+/)),
-  });
+  const pattern = MAY_BE_LETTER.test(text) ? inAnyScript() : inAscii();
   const found: Identifier[] = [];
   // `matchAll` would copy the pattern for every short field of a result.
   pattern.lastIndex = 0;
@@ -105,7 +109,7 @@ export function findIdentifiers(text: string): Identifier[] {
     const length = /[)\]]/.test(match[0]) && match[3] === undefined ? unopenedBracket(match[0]) : match[0].length;
     pattern.lastIndex = match.index + length;
     const whole = trimmed(match[0].slice(0, length));
-    const type = classify(match, whole, endings);
+    const type = classify(match, whole);
     if (type) found.push({ type, key: keyOf(type, whole), start: match.index, end: match.index + whole.length });
   }
   return found;

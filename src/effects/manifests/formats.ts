@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Jsonc from 'jsonc-parser';
-import type * as Toml from 'smol-toml';
+import { parse as parseToml, TomlError } from 'smol-toml';
 import type * as Yaml from 'yaml';
 import { lazy } from '../../system/lazy.ts';
 import { tryJson } from '../../system/schema.ts';
@@ -8,7 +8,6 @@ import { tryJson } from '../../system/schema.ts';
 // Most hook events need none of these. Each reader gives what can be read of a broken file, and does not throw.
 const load = (name: string): unknown => createRequire(import.meta.url)(name);
 const jsonc = lazy(() => load('jsonc-parser') as typeof Jsonc);
-const toml = lazy(() => load('smol-toml') as typeof Toml);
 let bundledYaml: typeof Yaml | undefined;
 const yaml = (): typeof Yaml => bundledYaml ?? (load('yaml') as typeof Yaml);
 
@@ -43,9 +42,9 @@ export function readToml(text: string): unknown {
   const lines = text.split('\n');
   for (let repairs = 0; repairs <= MAX_REPAIRS; repairs += 1) {
     try {
-      return toml().parse(lines.join('\n'), { integersAsBigInt: 'asNeeded' });
+      return parseToml(lines.join('\n'), { integersAsBigInt: 'asNeeded' });
     } catch (error) {
-      if (!(error instanceof toml().TomlError)) throw error;
+      if (!(error instanceof TomlError)) throw error;
       lines.splice(Math.min(error.line, lines.length) - 1, 1);
     }
   }

@@ -1,3 +1,4 @@
+import { lazy } from '../../system/lazy.ts';
 import { compose, devcontainer, dockerDaemon, dockerfile, kubernetes } from './containers.ts';
 import type { Entry, Reader } from './entries.ts';
 import { plainText, readToml } from './formats.ts';
@@ -81,13 +82,17 @@ const patterns = new Map<Format, RegExp>();
 /** No format's name is longer. */
 const LONGEST_TAIL = 300;
 
+/** Few paths are of any format, and one pattern tells that sooner than fifty do. */
+const anyFormat = lazy(() => new RegExp(`(?:^|/)(?:${FORMATS.map(([path]) => path).join('|')})$`, 'i'));
+
 /** One path is asked about several times running, and V8 compiles a pattern anew on its second use. */
 let latest: { tail: string; format: Format | undefined } | undefined;
 
 function formatOf(path: string): Format | undefined {
   const tail = path.slice(-LONGEST_TAIL).replaceAll('\\', '/');
   if (latest?.tail === tail) return latest.format;
-  const found = FORMATS.find((format) => {
+  const candidates = anyFormat().test(tail) ? FORMATS : [];
+  const found = candidates.find((format) => {
     const pattern = patterns.get(format) ?? new RegExp(`(?:^|/)(?:${format[0]})$`, 'i');
     patterns.set(format, pattern);
     return pattern.test(tail);
