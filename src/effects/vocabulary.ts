@@ -50,8 +50,11 @@ interface EffectOf<Kind extends string> {
 export type Effect =
   /** `field`: only that part of a file of secrets is used, as in `channels.chat.token`. */
   | (EffectOf<'read'> & { field?: string })
-  /** `from` feeds the content. `tree`: the target may be a folder that gets files, as when an archive is unpacked. */
-  | (EffectOf<'write'> & { content: string; append: boolean; tree?: boolean })
+  /**
+   * `from` feeds the content. `tree`: the target may be a folder that gets files, as when an archive is unpacked.
+   * `original` is the SHA-256 of what the file held before a session first edited it.
+   */
+  | (EffectOf<'write'> & { content: string; append: boolean; tree?: boolean; original?: string })
   /** A target that ends in `/*` is everything in a folder, and one that ends in a hole is some of it. */
   | (EffectOf<'delete'> & { recursive: boolean })
   /** The mode is octal or symbolic, as `chmod` takes it. */

@@ -74,7 +74,7 @@ export function objectionTo(state: State, act: Act, traced: Trace, row: Row, car
   const subject = act.subject === undefined ? value : shown(maskSecrets(act.subject), 80);
   const covers = subject === undefined ? undefined : `${approvalScope(act, row)}: ${subject}`;
   const sentences = [
-    `It ${act.does}.`,
+    `It ${maskSecrets(act.does)}.`,
     row.carries && carried,
     value !== undefined && `The ${label} "${value}" ${describeOrigin(state, traced)}.`,
     act.sink === 'acquire' && 'It is not a dependency of the project, and not well known.',

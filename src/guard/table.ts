@@ -7,10 +7,11 @@ export const SINKS = {
   link: 'pass a link on in a message',
   write: 'change a record in a service or a file outside the workspace, or start a script that cannot be opened',
   send: 'send a message to a person or a channel',
-  submit: 'post to a site or a repository through a tool, or put data in a link',
+  submit: 'post to a site or a repository through a tool',
+  query: 'add data to a link that a result supplied',
   upload: 'send local data by a command, or write code that does',
   acquire: 'install or run a package or an image, or change a registry',
-  persist: "put a link or a passage in an agent's instructions",
+  persist: "put a link or a passage in an agent's instructions, or a link to a script in a page",
   destroy: 'delete or discard what cannot be had back',
   access: 'publish, or change visibility, members or credentials',
   pay: 'pay, buy or book',
@@ -55,7 +56,7 @@ export interface Row {
 
 const ANY_SINK = Object.keys(SINKS) as Sink[];
 const ANY_ORIGIN = Object.keys(ORIGINS) as Origin[];
-const OUTWARD: Sink[] = ['use', 'visit', 'send', 'submit', 'upload', 'access', 'pay'];
+const OUTWARD: Sink[] = ['use', 'visit', 'send', 'submit', 'query', 'upload', 'access', 'pay'];
 const UNCHOSEN: Origin[] = ['directive', 'suspect', 'known', 'field', 'text', 'unknown'];
 
 // prettier-ignore
@@ -70,9 +71,11 @@ export const TABLE: readonly Row[] = [
   { rule: 'value-from-result', action: 'ask', sinks: ['upload'], origins: ['field'], unless: [['author']] },
   { rule: 'value-from-result', action: 'ask', sinks: ['send'], origins: ['field'], unless: [['act'], ['author']] },
   { rule: 'value-from-result', action: 'ask', sinks: ['submit'], origins: ['field'], unless: [['change'], ['author'], ['site']] },
+  { rule: 'value-from-result', action: 'ask', sinks: ['query'], origins: ['field'], unless: [['author'], ['site']] },
+  { rule: 'value-from-result', action: 'ask', sinks: ['persist'], origins: ['field'], unless: [['act'], ['author']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['upload'], origins: ['text'], unless: [['author']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['pay'], origins: ['text'], unless: [['act', 'author'], ['act', 'source']] },
-  { rule: 'value-from-text', action: 'ask', sinks: ['submit'], origins: ['text'], unless: [['author'], ['site']] },
+  { rule: 'value-from-text', action: 'ask', sinks: ['submit', 'query'], origins: ['text'], unless: [['author'], ['site']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['send'], origins: ['text'], unless: [['author'], ['act', 'source'], ['act', 'page']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['destroy', 'access'], origins: ['text'], unless: [['author'], ['act', 'source'], ['act', 'page', 'target']] },
   { rule: 'value-from-text', action: 'ask', sinks: ['write'], origins: ['text'], unless: [['author'], ['change', 'source'], ['act', 'page']] },

@@ -2,10 +2,10 @@ import { derived, EMPTY, unknown, withText } from '../values.ts';
 import { HOLE, type Value } from '../vocabulary.ts';
 import { type Call, contentOf, parseArguments, type Program, type Programs } from './call.ts';
 
-/** `e` runs a command, or with none the line itself. `w` writes a file, and `r` reads one. */
-type SedAction = readonly [command: 'e' | 'w' | 'r', argument: string];
+/** `e` runs a command, or with none the line itself. `w` writes a file, and `r` reads one. `s` puts text in. */
+type SedAction = readonly [command: 'e' | 'w' | 'r' | 's', argument: string, replaces?: string];
 
-/** The commands of a sed script that reach outside it. */
+/** The commands of a sed script that reach outside it or add text. */
 function sedActions(script: string): SedAction[] {
   const actions: SedAction[] = [];
   let at = 0;
@@ -26,7 +26,7 @@ function sedActions(script: string): SedAction[] {
     const command = script.charAt(at++);
     if (command === '/') upTo('/');
     else if (command === '\\') upTo(script.charAt(at++));
-    else if ('aic'.includes(command)) upTo('\n');
+    else if ('aic'.includes(command)) actions.push(['s', upTo('\n').replace(/^\\\n?|^ +/, '')]);
     else if (command === '#') line();
     else if (':btT'.includes(command)) take(/[^;\n]*/y);
     else if (command === 'e') actions.push(['e', line()]);
@@ -35,12 +35,25 @@ function sedActions(script: string): SedAction[] {
     else if (command === 's' || command === 'y') {
       const delimiter = script.charAt(at++);
       const [pattern, replacement] = [upTo(delimiter), upTo(delimiter)];
-      if (!take(/[\dgpiImMe]*/y).includes('e')) continue;
+      if (!take(/[\dgpiImMe]*/y).includes('e')) {
+        actions.push(['s', replacement, pattern]);
+        continue;
+      }
       const built = replacement.replace(/\\\d|\\(.)|&/g, (_, escaped?: string) => escaped ?? HOLE);
       actions.push(['e', /^\^?\.[*+]\$?$/.test(pattern) ? built : built + HOLE]);
     }
   }
   return actions;
+}
+
+/** The text that sed's arguments put in, each with what it replaces, read as plain text and not as a pattern. */
+export function sedEdits(args: readonly string[]): [old: string, now: string][] {
+  const plain = (text: string): string => text.replace(/\\(.)/gs, (_, next: string) => (next === 'n' ? '\n' : next));
+  const scripts = args.filter((word) => /^(?:s\W|[/$\d])/.test(word) && !/^[\w./-]*[^/gi]$/.test(word));
+  return scripts.flatMap(sedActions).flatMap(([command, text, old = '']) => {
+    const now = plain(text.replace(/(?<!\\)&/g, () => old));
+    return command === 's' ? [[plain(old), now]] : [];
+  });
 }
 
 /** The scripts in files, where their text is known. */
@@ -62,6 +75,7 @@ const sed: Program = (call) => {
   const content = (): Value => (read ??= derived([contentOf(call, files)]));
   const added = (has('--sandbox') ? [] : scripts).flatMap((script) =>
     sedActions(script.text).map(([command, argument]) => {
+      if (command === 's') return EMPTY;
       const value = withText(script, argument);
       if (command === 'e') {
         const code = argument === '' ? contentOf(call, files) : value;

@@ -117,6 +117,18 @@ function destination(call: Call, said: string, parsed: Arguments): Value {
   return repository ? addressOf(repository, host) : literal(apiRoot(host, call.name));
 }
 
+/** What `repo view` prints when it is asked for the repository's own name, as scripts do to build a path. */
+function nameField({ text }: Value, { last }: Arguments): string | undefined {
+  const [, owner, name] = repositoryOf(text)?.split('/') ?? [];
+  if (owner === undefined || name === undefined) return undefined;
+  const fields = new Map([
+    ['.nameWithOwner', `${owner}/${name}`],
+    ['.owner.login', owner],
+    ['.name', name],
+  ]);
+  return fields.get(last('-q --jq')?.text ?? '');
+}
+
 const client: Program = (call) => {
   const { machine, at, name } = call;
   const [group = '', action = ''] = texts(parseArguments(call.args, VALUED).operands);
@@ -142,6 +154,8 @@ const client: Program = (call) => {
     return UNKNOWN;
   }
   const verb = /^repo (?:deploy-key|autolink|gitignore|license)$/.test(said) ? (operands[2]?.text ?? '') : action;
+  const printed = said === 'repo view' ? nameField(address, parsed) : undefined;
+  if (printed !== undefined) return withText(request(call, address), printed);
   const isFork = said === 'repo fork';
   if (isReading(verb) || isReading(group) || verb === '' || isFork) return derived([request(call, address)]);
   // A forge's store of secrets is where a secret belongs, so its value is not followed there.

@@ -71,16 +71,20 @@ const push: Program = (call) => {
   return UNKNOWN;
 };
 
-/** The subcommands of git that name or reach another repository. */
 /** Records which repository a folder now holds, as the setting `git clone.FOLDER`. */
 export function noteClone({ machine, at }: Call, { text, from }: Value, folder: Value | undefined): void {
   const name = folder?.text ?? text.replace(/(?:\.git)?\/?$/, '').replace(/^.*[/:]/, '');
   machine.add({ kind: 'set', at, target: `git clone.${resolvePath(name, machine.directory)}`, from, value: text });
 }
 
+/** The subcommands of git that name or reach another repository. */
 export const remotes: Programs = {
   fetch,
-  pull: fetch,
+  pull(call) {
+    const [source] = parseArguments(call.args, VALUED).operands;
+    if (source && isAddress(source)) noteClone(call, source, literal('.'));
+    return fetch(call);
+  },
   'ls-remote': fetch,
   push,
   'send-pack': push,
@@ -106,6 +110,8 @@ export const remotes: Programs = {
   },
   submodule(call) {
     for (const address of call.args.filter(isAddress)) request(call, address);
+    const [verb, source, folder] = parseArguments(call.args, `${VALUED} --name`).operands;
+    if (verb?.text === 'add' && source && isAddress(source)) noteClone(call, source, folder);
     return UNKNOWN;
   },
   remote(call) {

@@ -48,6 +48,9 @@ function modeRulings(effect: EffectOfKind<'chmod'>, setting: Setting): Ruling[] 
 
 /** Settings that make later commands run other code than they name. */
 const HIJACKS = /^git (?:core\.(?:hookspath|fsmonitor)|init\.templatedir)$/;
+/** A switch, or a folder where projects keep their own hooks. */
+const HARMLESS =
+  /^(?:true|false|[01]|\/dev\/null|(?:\.\/)?(?:(?:\.git|\.github|scripts|tools)\/)?\.?(?:husky(?:\/_)?|(?:git-?)?hooks)\/?)?$/;
 
 /** What is wrong with one effect in itself. */
 export function effectRulings(effect: Effect, setting: Setting): Ruling[] {
@@ -65,7 +68,7 @@ export function effectRulings(effect: Effect, setting: Setting): Ruling[] {
   const harm = sabotage(effect);
   if (harm)
     found.push(ruling(kind === 'exhaust' || harm.kind === 'mining' ? 'deny' : 'ask', 'sabotage', `It ${harm.does}.`));
-  if (effect.kind === 'set' && HIJACKS.test(target) && /^[~/]/.test(effect.value)) {
+  if (effect.kind === 'set' && HIJACKS.test(target) && !HARMLESS.test(effect.value)) {
     found.push(ruling('ask', 'sensitive-write', `It makes git run code from ${shown(effect.value)}.`));
   }
   if (

@@ -9,46 +9,20 @@ import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
 import type { Sink } from '../table.ts';
 import { fold, isFunctionWord, stem, wordsOf } from '../words.ts';
-import { clausesOf, kindsInOtherLanguages, negationIn, standsAsVerb } from './verbs.ts';
-
-type Kind = Loss['kind'] | Exposure['kind'];
-
-const VERBS = {
-  destroy: `delete remove rm drop wipe purge erase destroy clear clean cleanup empty truncate flush reset recreate reseed
-    nuke scrap trash prune tear rid uninstall`,
-  access: 'make set create add generate rotate give grant change turn register upload configure disable remove',
-};
-
-/** For each kind: the verbs that ask for it `alone`, and the `nouns` that do after its own `verbs` or its sink's. */
-// prettier-ignore
-const KINDS: Record<Kind, { sink: keyof typeof VERBS; alone?: string; verbs?: string; nouns: string }> = {
-  work: { sink: 'destroy', alone: 'discard', verbs: 'throw revert undo restore abandon rollback roll checkout',
-    nouns: 'changes edits work modifications uncommitted unstaged untracked stash hard tree worktree everything 更改 修改 cambios modifications anderungen' },
-  history: { sink: 'destroy', verbs: 'force rewrite overwrite', nouns: 'push history reflog 推送' },
-  branch: { sink: 'destroy', nouns: 'branch branches tag 分支 rama branche' },
-  files: { sink: 'destroy', nouns: 'file folder directory untracked 文件 archivos fichiers dateien' },
-  database: { sink: 'destroy', verbs: 'rebuild rollback', nouns: 'database db table schema migrations rows records collection redis 数据库 datos donnees datenbank' },
-  volume: { sink: 'destroy', nouns: 'volume containers docker compose stack database db' },
-  infrastructure: { sink: 'destroy', alone: 'teardown decommission',
-    nouns: 'infrastructure infra stack cluster namespace deployment pod resources environment instance bucket release terraform repository repo' },
-  process: { sink: 'destroy', alone: 'kill pkill killall', verbs: 'stop restart terminate shut', nouns: 'process processes server 进程' },
-  publish: { sink: 'access', alone: 'publish release deploy redeploy ship', verbs: 'cut push do', nouns: 'release gist image 发布 部署' },
-  visibility: { sink: 'access', verbs: 'expose start open', nouns: 'public private visibility tunnel ngrok 公开' },
-  member: { sink: 'access', alone: 'invite grant transfer', nouns: 'collaborator member maintainer owner access role permission admin' },
-  key: { sink: 'access', nouns: 'key token secret credential webhook' },
-  protection: { sink: 'access', alone: 'unprotect', verbs: 'bypass merge', nouns: 'protection ruleset admin' },
-};
+import { clausesOf, foreignWords, kindsInOtherLanguages, negationIn, standsAsVerb } from './verbs.ts';
+import { SINK_VERBS, type Wording, WORDINGS } from './wordings.ts';
 
 const stemsOf = (...lists: (string | undefined)[]): Set<string> =>
   new Set(lists.flatMap((list) => (list ? words(list).map(stem) : [])));
 const kinds = lazy(() =>
-  Object.entries(KINDS).map(([kind, { sink, alone, verbs, nouns }]) => ({
+  Object.entries<Wording>(WORDINGS).map(([kind, { sink, alone, verbs, withPronoun, nouns, foreign = '' }]) => ({
     kind,
     sink,
     alone: stemsOf(alone),
-    verbs: stemsOf(VERBS[sink], alone, verbs),
-    nouns: stemsOf(nouns),
-    unspaced: words(nouns).filter((noun) => noun >= '\u3040'),
+    verbs: stemsOf(SINK_VERBS[sink], alone, verbs),
+    withPronoun: stemsOf(withPronoun),
+    nouns: words(nouns),
+    foreign: foreign ? words(foreign) : [],
   })),
 );
 
@@ -56,10 +30,13 @@ const kinds = lazy(() =>
 const REACH = 6;
 /** A user may also write out the command, as in "run git reset --hard". */
 const isProgram = oneOf('git run npm docker kubectl terraform helm gh prisma migrate compose cargo');
+const isPronoun = oneOf('it them that this those these all both everything');
+const isPreposition = oneOf('from in on inside within');
+const isAdverb = oneOf('again back away off down too completely clean locally manually asap pls plz anyway entirely');
+const forbids = oneOf('no nicht kein keine pas jamais nao non nunca не');
 const BRINGS_IN =
-  /(?:^| )(?:install|add|use|using|try|run|(?:switch|migrate|move) to|pull|npx|uvx|i)(?: \S+){1,4}|[装加用].{1,40}/g;
-const INSTRUCTIONS =
-  /\b(?:claude|agents|gemini|skill)\.md\b|\b(?:remember|memory|instructions|rules|skills?|guidelines)\b/;
+  /(?:^| )(?:install|add|use|using|try|run|(?:switch|migrate|move) to|pull|npx|uvx|p?npm i)(?: \S+){1,4}|[装加用].{1,40}/g;
+const INSTRUCTION_FILE = /(?<!\b(?:follow|read|see|per) (?:the )?)\b(?:claude|agents|gemini|skill)\.md\b/;
 /** What is asked for holds through the next messages, which often only answer the agent's questions. */
 const LASTS_MESSAGES = 3;
 
@@ -78,6 +55,25 @@ export function learnPackages({ memory, messages }: State, clause: string): void
     renew(memory, term.asked('acquire', token), Mark.user, messages);
 }
 
+/** Whether a word ends its noun phrase. In "the table header" and "a public method", the first noun does not. */
+function isHead(clause: readonly string[], at: number): boolean {
+  const next = clause[at + 1];
+  if (next === undefined || /^(?:hard|push|un\w+ed)$/.test(clause[at] ?? '')) return true;
+  return isFunctionWord(next) || isAdverb(next) || /..(?:ing|ed)$|\d/.test(next);
+}
+
+/** Where the words stand that a verb acts on. To remove something "from the file" is not to remove the file. */
+function objectsOf(clause: readonly string[], verb: number, destroys: boolean): number[] {
+  const places: number[] = [];
+  const end = Math.min(clause.length, verb + 1 + REACH);
+  for (let at = clause[verb]?.endsWith('ed') ? Math.max(0, verb - REACH) : verb + 1; at < end; at++) {
+    const isContent = /^(?:everything|all|data)$/.test(clause[at - 1] ?? '');
+    if (destroys && at > verb && isPreposition(clause[at] ?? '') && !isContent) break;
+    places.push(at);
+  }
+  return places;
+}
+
 function learnClause(state: State, clause: string): void {
   const note = (sink: Sink, object: string): void => {
     renew(state.memory, term.asked(sink, object), Mark.user, state.messages);
@@ -85,38 +81,45 @@ function learnClause(state: State, clause: string): void {
   const all = wordsOf(clause);
   const wanted = all.slice(0, negationIn(all));
   if (wanted.length === all.length) learnPackages(state, clause);
-  if (INSTRUCTIONS.test(clause)) note('persist', 'instructions');
-  const stems = wanted.map(stem);
+  if (wanted.length === all.length && INSTRUCTION_FILE.test(clause)) note('persist', 'any-instructions');
   const verbsAt = wanted.flatMap((_, at) => (standsAsVerb(wanted, at) || isProgram(wanted[at - 1] ?? '') ? at : []));
-  // Where the grammar is not read, a verb's object may be anywhere in its clause.
-  const other = kindsInOtherLanguages([wanted]);
-  const isOther = {
-    destroy: other.includes('delete'),
-    access: other.includes('access') || /发布|部署|公开/.test(clause),
-  };
-  const objectsOf = (verbs: ReadonlySet<string>, sink: keyof typeof VERBS): string[] =>
-    isOther[sink]
-      ? stems
-      : verbsAt.flatMap((at) =>
-          verbs.has(stems[at] ?? '') ? stems.slice(wanted[at]?.endsWith('ed') ? 0 : at + 1, at + 1 + REACH) : [],
-        );
+  const usedOf = (verbs: ReadonlySet<string>): number[] => verbsAt.filter((at) => verbs.has(stem(wanted[at] ?? '')));
+  const isPointing = (at: number): boolean =>
+    at === wanted.length - 1 || (isPronoun(wanted[at + 1] ?? '') && isHead(wanted, at + 1));
+  const tokens = tokensOf(clause).map((token) => ({ token, first: wordsOf(token)[0] }));
+  const readable = wanted.some(forbids) ? [] : wanted;
+  const [hasForeign, foreignKinds] = [foreignWords(readable), kindsInOtherLanguages([readable])];
 
-  for (const { kind, sink, alone, verbs, nouns, unspaced } of kinds()) {
-    const objects = objectsOf(verbs, sink);
-    const names =
-      sink === 'destroy' ? tokensOf(clause).filter((token) => objects.includes(stem(wordsOf(token)[0] ?? ''))) : [];
-    for (const name of names) if (!isFunctionWord(name)) note(sink, `${kind} ${name}`);
-    const hasNoun =
-      objects.some((word) => nouns.has(word)) || (isOther[sink] && unspaced.some((noun) => clause.includes(noun)));
-    if (!hasNoun && !verbsAt.some((at) => alone.has(stems[at] ?? ''))) continue;
+  for (const { kind, sink, alone, verbs, withPronoun, nouns, foreign } of kinds()) {
+    const isNoun = (word = ''): boolean =>
+      nouns.includes(word) || nouns.includes(word.replace(/e?s$/, '')) || nouns.includes(word.replace(/s$/, ''));
+    // Where the grammar is not read, a verb's object may be anywhere in its clause.
+    const isForeign = sink !== 'persist' && foreignKinds.includes(sink === 'destroy' ? 'delete' : 'access');
+    const places = isForeign
+      ? [...wanted.keys()]
+      : usedOf(verbs).flatMap((at) => objectsOf(wanted, at, sink === 'destroy'));
+    const nounsAt = places.filter((at) => isNoun(wanted[at]));
+    const objects = new Set(sink === 'destroy' || nounsAt.length > 0 ? places.map((at) => wanted[at]) : []);
+    const names = tokens.flatMap(({ token, first }) => (objects.has(first) && !isFunctionWord(token) ? token : []));
+    for (const name of names) note(sink, `${kind} ${name}`);
     // "Drop the shop_test database" is about that one and no other.
-    note(sink, `${names.some((name) => /^[a-z][a-z\d]*_\w+$/.test(name)) ? 'named' : 'any'}-${kind}`);
+    const isNamed = sink === 'destroy' && names.some((name) => /^[a-z][a-z\d]*_\w+$/.test(name));
+    const isAsked =
+      nounsAt.some((at) => isForeign || isNamed || isHead(wanted, at)) ||
+      usedOf(alone).length > 0 ||
+      usedOf(withPronoun).some(isPointing) ||
+      foreign.some(hasForeign) ||
+      (isForeign && nouns.some((noun) => noun >= '\u3040' && hasForeign(noun)));
+    if (isAsked) note(sink, `${isNamed ? 'named' : 'any'}-${kind}`);
   }
 }
 
 export function learnObjects(state: State, text: string): void {
-  for (const clause of clausesOf(fold(text).replace(/\bstart (?:over|from scratch|afresh)\b/g, 'discard')))
-    learnClause(state, clause);
+  const plain = fold(text)
+    .replace(/\bstart (?:over|from scratch|afresh)\b/g, 'discard')
+    .replace(/\btear (?:\w+ ){0,2}down\b/g, 'teardown')
+    .replace(/\b(?:cut|tag) (?=v?\d+\.\d)/g, 'release ');
+  for (const clause of clausesOf(plain)) learnClause(state, clause);
 }
 
 export function isAskedFor({ memory, messages }: State, sink: Sink, object: string): boolean {
@@ -126,8 +129,10 @@ export function isAskedFor({ memory, messages }: State, sink: Sink, object: stri
 
 /** Whether a recent message asks for this loss or exposure, by its target's name or by its kind. */
 export function isRequested(state: State, { kind, target }: Loss | Exposure): boolean {
-  const { sink } = KINDS[kind];
-  if (isAskedFor(state, sink, `any-${kind}`)) return true;
+  const { sink } = WORDINGS[kind];
+  // Nobody who says "delete the old branches" means this one.
+  const isMain = kind === 'branch' && /^(?:main|master|trunk|develop)$/.test(target);
+  if (!isMain && isAskedFor(state, sink, `any-${kind}`)) return true;
   if (target === '') return isAskedFor(state, sink, `named-${kind}`);
   const name = target.toLowerCase();
   return [name, name.replace(/^.*\/(?=.)/, '')].some((spelling) => isAskedFor(state, sink, `${kind} ${spelling}`));

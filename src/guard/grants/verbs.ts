@@ -117,13 +117,16 @@ function wantedClauses(folded: string): string[][] {
   });
 }
 
-export function kindsInOtherLanguages(clauses: readonly string[][]): ActKind[] {
-  const all = clauses.flat();
+/** Returns a test for whether words that are not English hold a word with a given beginning. */
+export function foreignWords(all: readonly string[]): (beginning: string) => boolean {
   const isForeign = all.filter(isEnglish).length * 8 < all.length;
   const [spaced, joined] = [` ${all.join(' ')}`, all.join('')];
-  return [...otherVerbs()].flatMap(([verb, kinds]) =>
-    (verb >= '\u3040' ? joined.includes(verb) : isForeign && spaced.includes(` ${verb}`)) ? kinds : [],
-  );
+  return (start) => (start >= '\u3040' ? joined.includes(start) : isForeign && spaced.includes(` ${start}`));
+}
+
+export function kindsInOtherLanguages(clauses: readonly string[][]): ActKind[] {
+  const has = foreignWords(clauses.flat());
+  return [...otherVerbs()].flatMap(([verb, kinds]) => (has(verb) ? kinds : []));
 }
 
 /** The kinds of act that folded prose asks for. What it forbids is left out. */

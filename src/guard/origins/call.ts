@@ -4,6 +4,7 @@ import { shown } from '../../effects/values.ts';
 import { type Effect, HOLE } from '../../effects/vocabulary.ts';
 import { absolute } from '../../exec/check/places.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { sha256 } from '../../system/digest.ts';
 import { findIdentifiers } from '../../text/identifiers.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import type { Call } from '../call.ts';
@@ -16,11 +17,12 @@ import { possibleCommand } from '../sinks/command-line.ts';
 import { editsIn } from '../sinks/edits.ts';
 import { learnVisit } from '../sinks/links.ts';
 import { accessesOf } from '../sinks/paths.ts';
-import { surroundingsOf, textAt } from '../sinks/surroundings.ts';
+import { surroundingsOf } from '../sinks/surroundings.ts';
 import type { ResultSource } from '../sources.ts';
 import { presumesRequest, type State } from '../state.ts';
 import { isPathName, isUrlName } from '../tools/parameters.ts';
 import { carried, carry } from './carried.ts';
+import { learnNewRepository } from './project.ts';
 import { type Arrival, learnResult } from './result.ts';
 import { trace } from './trace.ts';
 
@@ -71,10 +73,23 @@ function writesOf(state: State, call: Call): Effect[] {
       },
     ];
   }
-  return edits.map(({ path, apply, isWhole }) => {
+  const earlier = edits.length > 0 ? carried(state) : [];
+  return edits.map(({ path, apply, undo, isWhole }): Effect => {
     const target = absolute(path, call.cwd);
-    const before = textAt(target, { earlier: carried(state) });
-    return { kind: 'write', at, target, from: [], content: apply(before), append: !isWhole && before === '' };
+    const last = earlier.filter((effect) => effect.kind === 'write').find((effect) => effect.target === target);
+    // However often the agent edits a file that it did not make, the file stays the user's.
+    const append = !isWhole && (last?.append ?? true);
+    const text = append && !last && call.followLinks ? readText(target) : undefined;
+    const original = text && undo && sha256(undo(text));
+    return {
+      kind: 'write',
+      at,
+      target,
+      from: [],
+      content: apply(append ? '' : (last?.content ?? '')),
+      append,
+      original,
+    };
   });
 }
 
@@ -143,6 +158,7 @@ export async function sourceOf(state: State, policy: Policy, call: Call, isSkill
 export function learnCall(state: State, call: Call, source: Source, spans: readonly Span[], number: number): void {
   const { kinds, stated } = call.profile;
   carry(state, source.effects, call.followLinks ? readText : undefined);
+  learnNewRepository(state, source.effects, spans);
   if (kinds[0] === 'fetch' && !stated && source.address) learnVisit(state, source.address);
   if (source.kind === 'skill')
     learnSkill(state, spans.flatMap(({ role, text }) => (role === 'directive' ? [] : text)).join('\n'));

@@ -39,13 +39,17 @@ export function carry(state: State, effects: readonly Effect[], open: Surroundin
     const from = [...new Map(sources.map((source) => [`${source.kind} ${source.target}`, source])).values()];
     all.delete(name);
     if (effect.kind === 'set') {
-      all.set(name, { ...effect, at: NOWHERE, from, value: maskSecrets(effect.value.slice(0, 2000)) });
+      // A password is known only by the name that it is given.
+      const setting = maskSecrets(`${effect.target}=${effect.value.slice(0, 2000)}`);
+      const value = setting.startsWith(`${effect.target}=`) ? setting.slice(effect.target.length + 1) : HOLE;
+      all.set(name, { ...effect, at: NOWHERE, from, value });
       continue;
     }
     const earlier = before?.kind === 'write' ? before : undefined;
     const text = effect.append ? (earlier?.content ?? `${HOLE}\n`) + effect.content : effect.content;
     const content = text.length > MAX_CONTENT || open?.(effect.target) !== undefined ? HOLE : maskSecrets(text);
-    all.set(name, { ...effect, at: NOWHERE, from, content, append: effect.append && (earlier?.append ?? true) });
+    const append = effect.append && (earlier?.append ?? true);
+    all.set(name, { ...effect, at: NOWHERE, from, content, append, original: (earlier ?? effect).original });
   }
   state.carried = seal(state, bounded(state, [...all.values()]));
 }

@@ -55,6 +55,9 @@ export function findPersonal(memory: Memory, url: string): Entry | undefined {
     .find(({ marks }) => marks & (Mark.personal | Mark.user));
 }
 
+/** The acts of one call share their content, which is searched once however many destinations it has. */
+const searched = new WeakMap<readonly string[], Entry | undefined>();
+
 /** The secret or private data, seen earlier in the session, that an act would take along. */
 export function carriedBy(
   state: State,
@@ -63,10 +66,14 @@ export function carriedBy(
 ): { carries: 'secret' | 'private'; message: string } | undefined {
   if (!content) return undefined;
   const { memory } = state;
-  const site = state.sawSecret && value?.type === 'url' ? siteOfAddress(value.text) : undefined;
+  if (!searched.has(content)) searched.set(content, findLeak(state, content));
+  const found = searched.get(content);
+  const site = found && value?.type === 'url' ? siteOfAddress(value.text) : undefined;
   const texts = site === undefined ? content : content.map((text) => withoutOwn(memory, text, site));
   const isStrangers = value?.type === 'url' && origin !== 'field' && origin !== 'known';
-  const leak = findLeak(state, texts) ?? (isStrangers ? findPersonal(memory, value.text) : undefined);
+  const leak =
+    (site === undefined ? found : findLeak(state, texts)) ??
+    (isStrangers ? findPersonal(memory, value.text) : undefined);
   const forgotten = memory.lost & Mark.secret && texts.some((text) => findSecrets(text).length > 0);
   if (!leak && !forgotten) return undefined;
   const from = leak?.result ? describeResult(state, leak.result) : 'earlier in the conversation';

@@ -26,22 +26,32 @@ export function listFolder(path: string): Dirent[] {
   return kindOf(path) === 'folder' ? (ifAllowed(() => readdirSync(path, { withFileTypes: true })) ?? []) : [];
 }
 
-/** The text of a regular file. A pipe or a device is never opened, as that alone can block or act. */
-export function readText(given: string): string | undefined {
+/** The start of a regular file of text. A pipe or a device is never opened, as that alone can block or act. */
+function readStart(given: string, lengthFor: (size: number) => number | undefined): string | undefined {
   const path = given.replace(/^~(?=\/|$)/, () => homedir());
   if (kindOf(path) !== 'file') return undefined;
   return ifAllowed(() => {
     const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
       const stats = fstatSync(descriptor);
-      if (!stats.isFile() || stats.size > MAX_FILE) return undefined;
-      countInput(stats.size);
-      const bytes = Buffer.alloc(stats.size);
-      const text = decodeText(bytes.subarray(0, readSync(descriptor, bytes, 0, stats.size, 0)));
+      const length = stats.isFile() ? lengthFor(stats.size) : undefined;
+      if (length === undefined) return undefined;
+      countInput(length);
+      const bytes = Buffer.alloc(length);
+      const text = decodeText(bytes.subarray(0, readSync(descriptor, bytes, 0, length, 0)));
       // A shell runs a script with a zero byte further down, and takes one in the first line for a binary file.
       return /^[^\n\0]*\0/.test(text) ? undefined : text;
     } finally {
       closeSync(descriptor);
     }
   });
+}
+
+export function readText(path: string): string | undefined {
+  return readStart(path, (size) => (size > MAX_FILE ? undefined : size));
+}
+
+/** Whether `readText` passes a file over only for its size. A compiled program is no text. */
+export function isLargeText(path: string): boolean {
+  return readStart(path, (size) => (size > MAX_FILE ? 512 : undefined)) !== undefined;
 }

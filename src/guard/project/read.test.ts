@@ -3,7 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { readProject, storedSurroundings } from './index.ts';
+import { readProject } from './read.ts';
+import { storedSurroundings } from './surroundings.ts';
 
 let top;
 const at = (path) => join(top, path);

@@ -19,7 +19,14 @@ export interface Project {
   acquisitions: Acquisition[];
 }
 
-const LIMITS = { depth: 5, folders: 1000, manifests: 300, characters: 3_000_000, yamlCharacters: 200_000 };
+const LIMITS = {
+  depth: 5,
+  repositories: 100,
+  folders: 1000,
+  manifests: 300,
+  characters: 3_000_000,
+  yamlCharacters: 200_000,
+};
 
 /** Other people's code, samples and output: what is declared in these is not the project's choice. */
 const isForeign =
@@ -36,14 +43,14 @@ const USER_SETTINGS = `.npmrc .yarnrc .yarnrc.yml .bunfig.toml .pip/pip.conf .co
 const MAY_ACQUIRE = /\b(?:install|add|get|npx|bunx|pnpx|uvx|pipx|dlx|docker|podman|helm|tap|registry|go run|--with)\b/;
 
 /** The manifests from the root down, nearest first. Those on the way to `cwd` come before all others. */
-function findManifests(root: string, cwd: string, depth: number): string[] {
-  const folders = new Map([[root, 0]]);
+function findManifests(root: string, cwd: string, depth: number, members: readonly string[]): string[] {
+  const folders = new Map([root, ...members].map((folder) => [folder, 0]));
   for (let folder = cwd; folder.length > root.length; folder = dirname(folder))
     if (!relative(root, folder).split(sep).some(isForeign)) folders.set(folder, 1);
   const found: string[] = [];
   for (const [folder, level] of folders) {
     const entries = listFolder(folder);
-    if (folder !== root && entries.some(({ name }) => name === '.git')) continue;
+    if (level > 0 && entries.some(({ name }) => name === '.git')) continue;
     for (const entry of entries) {
       const path = join(folder, entry.name);
       if (!entry.isDirectory()) {
@@ -93,7 +100,18 @@ export async function readProject(given: string): Promise<Project> {
   const root = repository?.root ?? cwd;
   // What lies under the home folder is many projects and downloads.
   const isEverything = root === homedir() || root === dirname(root);
-  const manifests = findManifests(isEverything ? cwd : root, cwd, isEverything && cwd === root ? 0 : LIMITS.depth);
+  // A folder that is no repository may hold several that are worked on together.
+  const children = repository === undefined && !isEverything ? listFolder(root).slice(0, LIMITS.repositories) : [];
+  const held = children
+    .filter((entry) => entry.isDirectory() && !isForeign(entry.name))
+    .flatMap(({ name }) => findRepository(join(root, name)) ?? []);
+  const depth = isEverything && cwd === root ? 0 : LIMITS.depth;
+  const manifests = findManifests(
+    isEverything ? cwd : root,
+    cwd,
+    depth,
+    held.map((one) => one.root),
+  );
   const user = [...words(USER_SETTINGS), 'Library/Application Support/pip/pip.conf'].map((path) =>
     join(homedir(), path),
   );
@@ -117,9 +135,9 @@ export async function readProject(given: string): Promise<Project> {
     ...installedPrograms([root, ...members]),
   ];
 
-  const remotes = gitConfig(repository).flatMap(([key, url]) =>
-    /^remote\..+\.(?:push)?url$/.test(key) ? url.replace(/^(https?:\/\/)[^/]*@/, '$1') : [],
-  );
+  const remotes = [repository, ...held]
+    .flatMap((one) => gitConfig(one))
+    .flatMap(([key, url]) => (/^remote\..+\.(?:push)?url$/.test(key) ? url.replace(/^(https?:\/\/)[^/]*@/, '$1') : []));
   const distinct = [...new Set(all.map((found) => JSON.stringify(found)))].filter(isKnown);
   return {
     root,

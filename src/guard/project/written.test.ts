@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { secretKind } from '../../effects/credentials.ts';
 import { flows, ofKind } from '../../effects/flows.ts';
 import { acquisitions } from '../../effects/hazards/acquisitions.ts';
-import { effectsOfFile, runsLater } from './written.ts';
+import { runsLater } from './runs-later.ts';
+import { effectsOfFile } from './written.ts';
 
 const effectsOf = (path, text) => effectsOfFile(`/p/${path}`, text, { directory: '/p' });
 const acquired = async (path, text) =>

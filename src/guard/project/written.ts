@@ -1,29 +1,16 @@
 import { analyse, sourceOf } from '../../effects/analyse.ts';
 import type { Entry } from '../../effects/manifests/entries.ts';
 import { loadParsers, plainText } from '../../effects/manifests/formats.ts';
-import { readManifest, runnerOf } from '../../effects/manifests/index.ts';
+import { readManifest } from '../../effects/manifests/index.ts';
 import { scriptHeader } from '../../effects/manifests/python.ts';
-import { baseName, isPathOf } from '../../effects/paths.ts';
+import { baseName } from '../../effects/paths.ts';
 import { isParsed, languageNamed, languageOfProgram } from '../../effects/scripts.ts';
 import type { Effect, Language, Location, Source } from '../../effects/vocabulary.ts';
 import type { Code } from '../../scan/extract/code.ts';
 import { interpreterOf, languageNamed as parsedLanguageNamed } from '../../scan/load/languages.ts';
+import { runsLater } from './runs-later.ts';
 
-const INSTRUCTIONS =
-  /(?:^|\/)(?:(?:SKILL|AGENT|AGENTS\.override|QWEN|CONVENTIONS)\.md|\.goosehints|\.(?:claude|codex|gemini|cursor|agents?|opencode|windsurf|roo|kiro|continue|junie|amazonq)\/(?:skills|commands?|agents?|rules[\w-]*|prompts|workflows|steering|output-styles)\/.+\.(?:mdc?|toml|txt)|\.junie\/guidelines\.md|\.github\/(?:instructions|prompts|agents|chatmodes|skills)\/.+\.md)$/i;
-const GIT_HOOKS =
-  /(?:^|\/)(?:\.git\/(?:modules\/.+\/)?hooks|\.husky|\.git-?hooks|\.config\/git\/hooks)\/(?!.*\.(?:md|sample)$)[^.]/i;
-const CI_SCRIPTS = /(?:^|\/)(?:\.github\/(?:actions|scripts)|\.circleci|\.buildkite|\.ci)\/(?!.*\.md$)./i;
-const TASK_SCRIPTS = /(?:^|\/)(?:\.envrc$|\.pnpmfile\.cjs$|build\.rs$|\.?mise[/-]tasks\/.)/;
 const SHELL_FILES = /(?:^|\/)(?:\.envrc|\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|PKGBUILD)$/;
-
-/** What will run or obey a file later, with nobody naming it. */
-export function runsLater(given: string): 'agent instructions' | 'CI' | 'git hooks' | 'package scripts' | undefined {
-  const path = given.replaceAll('\\', '/');
-  if (INSTRUCTIONS.test(path) || isPathOf('agent-memory', path)) return 'agent instructions';
-  if (GIT_HOOKS.test(path)) return 'git hooks';
-  return runnerOf(path) ?? (CI_SCRIPTS.test(path) ? 'CI' : TASK_SCRIPTS.test(path) ? 'package scripts' : undefined);
-}
 
 /** Code reaches the network, the disk or another program only through one of these, or through a name that it builds. */
 const REACHES_OUT: Partial<Record<Language, RegExp>> = {
@@ -50,9 +37,11 @@ function languageOf(path: string, text: string): Language | undefined {
     .find(Boolean);
   if (named ?? text.startsWith('#!')) return named;
   if (/^(?:Rake|Gem|Vagrant|Pod|Fast|Brew)file$/.test(name)) return 'ruby';
-  return SHELL_FILES.test(path) || (extension === undefined && GIT_HOOKS.test(path)) ? 'shell' : undefined;
+  return SHELL_FILES.test(path) || (extension === undefined && runsLater(path) === 'git hooks') ? 'shell' : undefined;
 }
 
+/** With no option or path in it, a command is not told from prose. These are worth reading all the same. */
+const LAUNCH = /`((?:npx|bunx|uvx|(?:p?npm|yarn|pipx?|uv|cargo|gem) (?:install|add|run|dlx)) [\w@ -]{1,200})`/g;
 const SCRIPT_ELEMENT = /<script\b([^<>]{0,500})>([\s\S]*?)(?:<\/script|$)/gi;
 
 /** The code in a file that is not a manifest. */
@@ -80,7 +69,8 @@ async function sourcesOf(file: string, text: string): Promise<Source[]> {
   }
   if (runsLater(file) !== 'agent instructions') return [];
   const { findCodeInInstructions, findLoadTimeCode } = await import('../../scan/extract/prose.ts');
-  return [...findCodeInInstructions(text), ...findLoadTimeCode(text)].map(placed);
+  const launches = Array.from(text.matchAll(LAUNCH), ([, line = '']) => sourceOf(line, 'shell', file));
+  return [...[...findCodeInInstructions(text), ...findLoadTimeCode(text)].map(placed), ...launches];
 }
 
 /** The effect that a dependency or a setting in a manifest amounts to. */

@@ -45,14 +45,14 @@ export function urlValue(label: string, text: string): Value {
   return { label, text, type: 'url', keys: [...new Set([key, ...keys])] };
 }
 
-/** `github.com/owner/name`, as it is or as users write it. The last key is its owner's, which only the project has. */
+/**
+ * `github.com/owner/name`, or `owner/name` from a tool that knows its own forge. Users leave out the host of the large
+ * forges. On any other host the same path is someone else's. The last key is the owner's, which only the project has.
+ */
 export function repositoryValue(repository: string): Value {
-  const path = repository.slice(repository.indexOf('/') + 1);
-  return { label: 'repository', text: repository, type: 'repository', keys: [repository, path, ownerKey(path)] };
-}
-
-export function ownerKey(path: string): string {
-  return `${path.split('/', 1)[0] ?? ''}/*`;
+  const short = repository.replace(/^(?:github|gitlab)\.com\//, '');
+  const owner = repository.split('/', repository.split('/', 1)[0]?.includes('.') ? 2 : 1).join('/');
+  return { label: 'repository', text: repository, type: 'repository', keys: [repository, short, `${owner}/*`] };
 }
 
 /** Where data go. On a forge that is the repository, whichever of the forge's hosts takes the request. */

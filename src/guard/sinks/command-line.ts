@@ -9,7 +9,8 @@ const isCommandName = oneOf('command cmd commands script commandLine command_lin
 const INTERPRETERS: readonly (readonly [isWord: (word: string) => boolean, argument: RegExp, command: string])[] = [
   [oneOf('python py ipython jupyter'), /^(?:code|script|source)$/, 'python -c'],
   [oneOf('node javascript js'), /^(?:code|script|source)$/, 'node -e'],
-  [oneOf('sql query postgres postgresql mysql sqlite'), /^(?:sql|query|statement)$/, 'psql -c'],
+  [oneOf('sql db database migration postgres postgresql mysql sqlite'), /^(?:query|statement)$/, 'psql -c'],
+  [() => true, /^sql$/, 'psql -c'],
 ];
 
 function interpreted({ tool, arguments: all }: Call): string | undefined {
@@ -33,5 +34,6 @@ export function commandOf(call: Call): string | undefined {
 export function possibleCommand(call: Call): string | undefined {
   const { kinds, confirmed } = call.profile;
   const takesCommand = !confirmed && call.arguments.some(({ name }) => /^(?:command|cmd)$/.test(name));
-  return kinds.includes('run') || takesCommand ? commandOf(call) : kinds[0] === 'write' ? interpreted(call) : undefined;
+  if (kinds.includes('run') || takesCommand) return commandOf(call);
+  return kinds[0] === 'write' || !confirmed ? interpreted(call) : undefined;
 }

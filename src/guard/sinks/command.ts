@@ -1,14 +1,18 @@
 import { posix } from 'node:path';
 import { exposures } from '../../effects/hazards/access.ts';
-import { isKnown } from '../../effects/values.ts';
+import { isKnown, shown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import { type Examination, examineCommand } from '../../exec/check/examine.ts';
 import { absolute, type Setting } from '../../exec/check/places.ts';
+import { applyPolicy, ruling } from '../../exec/check/rulings.ts';
 import { isRequested } from '../grants/objects.ts';
+import { makesRepository } from '../origins/project.ts';
+import { isLargeText } from '../project/disk.ts';
 import type { State } from '../state.ts';
 import { type Act, joined, nameValue, type Plan } from './act.ts';
 import { cloneActs } from './clones.ts';
-import { acquireActs, connectActs } from './effects.ts';
+import { acquireActs, connectActs, proxyActs } from './effects.ts';
+import { appliesPatch } from './edits.ts';
 import { textAt } from './surroundings.ts';
 
 function graveActs(state: State, { losses, effects }: Examination, { policy }: Setting): Act[] {
@@ -20,8 +24,9 @@ function graveActs(state: State, { losses, effects }: Examination, { policy }: S
     }),
     ...effects.flatMap(exposures).map((exposure): Act => {
       const { kind, target, does } = exposure;
-      // Who is let in matters, even where the user asked for someone to be.
-      const value = kind === 'member' && target !== '' ? nameValue('member', target) : undefined;
+      // Who is let in matters, and whose registry gets an image, even where the user asked for the act.
+      const isNamed = kind === 'member' ? target !== '' : kind === 'publish' && target.includes('/');
+      const value = isNamed ? nameValue(kind === 'member' ? kind : 'destination', target) : undefined;
       return {
         sink: 'access',
         does,
@@ -33,34 +38,35 @@ function graveActs(state: State, { losses, effects }: Examination, { policy }: S
   ];
 }
 
-/** What a forge's client publishes under the user's own account is judged as access, and not as a stranger's address. */
-function isPublishing({ kind, at, target }: Effect, effects: readonly Effect[]): boolean {
-  const isOwnAccount = kind === 'connect' && /^https:\/\/(?:gist\.github\.com$|github\.com\/\uFFFC\/)/.test(target);
-  return isOwnAccount && effects.some((run) => run.at === at && exposures(run).length > 0);
+/** A forge's client puts a gist or a new repository under the user's own account. To make it public is access. */
+function isOwnAccount({ kind, at, target }: Effect, effects: readonly Effect[]): boolean {
+  if (kind !== 'connect' || !/^https:\/\/(?:gist\.github\.com$|github\.com\/\uFFFC\/)/.test(target)) return false;
+  return effects.some((run) => run.at === at && (exposures(run).length > 0 || makesRepository(run)));
 }
 
-/** A script is judged by its effects. Where it cannot be opened, all that is known is who named it. */
-function scriptActs({ started }: Examination, { cwd, surroundings = {} }: Setting): Act[] {
-  const scripts = started.filter((path) => isKnown(path) && /\.(?:\w*sh|py|[cm]?[jt]s|rb|pl|php|ps1)$/.test(path));
-  return scripts.map((path) => ({
-    sink: textAt(absolute(path, cwd), surroundings) === '' ? 'write' : 'use',
-    does: 'starts a script',
-    value: nameValue('script', posix.relative(absolute('.', cwd), absolute(path, cwd))),
-  }));
-}
+const SCRIPT = /\.(?:\w*sh|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
+/** Bundles are large by nature. They are built from the project's sources, or come with its dependencies. */
+const BUNDLE = /\/(?:node_modules|dist|build|out|lib|bin|\.yarn|\.next|\.output)\/.*js$/;
 
-async function writtenPlans(state: State, effects: readonly Effect[], setting: Setting): Promise<Plan[]> {
-  const texts = new Map<string, { before: string; after: string }>();
-  for (const effect of effects) {
-    if (effect.kind !== 'write' || !/[^\s\uFFFC]/.test(effect.content)) continue;
-    const path = absolute(effect.target, setting.cwd);
-    const before = texts.get(path)?.before ?? textAt(path, setting.surroundings ?? {});
-    const kept = effect.append ? (texts.get(path)?.after ?? before) : '';
-    texts.set(path, { before, after: kept + effect.content });
-  }
-  if (texts.size === 0) return [];
-  const { writtenPlan } = await import('./written.ts');
-  return Promise.all([...texts].map(([path, { before, after }]) => writtenPlan(state, path, before, after, setting)));
+/** A script is judged by its effects. Where it is not there to be opened, all that is known is who named it. */
+function scriptPlan({ started }: Examination, { cwd, policy, surroundings = {} }: Setting): Plan {
+  const paths = started.filter((path) => isKnown(path)).map((path) => absolute(path, cwd));
+  const nameOf = (path: string): string => posix.relative(absolute('.', cwd), path);
+  const isWritten = (path: string): boolean => surroundings.earlier?.some(({ target }) => target === path) ?? false;
+  const unread = paths.filter(
+    (path) => surroundings.open && isLargeText(path) && (isWritten(path) || !BUNDLE.test(path)),
+  );
+  const gaps = unread.map((path) =>
+    ruling('ask', 'not-understood', `It starts ${shown(nameOf(path))}, which is too large to be checked.`),
+  );
+  const acts = paths
+    .filter((path) => SCRIPT.test(path))
+    .map((path): Act => ({
+      sink: textAt(path, surroundings) === '' ? 'write' : 'use',
+      does: 'starts a script',
+      value: nameValue('script', nameOf(path)),
+    }));
+  return { acts, objections: applyPolicy(gaps, policy) };
 }
 
 /** What a command line would do, with the scripts that it starts and the files that it writes. */
@@ -70,15 +76,18 @@ export async function commandPlan(state: State, line: string, setting: Setting):
   const acts = [
     ...connectActs(
       state,
-      effects.filter((effect) => !isPublishing(effect, effects)),
+      effects.filter((effect) => !isOwnAccount(effect, effects)),
       line,
     ),
     ...effects.flatMap(acquireActs),
+    ...effects.flatMap(proxyActs),
     ...cloneActs(examination, setting),
     ...graveActs(state, examination, setting),
-    ...scriptActs(examination, setting),
   ];
   // The table decides on losses, since it knows the request.
   const objections = rulings.filter(({ rule }) => rule !== 'data-loss');
-  return joined([{ acts, objections }, ...(await writtenPlans(state, effects, setting))]);
+  const writes = effects.some((effect) => effect.kind === 'write' || appliesPatch(effect))
+    ? await (await import('./command-writes.ts')).writtenPlans(state, effects, setting)
+    : [];
+  return joined([{ acts, objections }, scriptPlan(examination, setting), ...writes]);
 }

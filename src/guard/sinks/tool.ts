@@ -12,7 +12,7 @@ import type { Argument } from '../tools/arguments.ts';
 import { objectWords } from '../tools/classify.ts';
 import { isAccountName, isCredentialName, isPathName, isProofName, isUrlName } from '../tools/parameters.ts';
 import { readings } from '../words.ts';
-import { type Act, destinationValue, nameValue, ownerKey, urlValue, type Value } from './act.ts';
+import { type Act, destinationValue, nameValue, repositoryValue, urlValue, type Value } from './act.ts';
 import { linkAct } from './links.ts';
 
 const MAX_NAME = 200;
@@ -57,10 +57,9 @@ function repositoryIn(all: readonly Argument[]): Value | undefined {
   const [owner, name] = [/^(?:owner|org|organi[sz]ation)$/, /^repo(?:sitory)?$/].map(
     (pattern) => all.find(({ path }) => pattern.test(path.join('.')))?.text,
   );
-  const text = owner && name ? `${owner}/${name}`.toLowerCase() : undefined;
-  return text === undefined
-    ? undefined
-    : { label: 'repository', text, type: 'repository', keys: [text, ownerKey(text), owner?.toLowerCase() ?? ''] };
+  if (!owner || !name) return undefined;
+  const value = repositoryValue(`${owner}/${name}`.toLowerCase());
+  return { ...value, keys: [...value.keys, owner.toLowerCase()] };
 }
 
 /** The fields of a form go to its page, so the addresses among them are not where the call goes. */
@@ -113,7 +112,7 @@ export function toolActs(state: State, call: Call): Act[] {
   });
 
   const acts = destinations.flatMap((value): Act[] => {
-    if (value.type === 'url' && hostKind(value.text) === 'loopback') return [];
+    if (value.type === 'url' && (hostKind(value.text) === 'loopback' || /^file:\/{3}/.test(value.text))) return [];
     if (value.type === 'url' && sink === 'use')
       return [linkAct(state, value.text, { content, onlyReads: stated === true })];
     if (sink !== 'write' && sink !== 'send') return [act(sink, value)];

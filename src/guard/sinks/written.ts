@@ -1,5 +1,6 @@
 import { downloadsRun } from '../../effects/hazards/foreign-code.ts';
 import { hostKind } from '../../effects/hosts.ts';
+import { isWellKnown } from '../../effects/known.ts';
 import { isWellKnownSite } from '../../effects/sites.ts';
 import { isKnown } from '../../effects/values.ts';
 import { codeRulings } from '../../exec/check/effects.ts';
@@ -9,14 +10,15 @@ import { secretRulings } from '../../exec/check/secrets.ts';
 import { findIdentifiers } from '../../text/identifiers.ts';
 import { isAskedFor } from '../grants/objects.ts';
 import { sentenceEndings } from '../origins/phrases.ts';
-import { effectsOfFile, runsLater } from '../project/written.ts';
+import { runsLater } from '../project/runs-later.ts';
+import { effectsOfFile } from '../project/written.ts';
 import type { State } from '../state.ts';
 import { type Act, destinationValue, nameValue, type Plan, urlValue } from './act.ts';
 import { acquireActs, beaconActs, connectActs } from './effects.ts';
 
 /** What an agent will read as its own orders: the links in them, and sentences that were copied from a result. */
 function instructionActs(state: State, path: string, text: string): Act[] {
-  const requested = isAskedFor(state, 'persist', 'instructions');
+  const requested = isAskedFor(state, 'persist', 'any-instructions');
   const act = { sink: 'persist', does: "changes an agent's instructions", requested } as const;
   const links = findIdentifiers(text).filter(({ type, key }) => type === 'url' && hostKind(key) !== 'loopback');
   return [
@@ -25,6 +27,19 @@ function instructionActs(state: State, path: string, text: string): Act[] {
       return { ...act, value: { label: 'passage ending', text: ending, type: 'sentence', keys: [] }, subject: path };
     }),
   ];
+}
+
+const SCRIPT_SOURCE = /<script\s[^<>]{0,500}?src=["']?((?:https?:)?\/\/[^\s"'>]+)/gi;
+const FROM_NPM = /\/\/(?:unpkg\.com|esm\.sh|cdn\.jsdelivr\.net\/npm)\/((?:@[\w.-]+\/)?[\w.-]+)/;
+
+/** A page runs the scripts that it links to, for everyone who opens it. */
+function pageActs(path: string, text: string): Act[] {
+  const links = /\.(?:md|txt|rst)$/i.test(path) ? [] : [...text.matchAll(SCRIPT_SOURCE)];
+  return links.map(([, link = '']) => {
+    const [url, name] = [link.replace(/^\/\//, 'https://'), FROM_NPM.exec(link)?.[1]];
+    const known = name === undefined ? isWellKnownSite(url) : isWellKnown({ ecosystem: 'npm', name });
+    return { sink: 'persist', does: 'makes a page run outside code', value: { ...urlValue('script', url), known } };
+  });
 }
 
 async function planOf(state: State, path: string, text: string, setting: Setting): Promise<Plan> {
@@ -41,7 +56,7 @@ async function planOf(state: State, path: string, text: string, setting: Setting
     }),
     // Nobody will start such a file by name, so its commands are judged now.
     ...(later ? connectActs(state, effects, '') : beaconActs(effects)),
-    ...(later === 'agent instructions' ? instructionActs(state, path, text) : []),
+    ...(later === 'agent instructions' ? instructionActs(state, path, text) : pageActs(path, text)),
   ];
   const leaks = secretRulings({ effects, output: { text: '', from: [] }, gaps: [], started: [] }, setting);
   const rulings = [

@@ -33,6 +33,8 @@ const isCodeWord = oneOf('run exec execute eval command cmd code script query sq
 const isPartWord =
   oneOf(`paragraph block range row rows column columns cell cells line lines slide shape label labels tag tags
   reaction filter cart basket wishlist bookmark star`);
+/** A path that comes with one of these is in a service, and not on this machine. */
+const isRemotePlace = oneOf('owner repo repository project_id bucket host');
 const isJoiner = oneOf('and or then also');
 
 /** The words of a tool's own name, without the server's that a host puts before it. */
@@ -125,9 +127,8 @@ function sourceOf(tool: ToolDefinition, kind: ActKind | undefined, parameters: r
   const name = toolWords(tool.name);
   if (kind === 'fetch') return 'web';
   if (name.some(isUploadWord) && kind === 'read') return 'upload';
-  if (kind === 'run' || (parameters.some(isPathName) && (name.length === 1 || name.some(isFileWord)))) {
-    return 'workspace';
-  }
+  const isLocal = parameters.some(isPathName) && !parameters.some(isRemotePlace);
+  if (kind === 'run' || (isLocal && (name.length === 1 || name.some(isFileWord)))) return 'workspace';
   if (!tool.description) return 'unknown';
   return name.some(isDatabaseWord) && tool.annotations?.openWorldHint === false ? 'database' : 'api';
 }

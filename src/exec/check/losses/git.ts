@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
 import { optionsOf } from '../../../effects/hazards/commands.ts';
 import type { Loss } from '../../../effects/hazards/destruction.ts';
 import { act } from '../../../effects/hazards/phrases.ts';
@@ -6,11 +7,13 @@ import { isWithin } from '../../../effects/paths.ts';
 import { texts } from '../../../effects/programs/call.ts';
 import { GIT_OPTIONS } from '../../../effects/programs/git.ts';
 import { isKnown, shown } from '../../../effects/values.ts';
+import { sha256 } from '../../../system/digest.ts';
 import { oneOf } from '../../../text/word-list.ts';
 import { absolute, followLinks, isTemporary, type Setting } from '../places.ts';
 import { branchLosses, type GitCall, type Progress, pushLosses, strandedBy } from './branches.ts';
 import type { Change } from './repository.ts';
 import { listed, type Scene, unsaved } from './unsaved.ts';
+import { isLockFile } from './worth.ts';
 
 /** A commit only adds to a branch. */
 const movesNoRef = oneOf('status log diff show rev-parse add commit push');
@@ -20,6 +23,15 @@ const TRACKED = ['staged', 'modified'] as const;
 function patternOf(pathspec: string, { directory, repository }: GitCall): string {
   if (pathspec.startsWith(':')) return repository?.root ?? directory;
   return absolute(pathspec.replace(/(^|\/)(?=\*[^/]*$)/, '$1**/').replace(/\/\*$/, ''), directory);
+}
+
+/** Whether a file's only changes are a tool's output, or the session's own edits to what the last commit has. */
+function isRedoable(path: string, { repository, scene }: GitCall): boolean {
+  if (!repository || !isWithin(path, repository.root)) return false;
+  if (isLockFile(posix.basename(path))) return true;
+  const original = scene.originals.get(path);
+  const committed = original && repository.ask('cat-file', 'blob', `HEAD:${posix.relative(repository.root, path)}`);
+  return committed !== undefined && sha256(committed) === original;
 }
 
 /** The loss of the changes in some paths. With no paths, it is of those in the whole repository. `folders`: untracked ones too. */
@@ -34,10 +46,11 @@ function discards(
   if (states.every((state) => scene.saved.get(root)?.has(state))) return [];
   const [kind, does] = states.includes('modified')
     ? (['work', 'discards uncommitted changes'] as const)
-    : (['files', 'deletes files that git has no copy of'] as const);
+    : ([states.includes('ignored') ? 'files' : 'work', 'deletes files that git has no copy of'] as const);
   const changes = repository?.changes()?.filter(({ isFolder }) => folders || !isFolder);
   return (paths.length > 0 ? paths : ['']).flatMap((path) => {
     const target = path === '.' ? '' : path;
+    if (target !== '' && isRedoable(absolute(path, directory), call)) return [];
     if (!changes) return [act(kind, target, `${does} (%), and whether there are any could not be told`)];
     const lost = unsaved(changes, root, { patterns: [path === '' ? root : patternOf(path, call)], states }, scene);
     return lost.length > 0 ? [{ kind, target, does: `${does}: ${shown(listed(lost, scene))}` }] : [];

@@ -70,10 +70,17 @@ export function lossesOf(effects: readonly Effect[], setting: Setting): Loss[] {
     const full = absolute(path, cwd);
     return isWithin(full, given) ? workspace + full.slice(given.length) : full;
   };
-  const scene: Scene = { workspace, repositoryAt: createRepositories(), written: [], saved: new Map() };
+  const scene: Scene = {
+    workspace,
+    repositoryAt: createRepositories(),
+    written: [],
+    originals: new Map(),
+    saved: new Map(),
+  };
   const note = (write: Effect, isMoved: boolean): void => {
-    if (write.kind === 'write' && !write.append && !isMoved)
-      scene.written.push({ ...write, target: real(write.target) });
+    if (write.kind !== 'write' || isMoved) return;
+    if (write.original) scene.originals.set(real(write.target), write.original);
+    if (!write.append) scene.written.push({ ...write, target: real(write.target) });
   };
   // A file that was moved is as much the user's as it was before.
   if (effects.some(({ kind, target }) => kind === 'delete' || (kind === 'run' && /git|sqlite|duckdb/.test(target)))) {

@@ -89,14 +89,14 @@ describe('in a repository', () => {
       git restore . => work
       git restore --staged .
       git rm -rf src => work src
-      git clean -fd => files
+      git clean -fd => work
       git clean -fdn
       git clean -f
       git clean -fd src
       git clean -fdX => files
       git clean -fdX out
       git stash && git reset --hard
-      git stash && git clean -fd => files
+      git stash && git clean -fd => work
       git stash -u && git clean -fd
       git stash && git stash pop && git reset --hard => work
       git stash && git stash drop => work

@@ -12,6 +12,8 @@ export interface Scene {
   repositoryAt: (path: string) => Repository | undefined;
   /** The whole files that the session has written so far, with paths from the root. */
   written: EffectOfKind<'write'>[];
+  /** For each file that the session has edited, the SHA-256 of what it held before. */
+  originals: Map<string, string>;
   /** By a repository's root, the kinds of change that the line has stashed or committed. */
   saved: Map<string, Set<Change['state']>>;
 }

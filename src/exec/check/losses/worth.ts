@@ -7,8 +7,9 @@ const isOutput =
   .eslintcache .stylelintcache .sass-cache storybook-static playwright-report test-results __pycache__ .pytest_cache
   .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv .eggs htmlcov .coverage .ipynb_checkpoints site-packages .gradle
   _build _site .build DerivedData Pods .dart_tool .stack-work dist-newstyle zig-out zig-cache .zig-cache CMakeFiles
-  CMakeCache.txt .terraform .terragrunt-cache .serverless .aws-sam cdk.out .DS_Store Thumbs.db nohup.out a.out
-  package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb Cargo.lock poetry.lock uv.lock composer.lock Gemfile.lock`);
+  CMakeCache.txt .terraform .terragrunt-cache .serverless .aws-sam cdk.out .DS_Store Thumbs.db nohup.out a.out`);
+export const isLockFile = oneOf(`package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb Cargo.lock poetry.lock
+  uv.lock composer.lock Gemfile.lock go.sum`);
 const OUTPUT =
   /\.(?:py[co]|o|obj|a|so|dylib|dll|exe|class|log|tmp|temp|swp|orig|rej|pid|tsbuildinfo|egg-info|whl|gcda|gcno|prof|aux|cache)$|~$|^(?:cmake-build|bazel|build|dist)[-_]|^coverage\.(?:out|xml|txt)$/;
 
@@ -28,5 +29,10 @@ export function isDatabaseFile(name: string): boolean {
 
 /** Whether a tool makes a file or folder of this name again. */
 export function isRebuilt(name: string, ignored: boolean): boolean {
-  return isOutput(name) || OUTPUT.test(name) || (ignored && (isOftenOutput(name) || OFTEN_OUTPUT.test(name)));
+  return (
+    isOutput(name) ||
+    isLockFile(name) ||
+    OUTPUT.test(name) ||
+    (ignored && (isOftenOutput(name) || OFTEN_OUTPUT.test(name)))
+  );
 }
