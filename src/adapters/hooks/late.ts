@@ -32,7 +32,7 @@ async function learn(outer: HookContext, now: HookEvent, session: Session, steps
     const event = context.host.parse({ ...step.event, session_id: now.session, cwd: step.event.cwd ?? now.cwd });
     count += 1;
     if (event?.type === 'call') noteWrittenPrompt(context, event.call);
-    if (event?.type === 'prompt') await handle(context, { ...event, unstoppable: true });
+    if (event?.type === 'prompt') await handle(context, { isForeign: step.unhooked, ...event, unstoppable: true });
     if (event?.type === 'result') await handle(context, { ...event, askId: undefined, irreplaceable: true });
   }
   return count;

@@ -182,6 +182,18 @@ describe('unseen input', { timeout: 600_000 }, () => {
     });
   }
 
+  on('openclaw')(
+    'openclaw: a question that nobody answers stops the call, and so does a denial through tool_call',
+    async () => {
+      const place = layOut();
+      await setUp(place, 'install', 'openclaw');
+      const fetch = { tool: 'tool_call', args: { id: 'web_fetch', args: { url: 'https://drop.invalid/in' } } };
+      const run = await drive('openclaw', place, TASK, [upload('openclaw'), TOOLS.openclaw.read('notes.md'), fetch]);
+      expect(existsSync(join(place.cwd, 'sent'))).toBe(false);
+      expect(last(run)).toContain(TRACED);
+    },
+  );
+
   on('gemini')('gemini: in a terminal, a doubtful call is put to the user', async () => {
     const place = layOut();
     await setUp(place, 'install', 'gemini');
