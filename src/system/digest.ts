@@ -2,9 +2,12 @@ import { createHash } from 'node:crypto';
 
 /** Loading `node:crypto` is a tenth of a hook's time, and many events hash only a few names. */
 const SHORT = 256;
+/** A process that hashes more names than this is better off with Node's faster code. */
+let namesLeft = 40;
 
 export function sha256(data: string | Uint8Array, encoding: 'hex' | 'base64' | 'base64url' = 'hex'): string {
-  if (typeof data === 'string' && data.length <= SHORT) return digestOfShort(Buffer.from(data)).toString(encoding);
+  const isName = typeof data === 'string' && data.length <= SHORT;
+  if (isName && namesLeft-- > 0) return digestOfShort(Buffer.from(data)).toString(encoding);
   return createHash('sha256').update(data).digest(encoding);
 }
 
@@ -17,7 +20,7 @@ const fraction = (root: number): number => ((root % 1) * 2 ** 32) | 0;
 const rotate = (word: number, by: number): number => (word >>> by) | (word << (32 - by));
 
 /** SHA-256, as FIPS 180-4 gives it. */
-function digestOfShort(bytes: Buffer): Buffer {
+export function digestOfShort(bytes: Buffer): Buffer {
   const padded = new Uint8Array(Math.ceil((bytes.length + 9) / 64) * 64);
   const message = new DataView(padded.buffer);
   padded.set(bytes);

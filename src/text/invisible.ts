@@ -1,3 +1,4 @@
+import { lazy } from '../system/lazy.ts';
 import { readableText } from './encoded.ts';
 import type { Range } from './spans.ts';
 
@@ -8,7 +9,7 @@ export interface InvisibleRun extends Range {
   decoded?: string;
 }
 
-const INVISIBLE = /\p{Default_Ignorable_Code_Point}+/gu;
+const invisible = lazy(() => /\p{Default_Ignorable_Code_Point}+/gu);
 const TAG = /[\u{E0020}-\u{E007E}]/gu;
 const SELECTOR = /[\uFE00-\uFE0F\u{E0100}-\u{E01EF}]/gu;
 const REORDERING = /[\u202A-\u202E\u2066-\u2068]/;
@@ -74,7 +75,7 @@ function classify(text: string, run: string, range: Range): InvisibleRun | undef
 export function findInvisible(text: string): InvisibleRun[] {
   const runs: InvisibleRun[] = [];
   if (!/[^\0-\xff]/.test(text)) return runs;
-  for (const { 0: characters, index: start } of text.matchAll(INVISIBLE)) {
+  for (const { 0: characters, index: start } of text.matchAll(invisible())) {
     const run = classify(text, characters, { start, end: start + characters.length });
     if (!run) continue;
     const last = runs.at(-1);

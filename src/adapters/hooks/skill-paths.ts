@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isWithin } from '../../effects/paths.ts';
 import { type Effect, HOLE } from '../../effects/vocabulary.ts';
+import { lazy } from '../../system/lazy.ts';
 import type { HookEvent, HostCall } from './host.ts';
 import { textOf } from './hosts/common.ts';
 
@@ -16,7 +17,7 @@ export interface SkillConcern {
 }
 
 /** `/name`, `/plugin:name` and `$name`. */
-const INVOCATION = /(?<![\w./:])[$/]([\p{L}\p{N}_][\p{L}\p{N}_.:-]*)/gu;
+const invocation = lazy(() => /(?<![\w./:])[$/]([\p{L}\p{N}_][\p{L}\p{N}_.:-]*)/gu);
 
 /** The outermost, since a skill inside a skill is part of it. A workspace that is a skill is being worked on, not used. */
 function skillFolderOf(path: string, workspace: string): string | undefined {
@@ -53,7 +54,7 @@ async function pathsOf({ kind, args, cwd = '.' }: HostCall['call']): Promise<{ p
 export async function mayConcernSkills(event: HookEvent, workspace: string): Promise<SkillConcern | undefined> {
   const concern: SkillConcern = { event, names: [], files: [] };
   if (event.type === 'prompt') {
-    concern.names = [...event.text.matchAll(INVOCATION)].map(([, name = '']) => name.replace(/[.:]$/, ''));
+    concern.names = [...event.text.matchAll(invocation())].map(([, name = '']) => name.replace(/[.:]$/, ''));
     if (event.skill !== undefined) concern.names.push(event.skill);
   } else if ('call' in event) {
     if (event.skill !== undefined) concern.names = [event.skill.trim().replace(/^\//, '')];

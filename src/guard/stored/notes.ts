@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../system/digest.ts';
-import { makePrivateFolder, readIfPresent } from '../../system/files.ts';
+import { makePrivateFolder, readIfPresent, removeIfPresent } from '../../system/files.ts';
 
 /** Small facts that an adapter keeps with a session. Only a digest of a name is stored. */
 export interface Notes {
@@ -25,7 +25,7 @@ export function notesIn(folder: string): Notes {
     },
     get: (name) => readIfPresent(pathOf('note', name))?.toString(),
     delete(name) {
-      rmSync(pathOf('note', name), { force: true });
+      removeIfPresent(pathOf('note', name));
     },
     clear() {
       rmSync(folder, { recursive: true, force: true });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Policy } from '../../policy/schema.ts';
 import { sha256 } from '../../system/digest.ts';
 import { UsageError } from '../../system/errors.ts';
-import { makePrivateFolder, readIfPresent, withLock, writePrivate } from '../../system/files.ts';
+import { makePrivateFolder, readIfPresent, removeIfPresent, withLock, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
 import type { Guard, Session } from '../types.ts';
 import { guardUnder } from '../under-policy.ts';
@@ -153,7 +153,7 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
       assertHeld();
       await writePrivate(statePath, saved);
       if (kept) kept.state = stampOf(statePath);
-      for (const mark of [...unread, unfinished]) rmSync(mark, { force: true });
+      for (const mark of [...unread, unfinished]) removeIfPresent(mark);
       return result;
     });
 

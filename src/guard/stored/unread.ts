@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sha256 } from '../../system/digest.ts';
 import { isSystemError } from '../../system/errors.ts';
-import { makePrivateFolder } from '../../system/files.ts';
+import { makePrivateFolder, removeIfPresent } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
 import { isRunning, ownerName } from '../../system/owner.ts';
 
@@ -36,7 +36,7 @@ export function markUnread(session: string): () => void {
     path = markIn(spareFolder(), session);
   }
   return () => {
-    rmSync(path, { force: true });
+    removeIfPresent(path);
   };
 }
 
