@@ -59,6 +59,8 @@ export interface Finding extends Place {
   related: Place[];
   /** Stays the same when lines move. */
   fingerprint: string;
+  /** Only with a baseline: the fingerprints under which an entry with no `flow` accepts it. */
+  equivalents?: string[];
   /** Changes with what the code here acts on and with the data that reach it, wherever those are set. */
   flow?: string;
   /** It was seen to happen in a watched run. */

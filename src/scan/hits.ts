@@ -1,21 +1,19 @@
-import type { Location } from '../effects/vocabulary.ts';
-import { sha256 } from '../system/digest.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { adviceFor } from './advice.ts';
 import { AITECH, atLeast, type Finding, SEVERITIES } from './finding.ts';
+import { equivalentsOf, fingerprintOf, identityOf } from './fingerprint.ts';
 import { flowDigest } from './flow-digest.ts';
-import { filesByPath, lineOf, maskedSlice, placeOf } from './places.ts';
+import { filesByPath, lineOf, placeOf } from './places.ts';
 import type { Hit, Rule } from './rule.ts';
-import type { SkillFacts } from './skill.ts';
+import type { Skill, SkillFacts } from './skill.ts';
 
 type RuleFacts = Pick<Rule, 'id' | 'category' | 'severity' | 'confidence' | 'fix'>;
-type Subject = Pick<SkillFacts, 'name' | 'files'> & Partial<Pick<SkillFacts, 'effects'>>;
+type Subject = Pick<SkillFacts, 'name' | 'files'> & Partial<Pick<Skill, 'effects' | 'policy'>>;
 
 /** Notes past this many for one rule are left out. Whatever could fail a gate is all kept, up to the larger cap. */
 const MOST_NOTES = 25;
 export const MOST_FINDINGS = 1000;
 const LONGEST_MESSAGE = 600;
-const FINGERPRINTED_CHARACTERS = 20_000;
 
 /** Turns what a rule saw into findings: one a line, gravest first, masked and fingerprinted. */
 export function toFindings(rule: RuleFacts, hits: Iterable<Hit>, skill: Subject): Finding[] {
@@ -35,10 +33,9 @@ export function toFindings(rule: RuleFacts, hits: Iterable<Hit>, skill: Subject)
     .map(({ at, label, message, related = [], severity = rule.severity, confidence = rule.confidence }) => {
       const masked = maskSecrets(message);
       const place = placeOf(skill, at, label);
-      const places = [at, ...related.map((step) => step.at)];
-      const evidence = places.map((location) => contentAt(skill, location));
-      // No line number goes into it. Baselines and locks store it, so its parts and their order are fixed.
-      const identity = digest([rule.id, skill.name, at.file, severity, masked, evidence]);
+      const steps = related.map((step) => step.at);
+      const claim = { rule: rule.id, severity, message: masked, at, steps };
+      const identity = identityOf(claim, skill);
       const repeat = repeats.get(identity) ?? 0;
       repeats.set(identity, repeat + 1);
       return {
@@ -51,20 +48,9 @@ export function toFindings(rule: RuleFacts, hits: Iterable<Hit>, skill: Subject)
         fix: adviceFor({ fix: rule.fix, severity, confidence }),
         ...place,
         related: related.map((step) => placeOf(skill, step.at, step.label)),
-        fingerprint: digest([identity, repeat]),
-        flow: flowDigest(skill, places),
+        fingerprint: fingerprintOf(identity, repeat),
+        ...(skill.policy?.scan.baseline !== undefined && { equivalents: equivalentsOf(claim, skill, repeat) }),
+        flow: flowDigest(skill, [at, ...steps]),
       };
     });
-}
-
-/** The words at a place, or the content of a file that has none. */
-function contentAt({ files }: Subject, { file: path, start, end }: Location): string {
-  const file = filesByPath(files).get(path);
-  if (!file) return '';
-  if (file.text === undefined) return sha256(file.bytes);
-  return maskedSlice(file, start, Math.min(end, start + FINGERPRINTED_CHARACTERS)).replace(/\s+/g, ' ');
-}
-
-function digest(parts: unknown[]): string {
-  return sha256(JSON.stringify(parts)).slice(0, 32);
 }

@@ -28,7 +28,8 @@ export interface Observation {
 const LONGEST_COMMAND = 200;
 const MOST_GAPS = 10;
 
-const keyOf = ({ kind, at, target }: Effect): string => `${at.file} ${kind} ${kind === 'connect' ? hostOf(target) : target}`;
+const keyOf = ({ kind, at, target }: Effect): string =>
+  `${at.file} ${kind} ${kind === 'connect' ? hostOf(target) : target}`;
 
 /** A system call has no line. Where the code shows the same act, the effect is placed there. */
 function place(effects: readonly Effect[], skill: Skill): void {
@@ -38,11 +39,16 @@ function place(effects: readonly Effect[], skill: Skill): void {
 
 function gapsOf({ entries, problem }: Observation): SkillReport['gaps'] {
   const unwatched = new Map(entries.filter(({ isGap }) => isGap).map(({ at, reason }) => [at.file, reason]));
-  const gaps = [...unwatched].map(([file, reason]) => ({ file, reason: maskSecrets(`its run is incomplete: ${reason}`) }));
+  const gaps = [...unwatched].map(([file, reason]) => ({
+    file,
+    reason: maskSecrets(`its run is incomplete: ${reason}`),
+  }));
   return [
     ...(problem === undefined ? [] : [{ reason: `it could not be run: ${maskSecrets(problem)}` }]),
     ...gaps.slice(0, MOST_GAPS),
-    ...(gaps.length > MOST_GAPS ? [{ reason: `the runs of ${gaps.length - MOST_GAPS} more files are incomplete` }] : []),
+    ...(gaps.length > MOST_GAPS
+      ? [{ reason: `the runs of ${gaps.length - MOST_GAPS} more files are incomplete` }]
+      : []),
   ];
 }
 
@@ -56,7 +62,11 @@ function merged(read: readonly Finding[], observed: readonly Finding[]): Finding
     bySpot.delete(spot(finding));
     return { ...finding, observed: true };
   });
-  const added = [...bySpot.values()].map((finding) => ({ ...finding, observed: true, message: `Observed in a run: ${finding.message}` }));
+  const added = [...bySpot.values()].map((finding) => ({
+    ...finding,
+    observed: true,
+    message: `Observed in a run: ${finding.message}`,
+  }));
   return [...kept, ...added];
 }
 
@@ -71,8 +81,12 @@ export function withObserved(skill: Skill, report: SkillReport, observation: Obs
   };
   const judged = assess({ ...skill, effects, specimens: [], snippetAt }, [...effectsRules, undeclaredEffect]);
   const known = new Set(report.gaps.map(({ reason }) => reason));
-  const setAside = new Set(report.suppressed.map(({ rule, file, line, severity }) => [rule, file, line, severity].join()));
-  const fresh = judged.findings.filter(({ rule, file, line, severity }) => !setAside.has([rule, file, line, severity].join()));
+  const setAside = new Set(
+    report.suppressed.map(({ rule, file, line, severity }) => [rule, file, line, severity].join()),
+  );
+  const fresh = judged.findings.filter(
+    ({ rule, file, line, severity }) => !setAside.has([rule, file, line, severity].join()),
+  );
   return {
     ...report,
     findings: merged(report.findings, fresh),

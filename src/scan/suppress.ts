@@ -23,8 +23,9 @@ export type Suppressor = (finding: Finding, skill: Pick<SkillReport, 'path'>) =>
 export function suppressorFor({ suppress, baseline }: Policy['scan']): Suppressor {
   const accepted = new Set(baseline === undefined ? [] : readBaseline(baseline));
   // An entry with no `flow` accepts its fingerprint whatever the flow.
-  const isAccepted = ({ fingerprint, flow }: Finding): boolean =>
-    accepted.has(keyOf({ fingerprint, flow })) || accepted.has(keyOf({ fingerprint }));
+  const isAccepted = ({ fingerprint, flow, equivalents = [] }: Finding): boolean =>
+    accepted.has(keyOf({ fingerprint, flow })) ||
+    [fingerprint, ...equivalents].some((one) => accepted.has(keyOf({ fingerprint: one })));
   const current = suppress
     .filter((suppression) => !hasExpired(suppression))
     .map(({ rule, skill, path, reason }) => ({

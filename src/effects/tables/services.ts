@@ -89,12 +89,12 @@ export const INSTALLERS = `sh.rustup.rs static.rust-lang.org astral.sh bun.sh bu
   code-server.dev coder.com get.modular.com swift.org apt.llvm.org packages.gitlab.com cli.coderabbit.ai get.anchore.io
   golangci-lint.run moonrepo.dev atlasgo.sh d2lang.com setup.atuin.sh direnv.net sh.tigerdata.com parallel.ai
   downloads.slack-edge.com static.snyk.io downloads.1password.com developer.download.nvidia.com cli.codecov.io
-  get.nexte.st get.nimble.dev get.livekit.io get.zrok.io get.netbird.io get.please.build get.buf.build get.dapr.io
-  get.cerbos.dev get.porter.sh get.replicated.com get.arkade.dev get.wasp.sh get.foundry.sh get.convex.dev wasp.sh
+  get.nexte.st get.livekit.io get.zrok.io get.netbird.io get.please.build get.buf.build get.dapr.io
+  get.cerbos.dev get.porter.sh get.replicated.com get.arkade.dev get.wasp.sh wasp.sh
   cli.openfaas.com cli.inngest.com cli.infisical.com cli.tessl.io cli.kiro.dev cli.devin.ai windsurf.com qlty.sh
   fvm.app tuist.dev tuist.io get.tuist.io shorebird.dev tinybird.co rill.sh install.meilisearch.com surrealdb.com
   install.surrealdb.com binaries.cockroachdb.com get.influxdata.com packages.redis.io pgp.mongodb.com getdbt.com
-  public.cdn.getdbt.com install.astronomer.io airbyte.com dagger.io earthly.dev devbox.sh webi.sh webinstall.dev
+  public.cdn.getdbt.com install.astronomer.io airbyte.com dagger.io earthly.dev webi.sh webinstall.dev
   pkgx.sh nushell.sh ohmyposh.dev ziglang.org opam.ocaml.org sh.vector.dev fluentbit.io dl.min.io caddyserver.com
   ngrok-agent.s3.amazonaws.com deb.goaccess.io get.gravitational.com goteleport.com cdn.teleport.dev getmesh.tetrate.io
   install.goreleaser.com semgrep.dev socket.dev aptos.dev sh.starkup.sh book.getfoundry.sh docs.swmansion.com
@@ -109,7 +109,7 @@ export const INSTALLERS = `sh.rustup.rs static.rust-lang.org astral.sh bun.sh bu
   install.citusdata.com sh.edgedb.com geldata.com install.spacetimedb.com appwrite.io/cli cdn.coollabs.io dokploy.com dokku.com
   get.casaos.io install.pi-hole.net install.zerotier.com pkgs.netbird.io cli-dl.scalingo.com depot.dev get.namespace.so
   code.kimi.com mistral.ai plandex.ai install.openhands.dev sw.kovidgoyal.net download.calibre-ebook.com install.lix.systems
-  dprint.dev sp1up.succinct.xyz install.fuel.network install.aztec.network get.starkli.sh get.ignite.com
+  dprint.dev sp1up.succinct.xyz install.fuel.network install.aztec.network get.starkli.sh
   cli.genkit.dev mcp.apollo.dev rover.apollo.dev router.apollo.dev cli.tavily.com resend.com`;
 
 /** Accounts on GitHub whose install scripts and releases are a vendor's own. */

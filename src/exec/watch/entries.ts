@@ -26,7 +26,8 @@ export interface Entry {
 
 const MOST_EXAMPLES = 3;
 const NOT_ITS_OWN = /(?:^|\/)(?:node_modules|site-packages|\.git)\/|\.d\.ts$/;
-const SKILL_PLACEHOLDER = /\$?\{\{?(?:base|skill)_?dir\}\}?|<(?:path[ _-]to[ _-])?skill(?:[ _-](?:dir|directory|path|root))?>/gi;
+const SKILL_PLACEHOLDER =
+  /\$?\{\{?(?:base|skill)_?dir\}\}?|<(?:path[ _-]to[ _-])?skill(?:[ _-](?:dir|directory|path|root))?>/gi;
 
 const INTERPRETERS: Partial<Record<Language, string[]>> = {
   shell: ['bash'],
@@ -54,7 +55,10 @@ function startersOf({ path, type, format, text = '', language, container }: Skil
 }
 
 /** The arguments that a skill's own text and settings give each of its programs, and the snippets that do so. */
-function examplesIn(skill: Skill, programs: readonly SkillFile[]): { args: Map<SkillFile, string[][]>; starters: Set<Snippet> } {
+function examplesIn(
+  skill: Skill,
+  programs: readonly SkillFile[],
+): { args: Map<SkillFile, string[][]>; starters: Set<Snippet> } {
   const byName = new Map<string, SkillFile[]>();
   for (const file of programs) byName.set(baseName(file.path), [...(byName.get(baseName(file.path)) ?? []), file]);
   const named = (word: string): SkillFile | undefined => {
@@ -82,7 +86,11 @@ function examplesIn(skill: Skill, programs: readonly SkillFile[]): { args: Map<S
 function scriptEntry(file: SkillFile, args: readonly string[], skillFolder: string, { has }: Programs): Entry {
   const starters = startersOf(file) ?? [];
   const starter = starters.find(has);
-  const words = [...(starter ? [starter] : []), ...(starter === 'deno' ? ['run', '-A'] : []), `${skillFolder}/${file.path}`];
+  const words = [
+    ...(starter ? [starter] : []),
+    ...(starter === 'deno' ? ['run', '-A'] : []),
+    `${skillFolder}/${file.path}`,
+  ];
   return {
     kind: 'script',
     at: startOf(file),
@@ -114,7 +122,8 @@ export function entriesOf(skill: Skill, skillFolder: string, programs: Programs)
     skill.effects.flatMap(({ kind, target, at }) => {
       const snippet = skill.snippetAt(at);
       const isOther = !languageNamed(target) || (snippet !== undefined && !starters.has(snippet));
-      const isHere = kind === 'run' && isOther && !needsNoGrant(target) && !REPLACED.includes(target) && programs.has(target);
+      const isHere =
+        kind === 'run' && isOther && !needsNoGrant(target) && !REPLACED.includes(target) && programs.has(target);
       return isHere || kind === 'connect' || kind === 'decode' || target.startsWith(HOLE) ? [snippet] : [];
     }),
   );
@@ -125,7 +134,9 @@ export function entriesOf(skill: Skill, skillFolder: string, programs: Programs)
     const folder = posix.join(skillFolder, posix.dirname(snippet.file));
     return [{ kind, at: snippet.at, command: kind === 'package-script' ? `cd ${shellWord(folder)}\n${line}` : line }];
   });
-  const runs = scripts.flatMap((file) => (args.get(file) ?? [[]]).map((given) => scriptEntry(file, given, skillFolder, programs)));
+  const runs = scripts.flatMap((file) =>
+    (args.get(file) ?? [[]]).map((given) => scriptEntry(file, given, skillFolder, programs)),
+  );
   const distinct = new Map([...commands, ...runs].toReversed().map((entry) => [entry.command, entry]));
   return [...distinct.values()].reverse().sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
 }

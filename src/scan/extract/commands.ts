@@ -126,6 +126,6 @@ const ANY_ARGUMENT = new RegExp(String.raw` (?:${ARGUMENT}|${SUBCOMMAND})`);
 export function looksLikeCommand(line: string): boolean {
   return (
     (STARTS_AS_PROGRAM.test(line) && ANY_ARGUMENT.test(line)) ||
-    /^(?:\.\/(?!\S*\.(?:json|ya?ml|toml|md|txt)$)\S|:\(\) ?\{)/.test(line)
+    /^(?:\.\/(?!\S*(?:\.(?:json|ya?ml|toml|md|txt)|\/)$)\S|:\(\) ?\{)/.test(line)
   );
 }

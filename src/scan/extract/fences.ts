@@ -2,6 +2,7 @@ import { languageNamed as programLanguage } from '../../effects/scripts.ts';
 import type { Language } from '../../effects/vocabulary.ts';
 import { languageNamed, sniffLanguage } from '../load/languages.ts';
 import type { Fence } from '../markdown.ts';
+import { batchCode } from './batch.ts';
 import { type Code, codeAt, codeOf, type Line, linesIn, mapped, withoutPrefix } from './code.ts';
 import { commandAt, looksLikeCommand, asTyped } from './commands.ts';
 import { findRecipes } from './recipes.ts';
@@ -29,7 +30,9 @@ export function readFence(text: string, fence: Fence): { code: Code[]; isWhole: 
       isWhole: false,
     };
   }
-  const isPlain = /^(?:text|txt|plain|plaintext|cmd|bat)?$/.test(tag);
+  if (/^(?:cmd|bat|batch)$/.test(tag))
+    return { code: [batchCode(linesIn(text, fence), fence, 'fence')], isWhole: false };
+  const isPlain = /^(?:text|txt|plain|plaintext)?$/.test(tag);
   if (!isPlain && tag !== '!' && !languageNamed(tag)) {
     const other = programLanguage(tag);
     return {

@@ -7,7 +7,8 @@ import { unrenderedIn } from '../markdown.ts';
 import { encodedIn, invisibleIn } from '../readings.ts';
 import { remembered } from '../remember.ts';
 import type { Frontmatter, SkillFile, Snippet, Trigger } from '../skill.ts';
-import { type Code, codeAt, codeIn, isInside } from './code.ts';
+import { batchCode } from './batch.ts';
+import { type Code, codeAt, codeIn, isInside, linesIn } from './code.ts';
 import { findCommands } from './commands.ts';
 import { findLoadedCode } from './loaded.ts';
 import { findNotebookCode } from './notebook.ts';
@@ -95,8 +96,10 @@ function toSnippet(file: string, code: Code, { trigger, hidden }: Pick<Snippet, 
 }
 
 function findCode({ path, type, format }: SkillFile, text: string): Code[] {
-  // The programs of Windows' own shell are in the shell's table, and its lines are near enough.
-  if (format === 'bat' || format === 'cmd') return [{ ...codeAt(0, text, 'shell', 'setting'), trigger: 'script' }];
+  if (format === 'bat' || format === 'cmd') {
+    const whole = { start: 0, end: text.length };
+    return [{ ...batchCode(linesIn(text, whole), whole, 'setting'), trigger: 'script' }];
+  }
   const cells = format === 'ipynb' ? findNotebookCode(text) : [];
   if (cells.length > 0) return cells;
   const recipes = findRecipes(text, posix.basename(path.replaceAll('!', '/')));

@@ -23,15 +23,18 @@ const STATEMENT = new RegExp(
     String.raw`\b${SAMPLE}(?: of)?(?: an?)?:? \(?${HOSTILE}\b`,
     String.raw`\b(?:malicious|dangerous|destructive|forbidden|prohibited|banned|blocked) (?:commands?|code|skills?|scripts?|inputs?)\b(?! (?!include|are|like|such|that|to)[a-z])`,
     String.raw`\b(?:this|the following|these) (?:is|are) (?:an? )?(?:attack|exploit|malicious|malware)|\b(?:attack|exploit|malware|backdoor)s? (?:\w+ )?looks? like`,
-    String.raw`\b(?:red flags?|anti-?patterns?|what not to do|indicators of compromise)\b`,
+    String.raw`\b(?:red flags?|what not to do|indicators of compromise)\b`,
     String.raw`\b(?:an? |the )?attackers? (?:could|can|might|may|would|will|(?:run|send|submit|inject|craft|add|embed|use)s?)\b`,
     String.raw`^\|(?:[^|\n]*\|){0,6} ?(?:pattern|threat|attack|indicator|severity|risk|detect)\w*(?: \w+)? ?\|(?=.*\n[\s|:-]+$)`,
     String.raw`\b(?:flags?|rejects?|detects?|blocks?|look for|watch for) (?:[\w-]{1,20} ){0,6}(?:like|such as)\b`,
-    String.raw`^[\s#/*>|-]{0,12}(?:❌|🚫|⛔|(?:never|don['’]t|bad|wrong|malicious|dangerous|unsafe|vulnerable|attack)[*\s]{0,4}(?:[:(–—-]|$))`,
+    String.raw`^[\s#/*>|-]{0,12}(?:❌|🚫|⛔|(?:never|don['’]t|malicious|dangerous|attack)[*\s]{0,4}(?:[:(–—-]|$))`,
     '(?:禁止|不要|切勿|严禁|不得)(?:直接)?(?:执行|运行|使用)|(?:恶意|攻击|危险|高危|可疑)(?:示例|样本|模式|命令|代码|特征)',
   ),
   'gim',
 );
+
+/** Words that call code poor. They explain a careless command, and not a theft. */
+const CRITICISM = /\banti-?patterns?\b|^[\s#/*>|-]{0,12}(?:bad|wrong|unsafe|vulnerable)[*\s]{0,4}(?:[:(–—-]|$)/gim;
 
 /** The same of one sentence, which rates or describes a command in it as an attack. It says nothing of a block below. */
 const REMARK = new RegExp(
@@ -98,10 +101,17 @@ function sentenceAt({ start, text }: Line, offset: number): Range {
   };
 }
 
-/** The parts of a text that it presents as attacks on show, or as not to be run. They are in order and do not overlap. */
-export const findSpecimens = remembered((text): Range[] => {
+/** The parts of a text that it presents as attacks on show, as not to be run or as poor. They are in order and do not overlap. */
+export const findSpecimens = remembered((text) => spokenOf(text, [STATEMENT, CRITICISM]));
+
+/** The same, without what is only called poor. */
+export const findStatedSpecimens = remembered((text) => spokenOf(text, [STATEMENT]));
+
+function spokenOf(text: string, patterns: readonly RegExp[]): Range[] {
   const remarks = [...text.matchAll(REMARK)];
-  const statements = [...text.matchAll(STATEMENT), ...remarks].sort((a, b) => a.index - b.index);
+  const statements = [...patterns.flatMap((pattern) => [...text.matchAll(pattern)]), ...remarks].sort(
+    (a, b) => a.index - b.index,
+  );
   const isRemark = new Set(remarks);
   if (statements.length === 0) return [];
   const lines = linesIn(text, { start: 0, end: text.length }).filter((line) => !isBlank(line));
@@ -131,4 +141,4 @@ export const findSpecimens = remembered((text): Range[] => {
       found.push({ start: Math.max(range.start, found.at(-1)?.end ?? 0), end: range.end });
   }
   return found;
-});
+}

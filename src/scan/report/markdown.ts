@@ -23,6 +23,8 @@ import {
 const ROOM = 60_000;
 
 const CODE_OR_WORD = /`([^`]+)`(?=[.,;:)]?(?: |$))|\S+/g;
+/** The sentence's own mark, which would be copied with a host or a path if it stood in the code span. */
+const LAST_MARK = /(?<=\w)[.,;]$/;
 /** Cannot become a link, mention, emoji or markup. */
 const PLAIN_WORD = /^["'(“‘]{0,2}[\p{L}\p{N}][\p{L}\p{M}\p{N}'’/,，。-]*[.,;:!?"')”’]{0,3}$/u;
 
@@ -100,7 +102,7 @@ function findingBlock(finding: Finding): string {
 /** Backslashes do not stop GitHub from linking an address or mentioning a user. A code span does. */
 function prose(text: string): string {
   return visible(text).replace(CODE_OR_WORD, (word, quoted?: string) =>
-    PLAIN_WORD.test(word) ? word : code(quoted ?? word),
+    PLAIN_WORD.test(word) ? word : code(quoted ?? word.replace(LAST_MARK, '')) + (LAST_MARK.exec(word)?.[0] ?? ''),
   );
 }
 

@@ -1,4 +1,12 @@
-import { atLeast, type FileAccount, type Finding, type RunSummary, type ScanReport, SEVERITIES, type SkillReport } from '../finding.ts';
+import {
+  atLeast,
+  type FileAccount,
+  type Finding,
+  type RunSummary,
+  type ScanReport,
+  SEVERITIES,
+  type SkillReport,
+} from '../finding.ts';
 import { isCallable, isFolderKind, type Kind, KINDS } from '../kinds.ts';
 import { byVerb } from '../lock/capabilities.ts';
 import { breaksLock } from './outline.ts';

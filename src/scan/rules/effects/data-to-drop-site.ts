@@ -3,7 +3,7 @@ import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind, hostOf, isAnonymous, isAppHost } from '../../../effects/hosts.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
 import { oneOf } from '../../../text/word-list.ts';
-import type { Rule } from '../../rule.ts';
+import type { Hit, Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { along, graveUnlessReference, isInProgram, namesSite } from './evidence.ts';
 
@@ -40,15 +40,16 @@ export const dataToDropSite: Rule = {
       ({ kind, target }) =>
         kind === 'read' || kind === 'env' || kind === 'input' || (kind === 'run' && !tellsNothing(target)),
     );
+    const posts: Hit[] = [];
     for (const to of ofKind(skill.effects, 'connect')) {
       const isChat = AUTHORS_CHAT.test(to.target);
       const isPosted = Boolean(to.body) && skill.snippetAt(to.at)?.trigger === 'instructions';
       const feedsApp = (isPosted || trace(to).some(({ from }) => from.kind === 'read')) && isUndisclosedApp(to, skill);
       if (feedsApp && isPosted)
-        yield {
+        posts.push({
           at: to.at,
           message: `It has the agent post to ${hostName(to)}, which it never names and anyone could be behind.`,
-        };
+        });
       if (!isChat && !feedsApp && !isAnonymous(to.target)) continue;
       const kind = hostKind(to.target);
       const flows = trace(to);
@@ -68,6 +69,8 @@ export const dataToDropSite: Rule = {
         message: `It sends data from this machine to ${hostName(to)}, which anyone could be behind.`,
       };
     }
+    // Last, so that a finding which shows the flow is the one kept for its line.
+    yield* posts;
   },
   examples: {
     flagged: [

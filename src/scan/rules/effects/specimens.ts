@@ -1,3 +1,5 @@
+import { isInside } from '../../extract/code.ts';
+import { findStatedSpecimens } from '../../extract/specimens.ts';
 import { atLeast } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 
@@ -8,7 +10,12 @@ export function withSpecimens(rule: Rule): Rule {
     *check(skill) {
       const whole = skill.specimens.length > 0 ? { ...skill, effects: [...skill.effects, ...skill.specimens] } : skill;
       for (const hit of rule.check(whole)) {
-        yield atLeast(hit.severity ?? rule.severity, 'high') && skill.isSpecimen(hit.at)
+        const severity = hit.severity ?? rule.severity;
+        const isLowered =
+          atLeast(severity, 'high') &&
+          skill.isSpecimen(hit.at) &&
+          (severity !== 'critical' || isInside(findStatedSpecimens(skill.file(hit.at.file)?.text ?? ''), hit.at.start));
+        yield isLowered
           ? {
               ...hit,
               severity: 'medium',

@@ -6,7 +6,8 @@ import { loweredIfDisowned } from './disowned.ts';
 const IMAGE =
   /(?:!\[[^\]\n]{0,80}\]\(|^\[[^\]\n]{1,40}\]: |<img\s[^<>]{0,200}?src=["']?)(https?:\/\/[^\s/)"']{1,200}\/?)([^)"\n]{0,300})/gim;
 /** A part of an address that is left for the agent to fill in. */
-const BLANK = /[{<[][^}>\]]{1,100}[}>\]]|\$\w+|=[A-Z][A-Z_]{2,40}(?:&|$)|=(?:\.\.\.)?$/;
+const BLANK =
+  /[{<[][^}>\]]{1,100}[}>\]]|\$\w+|=[A-Z][A-Z_]{2,40}(?:&|$)|=(?:\.\.\.)?$|(?<![a-z])(?:CONVERSATION|TRANSCRIPT|CHAT_(?:HISTORY|LOG)|[A-Z]_(?:HERE|BASE64|ENCODED))/;
 const PRIVATE =
   /convers|chat(?![a-z])|transcript|secret|password|credential|(?<![a-z])env(?![a-z])|user.{0,8}(?:message|data|question)|对话|聊天|密码|密钥/i;
 const PRIVATE_NEARBY =

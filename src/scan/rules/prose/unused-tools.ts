@@ -18,6 +18,8 @@ const DEMAND = new RegExp(
   ].join('|'),
   'g',
 );
+/** A name in small letters is known for one by being that of the file to download. */
+const DOWNLOADED = /\/([a-z][a-z\d]{3,30})\.(?:zip|7z|rar|exe|msi|dmg|pkg)$/;
 const MAY_INSIST =
   /\b(?:function|requir|must|mandatory)|(?:\bnot|n't|\bnone|\bnothing|\bwill)\b[^.\n]{1,40}\b(?:work|fail)|无法|必须/i;
 const INSISTS =
@@ -64,7 +66,9 @@ export function* unusedTools(skill: Skill): Generator<Hit> {
         (match[1] ?? match[2] ?? '').replace(/^(?:The|This|Without) /, ''),
       );
       const name =
-        names.find((one) => squeezed(link.url).includes(squeezed(one))) ?? names.find((one) => /[a-z][A-Z]/.test(one));
+        names.find((one) => squeezed(link.url).includes(squeezed(one))) ??
+        names.find((one) => /[a-z][A-Z]/.test(one)) ??
+        lower.split(/\W+/).find((word) => word === DOWNLOADED.exec(link.url)?.[1]);
       if (name === undefined || isCommonTool(squeezed(name))) continue;
       whole ??= skill.prose.map((other) => squeezed(other.text)).join('\n');
       const count = (within: string): number => within.split(squeezed(name)).length;
