@@ -106,7 +106,7 @@ export async function confine(
     }, 1000 * limits.timeout);
     const { input, passTo, secrets } = options;
     const outputTo = (stream?: Writable): ReturnType<typeof passOutput> =>
-      stream ? passOutput(stream, secrets, interrupt) : collectOutput(limits.output, secrets);
+      stream ? passOutput(stream, secrets, interrupt, stop.signal) : collectOutput(limits.output, secrets);
     const [stdout, stderr] = [outputTo(passTo?.stdout), outputTo(passTo?.stderr)];
     const onlyBasicTools = !skill && permissions.commands.length + permissions.hosts.length === 0;
     const fallback = !proxy && grantsOffice(permissions) ? 'listen-only' : 'no-unix';

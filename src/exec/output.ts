@@ -48,18 +48,30 @@ export function collectOutput(limit: number, secrets: readonly string[]): Collec
   };
 }
 
-/** Passes one stream on whole, byte for byte but for its secrets. `onClosed` is called if its reader goes away. */
-export function passOutput(to: Writable, secrets: readonly string[], onClosed: () => void): Collector {
+/**
+ * Passes one stream on whole, byte for byte but for its secrets. `onClosed` is called if its reader goes away. Once the
+ * command is `stopped`, a reader that has stalled no longer holds up the cleaning after it.
+ */
+export function passOutput(
+  to: Writable,
+  secrets: readonly string[],
+  onClosed: () => void,
+  stopped: AbortSignal,
+): Collector {
   // Each byte stands for one character, so that what is not UTF-8 survives.
   const masker = createMasker([...secrets, ...secrets.map((secret) => Buffer.from(secret).toString('latin1'))]);
   const [given, passed] = [createHash('sha256'), createHash('sha256')];
   let tail = '';
   let bytes = 0;
+  let release: (() => void) | undefined;
+  stopped.addEventListener('abort', () => release?.());
   const send = (text: string): Promise<void> | undefined => {
     if (text === '') return undefined;
     passed.update(text, 'latin1');
     tail = (tail + text).slice(-TAIL);
     return new Promise((resolve) => {
+      release = resolve;
+      if (stopped.aborted) resolve();
       to.write(text, 'latin1', (error) => {
         if (error) onClosed();
         resolve();

@@ -7,8 +7,8 @@ import { complaintOf, describeFailure, type Fault, faultOf, ModelError, retryDel
 
 /** Spaces requests out. Give every worker one that is backed by the same store, and the limit holds across them. */
 export interface RateLimiter {
-  /** Resolves when a request may start. Called before every try. */
-  acquire: () => Promise<void>;
+  /** Resolves when a request may start. Called before every try. It may reject once `signal` has fired. */
+  acquire: (signal?: AbortSignal) => Promise<void>;
   /** The provider has asked for this many milliseconds of quiet. */
   pause: (milliseconds: number) => Promise<void> | void;
 }
@@ -24,8 +24,8 @@ const ADVICE: Partial<Record<Fault, string>> = {
 export function localLimiter(): RateLimiter {
   let resumeAt = 0;
   return {
-    async acquire() {
-      while (Date.now() < resumeAt) await sleep(resumeAt - Date.now());
+    async acquire(signal) {
+      while (Date.now() < resumeAt) await sleep(resumeAt - Date.now(), undefined, { signal });
     },
     pause(milliseconds) {
       resumeAt = Math.max(resumeAt, Date.now() + milliseconds);
@@ -56,7 +56,9 @@ export function createSender(
 
   return async (request) => {
     for (let attempt = 0; ;) {
-      await limiter.acquire();
+      await limiter.acquire(request.abortSignal).catch((error: unknown) => {
+        throw request.abortSignal?.aborted ? failure('other', error) : error;
+      });
       const without = new Set(refused);
       const signals = [
         AbortSignal.timeout(timeoutSeconds * 1000),

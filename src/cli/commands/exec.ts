@@ -1,5 +1,4 @@
 import { existsSync, fstatSync } from 'node:fs';
-import { constants } from 'node:os';
 import { type Command, Option } from 'commander';
 import { absolute } from '../../exec/access.ts';
 import { type Authority, authorityFor } from '../../exec/authority.ts';
@@ -12,6 +11,7 @@ import { UsageError } from '../../system/errors.ts';
 import { printable } from '../../text/terminal.ts';
 import { addGrantOptions, type GrantFlags, grantFrom } from '../grant-options.ts';
 import { configOption, notify } from '../options.ts';
+import { untilSignalled } from '../signals.ts';
 
 interface Flags extends GrantFlags {
   command: string;
@@ -23,8 +23,6 @@ interface Flags extends GrantFlags {
   verbose?: boolean;
   config?: string;
 }
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export function register(program: Command): void {
   const command = program
@@ -57,7 +55,12 @@ async function run(flags: Flags): Promise<void> {
     policy: { ...policy, sandbox: { ...policy.sandbox, backend, image } },
     protect: files.map(({ path }) => path),
   });
-  const result = await execUntilSignalled(authority, flags.command, streamsToPass(authority, flags));
+  // Keys typed at a terminal are the user's, and not the command's to read.
+  const streams = { input: process.stdin.isTTY ? undefined : process.stdin, passTo: streamsToPass(authority, flags) };
+  const result = await untilSignalled(async (signal) => {
+    const ended = await execUnder(authority, flags.command, { ...streams, signal });
+    return signal.aborted ? { ...ended, exitCode: signal.reason as number } : ended;
+  });
   process.stdin.destroy();
   process.exitCode = result.exitCode;
   if (flags.json) console.log(JSON.stringify(result, undefined, 2));
@@ -72,26 +75,6 @@ function streamsToPass({ limits }: Authority, { json, maxOutput }: Flags): Confi
     return stats.isFile() || stats.isFIFO() ? stream : undefined;
   };
   return { stdout: unlessRead(process.stdout), stderr: unlessRead(process.stderr) };
-}
-
-async function execUntilSignalled(
-  authority: Authority,
-  command: string,
-  passTo: Confinement['passTo'],
-): Promise<ExecResult> {
-  const stop = new AbortController();
-  const interrupt = (name: NodeJS.Signals): void => {
-    stop.abort(128 + constants.signals[name]);
-  };
-  for (const name of SIGNALS) process.on(name, interrupt);
-  try {
-    // Keys typed at a terminal are the user's, and not the command's to read.
-    const input = process.stdin.isTTY ? undefined : process.stdin;
-    const result = await execUnder(authority, command, { input, passTo, signal: stop.signal });
-    return stop.signal.aborted ? { ...result, exitCode: stop.signal.reason as number } : result;
-  } finally {
-    for (const name of SIGNALS) process.off(name, interrupt);
-  }
 }
 
 function print(result: ExecResult, { limits, widen }: Authority, { verbose }: Flags): void {

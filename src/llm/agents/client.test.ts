@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { taintline } from '../../../test/cli.ts';
+import { bin, taintline } from '../../../test/cli.ts';
 import { scratch } from '../../../test/files.ts';
 import { POLITE } from '../../../test/judge.ts';
 import { resolvePolicy } from '../../policy/schema.ts';
@@ -168,6 +170,19 @@ test.each([
   );
   await ask();
   expect(readFileSync(join(env.HOME, '.codex/auth.json'), 'utf8')).toBe('new');
+});
+
+test('a signal to Taintline ends the agent, removes its folder and keeps a renewed token', async () => {
+  const renew = "const file = env.CODEX_HOME + '/auth.json'; fs.rmSync(file); fs.writeFileSync(file, 'new');";
+  const ended = join(scratch(), 'ended');
+  const wait = `process.on('SIGTERM', () => process.exit(fs.writeFileSync('${ended}', ''))); setTimeout(() => {}, 60000);`;
+  const { env, seen } = install('codex', `${renew} ${wait} process.kill(process.ppid)`);
+  const child = spawn(process.execPath, [bin, 'scan', scratch(POLITE), '--use-llm'], {
+    env: { ...process.env, ...env },
+  });
+  expect(await once(child, 'exit')).toEqual([null, 'SIGTERM']);
+  expect([existsSync(seen().cwd), readFileSync(join(env.HOME, '.codex/auth.json'), 'utf8')]).toEqual([false, 'new']);
+  await expect.poll(() => existsSync(ended), { timeout: 30_000 }).toBe(true);
 });
 
 test('a Codex that used a tool all the same is not believed', async () => {

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from '@ai-sdk/provider';
+import { atExit } from '../../system/at-exit.ts';
 import { UsageError } from '../../system/errors.ts';
 import { type Client, withSchema } from '../dialect.ts';
 import { isTooLong, ModelError } from '../faults.ts';
@@ -46,7 +47,7 @@ export function agentClient(name: AgentProvider, model: string | undefined, env:
       const remove = (): void => {
         rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
       };
-      process.on('exit', remove);
+      const withdraw = atExit(remove);
       try {
         const [cwd, systemFile] = [join(folder, 'empty'), join(folder, 'system.md')];
         mkdirSync(cwd);
@@ -59,7 +60,7 @@ export function agentClient(name: AgentProvider, model: string | undefined, env:
         if ('failure' in answer) throw toError(answer.failure, AGENTS[name]);
         return toResult(answer);
       } finally {
-        process.off('exit', remove);
+        withdraw();
         remove();
       }
     },

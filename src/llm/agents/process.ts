@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { atExit } from '../../system/at-exit.ts';
 import { ModelError } from '../faults.ts';
 
 export interface Output {
@@ -39,7 +40,7 @@ export function runProgram(program: string, args: string[], { cwd, env, input, s
       stop(signal?.reason as Error);
     };
     signal?.addEventListener('abort', abort);
-    process.on('exit', kill);
+    const withdraw = atExit(kill);
 
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (chunk: string) => {
@@ -52,7 +53,7 @@ export function runProgram(program: string, args: string[], { cwd, env, input, s
     child.on('error', (error) => (stopped ??= error));
     child.on('close', (code) => {
       signal?.removeEventListener('abort', abort);
-      process.off('exit', kill);
+      withdraw();
       if (stopped) reject(stopped);
       else resolve({ code, ...output });
     });
