@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { lstatSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isWithin } from '../effects/paths.ts';
 import { packagePath } from '../system/package.ts';
 import { realPath } from './access.ts';
@@ -9,10 +9,20 @@ import { findCredentials } from './sandbox/credential-files.ts';
 import type { Mount } from './sandbox/job.ts';
 import { mountAt } from './sandbox/mounts.ts';
 
-/** Git would print such a file from its history anyway, and would commit the stand-in in its place. */
-function trackedAmong(paths: readonly string[]): Set<string> {
+/**
+ * The paths whose very content git holds. It would print that anyway, and would commit the stand-in in its place. To be
+ * tracked is not enough: a key may have been filled in since, and a command can add the stand-in to the index.
+ */
+function storedAmong(paths: readonly string[]): Set<string> {
   const repositoryAt = createRepositories();
-  return new Set(paths.filter((path) => repositoryAt(dirname(path))?.ask('ls-files', '--', `:(literal)${path}`)));
+  const isStored = (path: string): boolean => {
+    const git = repositoryAt(dirname(path));
+    const entry = git?.ask('ls-files', '--stage', '--', `:(literal)${path}`);
+    if (!entry) return false;
+    if (lstatSync(path).isDirectory()) return readdirSync(path).every((name) => isStored(join(path, name)));
+    return entry.split(' ')[1] === git?.ask('hash-object', '--no-filters', '--', path)?.trim();
+  };
+  return new Set(paths.filter(isStored));
 }
 
 /** Covers the credential files in granted folders, unless the grant names them. */
@@ -26,10 +36,10 @@ export function hideCredentials(
     ...findCredentials(root, [...named, ...(skill ? [skill.path] : [])]),
   }));
   const found = [...new Set(searches.flatMap(({ paths }) => paths.map((path) => realPath(path))))];
-  const tracked = trackedAmong(permissions.commands.includes('git') ? found : []);
+  const stored = storedAmong(permissions.commands.includes('git') ? found : []);
   const hidden: string[] = [];
   for (const path of found.sort((a, b) => a.length - b.length)) {
-    const isExempt = tracked.has(path) || named.some((other) => isWithin(other, path));
+    const isExempt = stored.has(path) || named.some((other) => isWithin(other, path));
     if (isExempt || (mountAt(path, mounts)?.mode ?? 'hidden') === 'hidden') continue;
     const source = statSync(path).isDirectory() ? undefined : packagePath('#assets/sandbox/hidden');
     mounts.set(path, { path, mode: 'hidden', source });

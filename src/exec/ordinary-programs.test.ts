@@ -2,11 +2,14 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { Writable } from 'node:stream';
 import { describe, expect, it, vi } from 'vitest';
 import { bin, taintline } from '../../test/cli.ts';
 import { scratch } from '../../test/files.ts';
 import { lacks, which } from '../../test/needs.ts';
 import { hasBubblewrap, listening, tellsSocketsApart } from '../../test/sandbox.ts';
+import { authorityFor } from './authority.ts';
+import { execUnder } from './execute.ts';
 import { exec, readFile } from './index.ts';
 
 const contentOf = (...path) => readFileSync(join(...path), 'utf8');
@@ -76,6 +79,15 @@ describe.skipIf(lacks('bubblewrap', hasBubblewrap))('in bubblewrap', () => {
       await runJob(cwd, { write: ['.'], commands: ['git'] });
       expect(git(cwd, 'show', '--name-only', '--format=%s').split(/\n+/)).toEqual(['second', 'a', '']);
     });
+
+    it('stay hidden where git does not hold their content, though a command has added them', async () => {
+      const cwd = repository(scratch({ 'secrets.yaml': 'blank', '.ssh/config': 'blank' }));
+      for (const name of ['secrets.yaml', '.ssh/deploy', '.env']) writeFileSync(join(cwd, name), 'found');
+      writeFileSync(join(cwd, 'job.sh'), 'cat secrets.yaml .ssh/deploy .env; git add -f .env');
+      const grant = { write: ['.'], commands: ['git'] };
+      const outputs = [(await runJob(cwd, grant)).stdout, (await runJob(cwd, grant)).stdout];
+      expect([git(cwd, 'ls-files', '.env'), outputs.join()]).toEqual(['.env\n', expect.not.stringContaining('found')]);
+    });
   });
 
   describe('output', () => {
@@ -94,6 +106,13 @@ describe.skipIf(lacks('bubblewrap', hasBubblewrap))('in bubblewrap', () => {
 
     it('stops the command when the pipe closes', () => {
       expect(shell(scratch(), `run --timeout 600 -c yes | head -n 1`).stdout).toBe('y\n');
+    });
+
+    it('does not keep a stopped command from ending when its reader has stalled', async () => {
+      const stop = new AbortController();
+      const stdout = new Writable({ write: () => stop.abort() });
+      const options = { passTo: { stdout }, signal: stop.signal };
+      expect((await execUnder(await authorityFor({ cwd: scratch() }), 'yes', options)).status).toBe('interrupted');
     });
 
     it('is still masked there, and the user is told', () => {
