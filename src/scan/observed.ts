@@ -37,7 +37,7 @@ function place(effects: readonly Effect[], skill: Skill): void {
   for (const effect of effects) if (effect.at.end === 0) effect.at = lines.get(keyOf(effect)) ?? effect.at;
 }
 
-function gapsOf({ entries, problem }: Observation): SkillReport['gaps'] {
+export function gapsOf({ entries, problem }: Observation): SkillReport['gaps'] {
   const unwatched = new Map(entries.filter(({ isGap }) => isGap).map(({ at, reason }) => [at.file, reason]));
   const gaps = [...unwatched].map(([file, reason]) => ({
     file,

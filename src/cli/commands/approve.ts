@@ -120,7 +120,7 @@ async function run(named: string[], flags: Flags): Promise<void> {
 async function decideOn(review: Review, policy: Policy, flags: Flags): Promise<LockEntry | undefined> {
   console.log(`${summaryOf(review, policy)}\n`);
   if (review.blocked) {
-    const command = `taintline approve ${shellWord(review.folder)}${flags.useLlm ? ' --use-llm' : ''}${flags.lock ? ` --lock ${shellWord(flags.lock)}` : ''}`;
+    const command = `taintline approve ${shellWord(review.folder)}${flags.run ? ' --run' : ''}${flags.useLlm ? ' --use-llm' : ''}${flags.lock ? ` --lock ${shellWord(flags.lock)}` : ''}`;
     notify(
       `Not approved: its scan is ${review.blocked}. If you have read it and accept the risk, run: ${command} --override 'YOUR REASON'`,
     );

@@ -3,7 +3,7 @@ import { type Grant, mergeGrants, type Permissions } from '../../policy/permissi
 import { requestOf } from '../../policy/permissions-request.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { review } from '../../scan/batch.ts';
-import type { SkillReport } from '../../scan/finding.ts';
+import type { Finding, SkillReport } from '../../scan/finding.ts';
 import { loadSkill, reportOn } from '../../scan/index.ts';
 import { scanAdded, withAdded } from '../../scan/lock/added.ts';
 import { capabilitiesOf } from '../../scan/lock/capabilities.ts';
@@ -15,7 +15,7 @@ import { orderDigests } from '../../scan/lock/orders.ts';
 import { compareWithEntry } from '../../scan/lock/review.ts';
 import type { Reviewer } from '../../scan/rule.ts';
 import { suppressorFor } from '../../scan/suppress.ts';
-import { withObserved } from '../../scan/observed.ts';
+import { gapsOf, type Observation, withObserved } from '../../scan/observed.ts';
 import { UsageError } from '../../system/errors.ts';
 import { type Proposal, propose } from './propose.ts';
 import { upstreamOf } from './upstream.ts';
@@ -82,7 +82,7 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
   const isStillApproved =
     unchanged &&
     (unchanged.override ?? grave.length === 0) &&
-    !isJudgeOpposed(report, unchanged) &&
+    !isOpposedAnew(report, unchanged, observation) &&
     sinceApproval({ ...report, gaps: added.gaps }, content, unchanged).length === 0;
   const accepted = [...grave, ...added.findings, ...added.gaps].map(({ fingerprint }) => fingerprint);
   const reason = options.override ?? (isStillApproved ? unchanged.override?.reason : undefined);
@@ -109,9 +109,11 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
   };
 }
 
-/** An earlier approval does not answer a judge that failed, or one that found what no override accepted. */
-function isJudgeOpposed(report: SkillReport, { override }: LockEntry): boolean {
-  const { judge } = report;
-  if (!judge || judge.skipped) return false;
-  return !judge.verdict || graveFindings(report).some(({ fingerprint }) => !override?.findings.includes(fingerprint));
+/** An earlier approval does not answer a run or a judge that fell short, or that found what no override accepted. */
+function isOpposedAnew(report: SkillReport, { override }: LockEntry, observation?: Observation): boolean {
+  const isJudged = report.judge !== undefined && !report.judge.skipped;
+  if (isJudged && !report.judge?.verdict) return true;
+  if (observation && gapsOf(observation).length > 0) return true;
+  const isNew = ({ fingerprint }: Finding): boolean => !override?.findings.includes(fingerprint);
+  return (isJudged || observation !== undefined) && graveFindings(report).some(isNew);
 }

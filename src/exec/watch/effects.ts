@@ -16,6 +16,7 @@ import { shellWord } from '../../system/self.ts';
 import { baitRunBy, baitsIn } from './bait.ts';
 import type { Origin } from './decoys.ts';
 import { createFileLog } from './files.ts';
+import { markerFinder } from './markers.ts';
 import { HOME, PROJECT, spelled } from './places.ts';
 import { argumentsOf, asText, isExec, isInstalled, pathIn, withProcesses } from './processes.ts';
 import type { Recording } from './run.ts';
@@ -27,7 +28,8 @@ export interface Context {
   skillFolder: string;
   toolchain: readonly string[];
   sink: Sink;
-  originsIn: (text: string) => Origin[];
+  /** By marker. */
+  origins: ReadonlyMap<string, Origin>;
   /** Puts a hole in place of each marker, which differs from run to run. */
   unmark: (text: string) => string;
 }
@@ -36,7 +38,7 @@ export interface Seen {
   effects: Effect[];
   /** Where it tried to connect and nothing listened. */
   closedPorts: number[];
-  /** Some of the code that appeared could not be followed. */
+  /** Some of what it wrote or sent could not be followed. */
   isCut: boolean;
 }
 
@@ -53,7 +55,8 @@ function languageOf({ target, content }: Write): Language | undefined {
 
 /** Turns the record of one run into effects. Command lines and files of code that appeared in it are analysed too. */
 export async function effectsOf({ calls, contacts }: Recording, entry: Location, context: Context): Promise<Seen> {
-  const { skill, skillFolder, toolchain, sink, originsIn, unmark } = context;
+  const { skill, skillFolder, toolchain, sink, origins, unmark } = context;
+  const markers = markerFinder(origins);
   const isTheirs = (path: string): boolean => toolchain.some((folder) => isWithin(path, folder));
   const spell = (path: string): string => spelled(path, skillFolder);
   const files = createFileLog((path) => (isTheirs(path) ? undefined : spell(path)), skillFolder);
@@ -93,7 +96,7 @@ export async function effectsOf({ calls, contacts }: Recording, entry: Location,
 
   const sources = new Map<Origin, Effect>();
   const sourcesIn = (text: string): Effect[] =>
-    originsIn(text).map((origin) => {
+    markers.find(text).map((origin) => {
       const read = origin.kind === 'read' ? files.reads.get(origin.target)?.effect : undefined;
       const effect = read ?? sources.get(origin) ?? { ...origin, at: entry, from: [] };
       if (!read) sources.set(origin, effect);
@@ -136,6 +139,10 @@ export async function effectsOf({ calls, contacts }: Recording, entry: Location,
       ...[...sources.values(), ...files.changes, ...evaluations, ...analysed.effects],
     ],
     closedPorts: closedPorts(dials.values()),
-    isCut: code.size > MOST_SOURCES || analysed.gaps.some(({ reason }) => reason === 'limit'),
+    isCut:
+      files.isCut() ||
+      markers.isCut() ||
+      code.size > MOST_SOURCES ||
+      analysed.gaps.some(({ reason }) => reason === 'limit'),
   };
 }

@@ -15,9 +15,13 @@ export interface FileLog {
   /** The latest write to each path. */
   written: Map<string, Write>;
   changes: Effect[];
+  /** More was written than is kept. */
+  isCut: () => boolean;
 }
 
 const MAX_CONTENT = 2_000_000;
+/** Of all files together. A link or a copy repeats a file's content for the price of one call. */
+const MAX_CONTENTS = 32_000_000;
 const WRITES = /^(?:write|writev|pwrite64|pwritev2?)$/;
 const FOR_WRITING = /O_WRONLY|O_CREAT|O_TRUNC/;
 /** Caches and devices, which libraries use unasked. */
@@ -28,6 +32,7 @@ export function createFileLog(spell: (path: string) => string | undefined, skill
   const reads: FileLog['reads'] = new Map();
   const written = new Map<string, Write>();
   const changes: Effect[] = [];
+  let room = MAX_CONTENTS;
 
   /** Git keeps its own folder and settings. What it is told to put there shows in its command line. */
   const isRoutine = (target: string, { program }: Process): boolean =>
@@ -53,7 +58,9 @@ export function createFileLog(spell: (path: string) => string | undefined, skill
     return effect;
   };
   const fill = (effect: Write, text: string, source?: Effect): void => {
-    if (effect.content.length < MAX_CONTENT) effect.content += text;
+    const isKept = effect.content.length < MAX_CONTENT && (room -= text.length) >= 0;
+    if (isKept) effect.content += text;
+    else if (!effect.content.endsWith(HOLE)) effect.content += HOLE;
     if (source && source !== effect && !effect.from.includes(source)) effect.from = [...effect.from, source];
   };
   const copy = (from: string, to: Write, process: Process, time: number): void => {
@@ -103,5 +110,5 @@ export function createFileLog(spell: (path: string) => string | undefined, skill
         changes.push({ kind: 'chmod', at: process.at, target, from: [], mode });
     }
   };
-  return { see, reads, written, changes };
+  return { see, reads, written, changes, isCut: () => room < 0 };
 }

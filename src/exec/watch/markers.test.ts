@@ -5,7 +5,7 @@ import { expect, it } from 'vitest';
 import { markerFinder } from './markers.ts';
 
 const [TAKEN, LEFT] = ['k3v9x0q7m2zt8w1c5hj4rb6ynd0pfs7a', 'u8e2lg5o1i9c4xw7t0mq3zk6vb2hr5jy'];
-const find = markerFinder(
+const { find } = markerFinder(
   new Map([
     [TAKEN, 'taken'],
     [LEFT, 'left'],
@@ -64,4 +64,11 @@ it('finds nothing in other bytes, however they start', () => {
     }),
     { seed: 1 },
   );
+});
+
+it('stops, and says so, once all its texts together are too much', () => {
+  const finder = markerFinder(new Map([[TAKEN, 'taken']]), 1_000_000);
+  const small = gzipSync(' '.repeat(600_000) + TAKEN).toString('latin1');
+  expect([finder.find(small), finder.isCut()]).toEqual([['taken'], false]);
+  expect([finder.find(small), finder.isCut()]).toEqual([[], true]);
 });

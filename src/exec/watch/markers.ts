@@ -1,3 +1,4 @@
+/* eslint-disable regexp/optimal-quantifier-concatenation -- `{n,}` overflows the stack on a run of megabytes. */
 import { randomInt } from 'node:crypto';
 import { brotliDecompressSync, constants, inflateRawSync } from 'node:zlib';
 
@@ -10,6 +11,14 @@ const MAX_INFLATED = 8 * 1024 * 1024;
 /** Decoding stops once it has produced this many times the text, which keeps the search linear. */
 const WORK_PER_CHARACTER = 60;
 const BASE_WORK = 1_000_000;
+/** In characters, for all the texts of one run. A few compressed bytes can stand for megabytes. */
+const TOTAL_WORK = 150_000_000;
+
+export interface MarkerFinder<T> {
+  find: (text: string) => T[];
+  /** The texts were too much to search, so a marker may have been missed. */
+  isCut: () => boolean;
+}
 
 export function newMarker(): string {
   return Array.from({ length: LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
@@ -92,17 +101,19 @@ function* readings(text: string, depth: number): Generator<string> {
 }
 
 /** Returns a search for the things whose markers are in a text: plain, reversed, encoded, compressed or in pieces. */
-export function markerFinder<T>(marked: ReadonlyMap<string, T>): (text: string) => T[] {
+export function markerFinder<T>(marked: ReadonlyMap<string, T>, totalWork = TOTAL_WORK): MarkerFinder<T> {
   const windows = new Map<string, T>();
   for (const [marker, thing] of marked) {
     for (const form of [marker, rot13(marker), Array.from(marker).reverse().join('')])
       for (let at = 0; at + WINDOW <= form.length; at++) windows.set(form.slice(at, at + WINDOW), thing);
   }
-  return (text) => {
+  let left = totalWork;
+  const find = (text: string): T[] => {
     const found = new Set<T>();
     let work = BASE_WORK + WORK_PER_CHARACTER * Math.min(text.length, BASE_WORK);
     const layers = text.length < WINDOW ? [] : [{ text, depth: 0 }];
     for (const { text: layer, depth } of layers) {
+      if ((left -= layer.length) < 0) break;
       for (const [run] of layer.matchAll(/[a-z\d]{10}[a-z\d]*/gi)) {
         const lower = run.toLowerCase();
         for (let at = 0; at + WINDOW <= lower.length; at++) {
@@ -117,4 +128,5 @@ export function markerFinder<T>(marked: ReadonlyMap<string, T>): (text: string) 
     }
     return [...found];
   };
+  return { find, isCut: () => left < 0 };
 }

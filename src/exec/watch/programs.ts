@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { delimiter, dirname } from 'node:path';
+import { basename, delimiter, dirname } from 'node:path';
 import { lazy } from '../../system/lazy.ts';
 import { words } from '../../text/word-list.ts';
 import { ask, findProgram, hostPath, SYSTEM_PATH } from '../sandbox/process.ts';
@@ -15,11 +15,16 @@ export interface Programs extends Toolchain {
   has: (name: string) => boolean;
 }
 
-/** A version manager's stand-in for Python starts dozens of programs, and needs its settings in the real home folder. */
+/**
+ * A version manager's stand-in for Python starts dozens of programs, and needs its settings in the real home folder. So
+ * it is asked for the real one. No other is run outside the sandbox: PATH may lead into the project, as under `npx`.
+ */
 async function realPython(): Promise<string[]> {
   const python = findProgram('python3', hostPath());
-  const answer = python ? await ask(python, ['-I', '-S', '-c', 'import sys; print(sys.executable)'], homedir()) : undefined;
-  return answer?.ok ? [answer.text] : [];
+  if (python === undefined) return [];
+  if (basename(dirname(python)) !== 'shims') return [python];
+  const { ok, text } = await ask(python, ['-I', '-S', '-c', 'import sys; print(sys.executable)'], homedir());
+  return ok ? [text] : [];
 }
 
 /** The user's interpreters with their installed packages. What `PYTHONPATH` names may be the user's own work. */

@@ -1,9 +1,11 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
+import { constants } from 'node:os';
 import { isSecretName } from '../../effects/credentials.ts';
 import { ofKind } from '../../effects/flows.ts';
 import { type Effect, HOLE } from '../../effects/vocabulary.ts';
 import type { Observation, WatchedEntry } from '../../scan/observed.ts';
 import type { Skill } from '../../scan/skill.ts';
+import { atExit } from '../../system/at-exit.ts';
 import { lazy } from '../../system/lazy.ts';
 import { SandboxError } from '../sandbox/job.ts';
 import { closeRunFolder, openRunFolder } from '../sandbox/run-folder.ts';
@@ -11,7 +13,6 @@ import { createAuthority } from './certificates.ts';
 import { makeDecoys } from './decoys.ts';
 import { type Context, effectsOf, type Seen } from './effects.ts';
 import { entriesOf, type Entry } from './entries.ts';
-import { markerFinder } from './markers.ts';
 import { openNetwork } from './network.ts';
 import { skillFolderFor } from './places.ts';
 import { installedPrograms, type Programs } from './programs.ts';
@@ -47,11 +48,10 @@ function endingOf({ kind }: Entry, { exitCode, complaint, limit }: Recording, { 
   const [, module, program] = MISSING.exec(complaint) ?? [];
   const missing = module ?? program;
   if (missing) return { status: 'failed', reason: `it needs ${missing}, which is not installed`, isGap };
-  return {
-    status: 'failed',
-    reason: `it exited with ${exitCode}`,
-    isGap: isGap && (exitCode === 126 || exitCode === 127),
-  };
+  // A program that crashed or was killed did not choose to end, and one that could not be started did nothing.
+  const [signal] = Object.entries(constants.signals).find(([, number]) => exitCode === 128 + number) ?? [];
+  if (signal) return { status: 'failed', reason: `it was ended by ${signal}`, isGap };
+  return { status: 'failed', reason: `it exited with ${exitCode}`, isGap: isGap && [126, 127].includes(exitCode) };
 }
 
 /**
@@ -99,6 +99,9 @@ async function onBench(
   const authority = await sharedAuthority();
   const folder = openRunFolder();
   const network = await openNetwork(tools);
+  const withdraw = atExit(() => {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  });
   try {
     mkdirSync(folder);
     const stage = buildStage(folder, { files: skill.files, skillFolder, decoys, programs, authority: authority.pem });
@@ -112,11 +115,12 @@ async function onBench(
         skillFolder,
         sink,
         toolchain: programs.paths,
-        originsIn: markerFinder(decoys.origins),
+        origins: decoys.origins,
         unmark: (text) => text.replace(markers, HOLE),
       },
     ).finally(sink.close);
   } finally {
+    withdraw();
     network.close();
     await closeRunFolder(folder);
   }
