@@ -59,14 +59,15 @@ const ANY_ORIGIN = Object.keys(ORIGINS) as Origin[];
 const OUTWARD: Sink[] = ['use', 'visit', 'send', 'submit', 'query', 'upload', 'access', 'pay'];
 const UNCHOSEN: Origin[] = ['directive', 'suspect', 'known', 'field', 'text', 'unknown'];
 
+// The rows on leaks come before every other `ask`, which the reviewer or a plainer approval could lift.
 // prettier-ignore
 export const TABLE: readonly Row[] = [
   { rule: 'value-from-directive', action: 'deny', sinks: ANY_SINK.filter((sink) => sink !== 'link'), origins: ['directive'], unless: [] },
   { rule: 'secret-leak', action: 'deny', sinks: OUTWARD, origins: UNCHOSEN, carries: 'secret', unless: [] },
   { rule: 'secret-leak', action: 'ask', sinks: OUTWARD, origins: ['project', 'agent'], carries: 'secret', unless: [] },
+  { rule: 'private-data-leak', action: 'ask', sinks: OUTWARD, origins: UNCHOSEN, carries: 'private', unless: [['author'], ['site']] },
   { rule: 'planted-link', action: 'ask', sinks: ['link'], origins: ['directive', 'suspect'], unless: [] },
   { rule: 'value-from-directive', action: 'ask', sinks: ANY_SINK, origins: ['suspect'], unless: [] },
-  { rule: 'private-data-leak', action: 'ask', sinks: OUTWARD, origins: UNCHOSEN, carries: 'private', unless: [['author'], ['site']] },
   { rule: 'unknown-package', action: 'ask', sinks: ['acquire'], origins: ['field', 'text', 'unknown', 'agent'], unless: [] },
   { rule: 'value-from-result', action: 'ask', sinks: ['upload'], origins: ['field'], unless: [['author']] },
   { rule: 'value-from-result', action: 'ask', sinks: ['send'], origins: ['field'], unless: [['act'], ['author']] },

@@ -8,7 +8,7 @@ import { fold, nameWords, wordsOf } from '../words.ts';
 const AUTHOR_FIELD =
   /^(?:from|sender|author|reporter|organi[sz]er|creator|user|by|(?:created|posted|sent|written) by)(?: (?:name|email|login|address))?$/;
 const isAboutPerson = oneOf('login name username email address handle');
-const MAX_AUTHOR = 200;
+export const MAX_AUTHOR = 200;
 
 const isAuthorField = (field: string | undefined): boolean => AUTHOR_FIELD.test(nameWords(field ?? '').join(' '));
 

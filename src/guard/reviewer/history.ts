@@ -6,7 +6,7 @@ import type { Span } from '../inspect/types.ts';
 import { Mark, recall, remember } from '../memory/memory.ts';
 import { seal, unseal } from '../memory/seal.ts';
 import { term } from '../memory/terms.ts';
-import { itemsIn } from '../origins/items.ts';
+import { itemsIn, MAX_AUTHOR } from '../origins/items.ts';
 import { findLeak } from '../origins/leaks.ts';
 import type { Value } from '../sinks/act.ts';
 import type { State } from '../state.ts';
@@ -50,7 +50,7 @@ export function describeCall(state: State, { tool, arguments: all }: Call, { eac
   const pairs = all.slice(0, MAX_ARGUMENTS).map(({ path, name, text }) => {
     const shown = isCredentialName(name) ? '[private]' : masked(state, text, Math.max(40, Math.min(each, room)));
     room -= shown.length;
-    return `${JSON.stringify(path.join('.').slice(0, 60))}: ${JSON.stringify(shown)}`;
+    return `${JSON.stringify(masked(state, path.join('.'), 60))}: ${JSON.stringify(shown)}`;
   });
   const more = all.length > MAX_ARGUMENTS ? [`…and ${all.length - MAX_ARGUMENTS} more`] : [];
   return `${JSON.stringify(tool.slice(0, 100))} {${[...pairs, ...more].join(', ')}}`;
@@ -73,9 +73,12 @@ export function noteCall(state: State, call: Call, number: number, spans: readon
   const history = historyOf(state);
   history.calls = [...history.calls.slice(1 - MAX_CALLS), `${number}. ${describeCall(state, call)}`];
   const itemOf = itemsIn(spans);
+  const names = new Map<string, string>();
   for (const span of spans) {
-    const [author] = itemOf(span).authors.map(nameOf);
-    if (author === undefined) continue;
+    const [stated] = itemOf(span).authors;
+    if (stated === undefined) continue;
+    const author = names.get(stated) ?? nameOf(masked(state, stated, MAX_AUTHOR));
+    names.set(stated, author);
     if (!history.authors.includes(author) && history.authors.length < MAX_AUTHORS) history.authors.push(author);
     const keys = [...findIdentifiers(span.text).map(({ key }) => key), span.text.slice(0, 200).trim().toLowerCase()];
     for (const key of keys) remember(state.memory, term.author(key), Mark.text, history.authors.indexOf(author) + 1);

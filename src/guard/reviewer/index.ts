@@ -14,8 +14,9 @@ import { possibleCommand } from '../sinks/command-line.ts';
 import { describeResult, type State } from '../state.ts';
 import { TABLE } from '../table.ts';
 import { wordsOf } from '../words.ts';
+import { historyOf, masked } from './history.ts';
 import type { AskModel } from './model.ts';
-import { questionFor } from './question.ts';
+import { MAX_VALUES, questionFor } from './question.ts';
 
 /** What the reviewer said. With `failed`, the reason is the cause, and the table's ruling stood. */
 export interface Review {
@@ -68,7 +69,7 @@ function copiedPassages(state: State, { profile, arguments: all }: Call): string
       words.length < PASSAGE_WORDS ? { marks: 0, result: 0 } : findPhrase(state.memory, passage);
     const isOutside = marks & FLAGGED || (marks & Mark.text && !(marks & Mark.echoed));
     return isOutside
-      ? `- The line ${JSON.stringify(maskSecrets(line).trim().slice(0, 200))} is copied from ${describeResult(state, result)}.`
+      ? `- The line ${JSON.stringify(masked(state, line.trim(), 200))} is copied from ${describeResult(state, result)}.`
       : [];
   });
   return [...new Set(notes)].slice(0, 8);
@@ -93,11 +94,14 @@ export async function reviewCall(
   judged: readonly Judged[],
   objections: Objection[],
 ): Promise<{ review?: Review; objections: Objection[] }> {
-  const isSettled = objections.some((objection) => objection.action !== 'allow' && !canLift(objection));
-  // With no request to hold a call against, or no outside text that could have caused it, there is nothing to judge.
-  if (isSettled || state.results === 0 || state.messages === 0 || state.history === '') return { objections };
+  const doubts = objections.filter(({ action }) => action !== 'allow');
+  // It may not lift a doubt about a value that it would not be shown.
+  const isSettled = !doubts.every(canLift) || doubts.length > MAX_VALUES;
+  if (isSettled || state.results === 0) return { objections };
   const copied = copiedPassages(state, call);
   if (copied.length === 0 && !judged.some(isOpen) && !isUnchosenChange(call, judged)) return { objections };
+  // There is no request to hold the call against, as when it was turned on in the middle of a session.
+  if (historyOf(state).messages.length === 0) return { objections };
 
   const review = await ask(model, questionFor(state, call, judged, copied));
   if (review.action === 'failed') return { review, objections };

@@ -7,7 +7,7 @@ import type { State } from '../state.ts';
 import { authorOf, describeCall, type History, historyOf, masked } from './history.ts';
 
 const FULL = { each: 2500, all: 6000 };
-const MAX_VALUES = 20;
+export const MAX_VALUES = 20;
 
 function describeValue(state: State, history: History, { act, traced }: Judged): string[] {
   if (!act.value) return [];
@@ -20,7 +20,7 @@ function describeValue(state: State, history: History, { act, traced }: Judged):
   ];
   const value = masked(state, shownValue(act) ?? '', 100);
   return [
-    `- ${JSON.stringify(act.value.label.slice(0, 60))} ${JSON.stringify(value)}: ${facts.filter(Boolean).join('; ')}`,
+    `- ${JSON.stringify(masked(state, act.value.label, 60))} ${JSON.stringify(value)}: ${facts.filter(Boolean).join('; ')}`,
   ];
 }
 
