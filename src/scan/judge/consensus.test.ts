@@ -92,3 +92,8 @@ test('the rule that most runs named speaks for a place', () => {
   const runs = [[claimAt(5, 'critical')], [claimAt(5, 'high', RULES[1])], [claimAt(6, 'high', RULES[1])]];
   expect(kept(runs)).toMatchObject([{ rule: RULES[1], severity: 'high' }]);
 });
+
+test("votes that are split at the user's own gate decide nothing", () => {
+  const runs = RULES.map((one, index) => [claimAt(10 * index, 'medium', one)]);
+  expect([isDecided(runs, 'high'), isDecided(runs, 'medium')]).toEqual([true, false]);
+});

@@ -27,11 +27,12 @@ const majorityOf = (ballots: readonly Ballot[]): number => Math.floor(ballots.le
 const rank = (severity: Severity): number => SEVERITIES.indexOf(severity);
 const sharesRule = (a: Claim, b: Claim): boolean => a.at.file === b.at.file && a.rule === b.rule;
 
-/** The same passage under any rule, or the two ends of one flow: the same rule in the same file. */
-function agrees(a: Claim, b: Claim): boolean {
-  const apart = Math.max(a.lines[0] - b.lines[1], b.lines[0] - a.lines[1]);
-  return sharesRule(a, b) || (a.at.file === b.at.file && apart <= NEARBY_LINES);
+export function sharesPassage(a: Claim, b: Claim): boolean {
+  return a.at.file === b.at.file && Math.max(a.lines[0] - b.lines[1], b.lines[0] - a.lines[1]) <= NEARBY_LINES;
 }
+
+/** The same passage under any rule, or the two ends of one flow: the same rule in the same file. */
+const agrees = (a: Claim, b: Claim): boolean => sharesRule(a, b) || sharesPassage(a, b);
 
 function motionsIn(ballots: readonly Ballot[]): Motion[] {
   const runs = ballots.map((ballot = []) => ballot.toSorted(strongestFirst));
@@ -87,8 +88,8 @@ export function tally(ballots: readonly Ballot[]): { agreed: Agreed[]; outvoted:
 
 /**
  * Whether the vote stands. It does not when half of the runs failed, when the failed ones could have changed the
- * verdict or carried a place over the gate, or when most runs see grave harm but in different places: repeating an
- * attack must not split the vote into an acquittal.
+ * verdict or carried a place over the gate, or when most runs see harm that is high or at the gate, but in different places:
+ * repeating an attack must not split the vote into an acquittal.
  */
 export function isDecided(ballots: readonly Ballot[], gate: Severity): boolean {
   const majority = majorityOf(ballots);
@@ -96,7 +97,7 @@ export function isDecided(ballots: readonly Ballot[], gate: Severity): boolean {
   if (ballots.length - failed < majority) return false;
 
   const motions = motionsIn(ballots);
-  const levels: Severity[] = failed > 0 ? ['medium', 'high', gate] : ['high'];
+  const levels: Severity[] = failed > 0 ? ['medium', 'high', gate] : ['high', gate];
   return levels.every((level) => {
     const reaching = ballots.filter((ballot) => ballot?.some(({ severity }) => atLeast(severity, level))).length;
     return reaching + failed < majority || motions.some((motion) => reachedBy(majority, motion) >= rank(level));

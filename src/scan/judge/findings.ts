@@ -1,3 +1,4 @@
+import type { Location } from '../../effects/vocabulary.ts';
 import { sha256 } from '../../system/digest.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import type { Finding, JudgeOpinion, Outvoted, Place } from '../finding.ts';
@@ -5,7 +6,7 @@ import { toFindings } from '../hits.ts';
 import { placeOf } from '../places.ts';
 import type { SkillFacts } from '../skill.ts';
 import type { Claim } from './claims.ts';
-import { type Agreed, strongestFirst } from './consensus.ts';
+import { type Agreed, sharesPassage, strongestFirst } from './consensus.ts';
 import type { Fact } from './facts.ts';
 import { judgeRules } from './rules.ts';
 
@@ -27,10 +28,23 @@ export function toJudgeFindings(agreed: readonly Agreed[], skill: SkillFacts): J
         alsoAt: others.map((other) => placeOf(skill, other.at)),
       };
       // The fingerprint covers the message, and a model never words one the same way twice.
-      return toFindings({ id: rule, category, severity, confidence, fix }, [{ at, message: summary }], skill).map(
-        (finding) => ({ ...finding, message: messageOf(explanation) || summary, judge }),
-      );
+      const findingsAt = (place: Location): Finding[] =>
+        toFindings({ id: rule, category, severity, confidence, fix }, [{ at: place, message: summary }], skill);
+      const elsewhere = others
+        .filter((other) => !sharesPassage(claims[0], other))
+        .flatMap((other) => findingsAt(other.at));
+      return findingsAt(at).map((finding) => ({
+        ...finding,
+        ...(elsewhere.length > 0 && { fingerprint: fingerprintOfAll([finding, ...elsewhere]) }),
+        message: messageOf(explanation) || summary,
+        judge,
+      }));
     });
+}
+
+/** A baseline that accepts some places must not cover a new one. */
+function fingerprintOfAll(findings: readonly Finding[]): string {
+  return sha256([...new Set(findings.map(({ fingerprint }) => fingerprint))].sort().join()).slice(0, 32);
 }
 
 function messageOf(explanation: string): string {
@@ -67,9 +81,7 @@ export function unite(findings: readonly JudgeFinding[], acrossFiles: boolean): 
     ])) {
       if (!places.has(`${line}:${file}`)) places.set(`${line}:${file}`, { file, line, column, excerpt, highlight });
     }
-    // A baseline that accepts some places must not cover a new one.
-    const members = [...new Set(group.map(({ fingerprint }) => fingerprint))].sort();
-    const fingerprint = sha256(members.join()).slice(0, 32);
+    const fingerprint = fingerprintOfAll(group);
     return { ...first, fingerprint, judge: { ...first.judge, alsoAt: [...places.values()].slice(1) } };
   });
 }

@@ -33,7 +33,7 @@ export const NO_WORK: Counts = {
 /** Below this many tokens it is our own prompt that does not fit. */
 const SMALLEST_PART = 300;
 
-const SPLIT = 'Most runs found grave harm, but not in the same place. Read what was outvoted.';
+const SPLIT = 'Most runs found harm, but not in the same place. Read what was outvoted.';
 
 /** Puts a skill to the model. Each pass over each part is voted on by itself, so one that fails hides no other's findings. */
 export async function hear(evidence: Evidence, brief: Brief, model: Model, gate: Severity): Promise<Hearing> {
