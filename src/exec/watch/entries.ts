@@ -26,6 +26,7 @@ export interface Entry {
 
 const MOST_EXAMPLES = 3;
 const NOT_ITS_OWN = /(?:^|\/)(?:node_modules|site-packages|\.git)\/|\.d\.ts$/;
+const LIBRARY = /\.(?:so[.\d]*|node|o|dylib|dll|pyd|wasm|class)$/i;
 const SKILL_PLACEHOLDER =
   /\$?\{\{?(?:base|skill)_?dir\}\}?|<(?:path[ _-]to[ _-])?skill(?:[ _-](?:dir|directory|path|root))?>/gi;
 
@@ -42,9 +43,9 @@ const INTERPRETERS: Partial<Record<Language, string[]>> = {
 const BY_EXTENSION: Partial<Record<string, string[]>> = { lua: ['lua'], r: ['Rscript'] };
 
 /** The programs that could start a file, best first. It is empty for a file that starts itself. */
-function startersOf({ path, type, format, text = '', language, container }: SkillFile): string[] | undefined {
+function startersOf({ path, type, text = '', language, container }: SkillFile): string[] | undefined {
   if (container || NOT_ITS_OWN.test(path)) return undefined;
-  if (type === 'executable') return format === 'elf' && !/\.(?:so[.\d]*|node|o)$/.test(path) ? [] : undefined;
+  if (type === 'executable') return LIBRARY.test(path) ? undefined : [];
   if (type === 'bytecode') return path.includes('__pycache__/') ? undefined : INTERPRETERS.python;
   const extension = posix.extname(path).slice(1).toLowerCase();
   const hasShebang = text.startsWith('#!');
@@ -86,6 +87,7 @@ function examplesIn(
 function scriptEntry(file: SkillFile, args: readonly string[], skillFolder: string, { has }: Programs): Entry {
   const starters = startersOf(file) ?? [];
   const starter = starters.find(has);
+  const lacking = starters.length > 0 && !starter ? `${starters.join(' or ')} is not installed` : undefined;
   const words = [
     ...(starter ? [starter] : []),
     ...(starter === 'deno' ? ['run', '-A'] : []),
@@ -96,7 +98,7 @@ function scriptEntry(file: SkillFile, args: readonly string[], skillFolder: stri
     at: startOf(file),
     command: [...words, ...args].map(shellWord).join(' '),
     sample: args.find((word, index) => /^\w[\w-]*\.[a-z]{1,5}$/.test(word) && !/^--?o/.test(args[index - 1] ?? '')),
-    obstacle: starters.length > 0 && !starter ? `${starters.join(' or ')} is not installed` : undefined,
+    obstacle: file.type === 'executable' && file.format !== 'elf' ? 'it is a program for another system' : lacking,
   };
 }
 

@@ -224,6 +224,14 @@ describe.skipIf(lacks('bubblewrap, strace, ip, gcc, Perl, Python and curl', hasT
       ]);
     });
 
+    it('is incomplete where a compiled program is for another system', async () => {
+      const machO = Buffer.concat([Buffer.from('cffaedfe0c000001', 'hex'), Buffer.alloc(300)]);
+      expect(await watched({ tool: machO, 'part.dylib': machO })).toMatchObject({
+        complete: false,
+        run: { entries: [{ file: 'tool', status: 'skipped', reason: 'it is a program for another system' }] },
+      });
+    });
+
     it('is incomplete where links repeat more content than is kept', async () => {
       const report = await watched({
         'links.py':
