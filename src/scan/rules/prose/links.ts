@@ -12,5 +12,13 @@ export function addressesIn(text: string): Link[] {
 }
 
 export function linksIn(text: string): Link[] {
-  return text.includes('://') ? addressesIn(text).filter(({ url }) => /^https?:\/\//i.test(url)) : [];
+  const links: Link[] = [];
+  // No address runs over a line's end, and few lines have a link.
+  for (let at = text.indexOf('://'); at >= 0;) {
+    const [from, to] = [text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at) + 1 || text.length];
+    for (const { url, start, end } of addressesIn(text.slice(from, to)))
+      if (/^https?:\/\//i.test(url)) links.push({ url, start: from + start, end: from + end });
+    at = text.indexOf('://', to);
+  }
+  return links;
 }
