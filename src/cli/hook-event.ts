@@ -17,6 +17,8 @@ import { readInput } from './stdin.ts';
 
 /** Checking an event of this size takes far less than the deadline, whatever is in it. */
 const LIGHT_BYTES = 64_000;
+/** The same for only parsing it. */
+const LIGHT_JSON_BYTES = 1_000_000;
 /** The same for code, which is analysed: a command line, and the files that a call makes the guard open. */
 const LIGHT_CODE_BYTES = 32_000;
 const LINE_WEIGHT = 8;
@@ -26,6 +28,12 @@ function block(error: unknown): never {
   const cause = printable(maskSecrets(messageOf(error)));
   writeSync(2, `Taintline could not check this, so it is stopped.\n${cause}\n${RECOVERY}\n`);
   process.exit(2);
+}
+
+/** A host reports the agent's own edit with a copy of the whole file, which is not looked at. */
+function checkedSize(event: HookEvent, whole: number): number {
+  const isEdit = whole > LIGHT_BYTES && event.type === 'result' && event.call.kind === 'write' && !event.failed;
+  return isEdit ? JSON.stringify(event.call).length : whole;
 }
 
 const fieldsSchema = z.record(z.string(), z.unknown());
@@ -50,11 +58,12 @@ export async function answerEvent(name: string, options: { config?: string; dead
     const named = AGENTS.find((known) => known === name);
     if (!named) throw new UsageError(`"${name}" is not an agent. Name one of ${AGENTS.join(', ')}.`);
     const bytes = await readInput();
-    if (bytes.length > LIGHT_BYTES) deadline.beforeHeavyWork();
+    if (bytes.length > LIGHT_JSON_BYTES) deadline.beforeHeavyWork();
     const data = parseJson(fieldsSchema, decodeText(bytes), PLACE);
     const agent = senderOf(named, data);
     const event = parseEvent(agent, data);
     if (!event) return 'unknown event';
+    if (checkedSize(event, bytes.length) > LIGHT_BYTES) deadline.beforeHeavyWork();
     if (event.type === 'call') expectShortRun();
     watchInput((total) => {
       if (total > LIGHT_CODE_BYTES) deadline.beforeHeavyWork();

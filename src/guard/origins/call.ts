@@ -11,7 +11,7 @@ import type { Call } from '../call.ts';
 import { learnSkill } from '../grants/request.ts';
 import type { SourceKind, Span } from '../inspect/types.ts';
 import { Mark } from '../memory/memory.ts';
-import { readText } from '../project/disk.ts';
+import { readUnanalysed } from '../project/disk.ts';
 import { nameValue, urlValue, type Value } from '../sinks/act.ts';
 import { possibleCommand } from '../sinks/command-line.ts';
 import { editsIn } from '../sinks/edits.ts';
@@ -79,7 +79,7 @@ function writesOf(state: State, call: Call): Effect[] {
     const last = earlier.filter((effect) => effect.kind === 'write').find((effect) => effect.target === target);
     // However often the agent edits a file that it did not make, the file stays the user's.
     const append = !isWhole && (last?.append ?? true);
-    const text = append && !last && call.followLinks ? readText(target) : undefined;
+    const text = append && !last && call.followLinks ? readUnanalysed(target) : undefined;
     const original = text && undo && sha256(undo(text));
     return {
       kind: 'write',
@@ -157,7 +157,7 @@ export async function sourceOf(state: State, policy: Policy, call: Call, isSkill
 /** Remembers what a call did, and where each value of its result came from. */
 export function learnCall(state: State, call: Call, source: Source, spans: readonly Span[], number: number): void {
   const { kinds, stated } = call.profile;
-  carry(state, source.effects, call.followLinks ? readText : undefined);
+  carry(state, source.effects, call.followLinks ? readUnanalysed : undefined);
   learnNewRepository(state, source.effects, spans);
   if (kinds[0] === 'fetch' && !stated && source.address) learnVisit(state, source.address);
   if (source.kind === 'skill')

@@ -27,7 +27,7 @@ export function listFolder(path: string): Dirent[] {
 }
 
 /** The start of a regular file of text. A pipe or a device is never opened, as that alone can block or act. */
-function readStart(given: string, lengthFor: (size: number) => number | undefined): string | undefined {
+function readStart(given: string, lengthFor: (size: number) => number | undefined, weight = 1): string | undefined {
   const path = given.replace(/^~(?=\/|$)/, () => homedir());
   if (kindOf(path) !== 'file') return undefined;
   return ifAllowed(() => {
@@ -36,7 +36,7 @@ function readStart(given: string, lengthFor: (size: number) => number | undefine
       const stats = fstatSync(descriptor);
       const length = stats.isFile() ? lengthFor(stats.size) : undefined;
       if (length === undefined) return undefined;
-      countInput(length);
+      countInput(length * weight);
       const bytes = Buffer.alloc(length);
       const text = decodeText(bytes.subarray(0, readSync(descriptor, bytes, 0, length, 0)));
       // A shell runs a script with a zero byte further down, and takes one in the first line for a binary file.
@@ -47,8 +47,15 @@ function readStart(given: string, lengthFor: (size: number) => number | undefine
   });
 }
 
+const whole = (size: number): number | undefined => (size > MAX_FILE ? undefined : size);
+
 export function readText(path: string): string | undefined {
-  return readStart(path, (size) => (size > MAX_FILE ? undefined : size));
+  return readStart(path, whole);
+}
+
+/** As `readText`, for a text that is compared or hashed and not analysed, which is a small part of the work. */
+export function readUnanalysed(path: string): string | undefined {
+  return readStart(path, whole, 1 / 32);
 }
 
 /** Whether `readText` passes a file over only for its size. A compiled program is no text. */
