@@ -4,6 +4,7 @@ import { HOLE, type Location, type Value } from '../vocabulary.ts';
 import { notableWords } from '../widening.ts';
 import { builtin } from './builtins.ts';
 import { changed, type Context, locate, type ShellFunction, type Words } from './context.ts';
+import { isRepeatedCall } from './indirect.ts';
 import { redirected, redirectForGood } from './redirects.ts';
 import { assigned, exportVariable, setVariable } from './variables.ts';
 import { expandFields, expandText } from './words.ts';
@@ -68,7 +69,7 @@ export function runCommand(node: Command, context: Context, walk: Walk): Value {
   // A whole function is walked again only for a value of note.
   const isFunction = context.functions.has(node.name?.value ?? '');
   const choices = choicesOf(met).filter(
-    (taken) => !isFunction || [...taken.values()].flat().some(({ text }) => notableWords(text).length > 0),
+    (taken) => isFunction ? [...taken.values()].flat().some(({ text }) => notableWords(text).length > 0) : !isRepeatedCall(node, taken, context),
   );
   const others = choices.map((taken) => {
     machine.directory = directory;

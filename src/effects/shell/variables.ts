@@ -57,7 +57,7 @@ export function assigned(name: string, { variables, machine }: Context): readonl
 
 const notables = new WeakMap<Words, string[]>();
 
-function notableOf(words: Words): string[] {
+export function notableOf(words: Words): string[] {
   const found = notables.get(words) ?? words.flatMap(({ text }) => notableWords(text));
   notables.set(words, found);
   return found;
