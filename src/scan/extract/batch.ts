@@ -6,7 +6,7 @@ function asShell(line: string): string {
   return line
     .replace(/^\s*@?(?:rem\b|::)/i, (mark) => '#'.padEnd(mark.length))
     .replace(/^\s*@/, (mark) => ' '.repeat(mark.length))
-    .replace(/^(\s*)set (?:"(\w+)=([^"]*)"|(\w+)=([^"&|]*))\s*$/i, '$1$2$4="$3$5"')
+    .replace(/^(\s*)set (?:"(\w+)=([^"]*)"\s*|(\w+)=([^"&|]*))$/i, '$1$2$4="$3$5"')
     .replace(/\\(?!")/g, '/')
     .replace(/%([a-z_]\w*)%/gi, (_, name: string) => `\${${/^userprofile$/i.test(name) ? 'HOME' : name}}`)
     .replace(/\^$/, '\\');

@@ -24,7 +24,7 @@ const ROOM = 60_000;
 
 const CODE_OR_WORD = /`([^`]+)`(?=[.,;:)]?(?: |$))|\S+/g;
 /** The sentence's own mark, which would be copied with a host or a path if it stood in the code span. */
-const LAST_MARK = /(?<=\w)[.,;]$/;
+const LAST_MARK = /\b[.,;]$/;
 /** Cannot become a link, mention, emoji or markup. */
 const PLAIN_WORD = /^["'(“‘]{0,2}[\p{L}\p{N}][\p{L}\p{M}\p{N}'’/,，。-]*[.,;:!?"')”’]{0,3}$/u;
 
