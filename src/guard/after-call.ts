@@ -2,6 +2,7 @@ import { messageOf } from '../system/errors.ts';
 import { lazy } from '../system/lazy.ts';
 import { type Call, readCall, toolOf } from './call.ts';
 import type { Context } from './context.ts';
+import { namesDetectors } from './detectors/index.ts';
 import { report } from './events.ts';
 import type { Inspection } from './inspect/types.ts';
 import { noteUse } from './limits.ts';
@@ -30,9 +31,15 @@ function cleared({ spans }: Inspection, content: unknown): Inspection {
   };
 }
 
+function inspectEmpty(): Promise<Inspection> {
+  return Promise.resolve({ content: '', risk: 'none', findings: [], spans: [], complete: true });
+}
+
 async function take(context: Context, given: CompletedCall): Promise<InspectedResult> {
-  const { inspectWith } = await loadInspection();
   const { state, policy, detectors } = context;
+  // A host's edits come with no result, and the built-in detectors find nothing in that.
+  const isEmpty = given.result === '' && !detectors && !namesDetectors(policy);
+  const inspectWith = isEmpty ? inspectEmpty : (await loadInspection()).inspectWith;
   const call = readCall(state, policy, given);
   await learnProject(state, given.cwd, policy);
   const arrival = await sourceOf(state, policy, call, given.approvedSkill === true);

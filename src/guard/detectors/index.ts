@@ -32,9 +32,13 @@ async function make({ inspection, detector: { onnx, moderation, llm: chat }, llm
   return detectors;
 }
 
+export function namesDetectors({ inspection, detector }: Settings): boolean {
+  return inspection.rules.length > 0 || [detector.onnx, detector.moderation, detector.llm].some(Boolean);
+}
+
 /** The optional detectors that a policy names. */
 export async function detectorsNamedIn({ inspection, detector, llm }: Settings): Promise<Detector[]> {
-  if (inspection.rules.length === 0 && !detector.onnx && !detector.moderation && !detector.llm) return [];
+  if (!namesDetectors({ inspection, detector })) return [];
   const key = JSON.stringify([inspection, detector, llm]);
   const detectors = made.get(key) ?? make({ inspection, detector, llm });
   if (made.size > MOST_KEPT) made.clear();
