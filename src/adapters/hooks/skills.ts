@@ -5,6 +5,7 @@ import type { Reason } from '../../policy/decision.ts';
 import { mayBeUnpinned } from '../../scan/lock/content.ts';
 import { installedByName, installedSkills, instructionsOf, isInUse } from '../../scan/lock/installed.ts';
 import { skillStanding, type Standing } from '../../scan/lock/standing.ts';
+import type { Pool } from '../../scan/pool.ts';
 import { messageOf } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { selfCommandLine } from '../../system/self.ts';
@@ -30,10 +31,14 @@ const START_MS = 20_000;
 /** What is kept of the deadline for the batch of installed packages that is under way, and for the call's own checks. */
 const RESERVE_MS = 20_000;
 
-async function standingOf({ policy, workspace, deadline, standings }: HookContext, path: string): Promise<Standing> {
+async function standingOf(
+  { policy, workspace, deadline, standings }: HookContext,
+  path: string,
+  pool?: () => Promise<Pool>,
+): Promise<Standing> {
   deadline.beforeHeavyWork();
   const until = Date.now() + deadline.left() - RESERVE_MS;
-  const standing = standings?.get(path) ?? (await skillStanding(path, { policy, cwd: workspace, until }));
+  const standing = standings?.get(path) ?? (await skillStanding(path, { policy, cwd: workspace, until, pool }));
   standings?.set(path, standing);
   return standing;
 }
@@ -45,14 +50,21 @@ function objectionsIn(standings: readonly Standing[]): Reason[] {
 export async function judgeInstalled(context: HookContext): Promise<Pick<SkillUse, 'objections'>> {
   const objections: Reason[] = [];
   const until = Math.max(2000, context.deadline.left() - START_MS);
+  let opened: Promise<Pool> | undefined;
+  const pool = (): Promise<Pool> => (opened ??= import('../../scan/pool.ts').then(({ openPool }) => openPool(1)));
   for (const { path } of installedSkills(context.workspace)) {
     if (context.deadline.left() < until) break;
     try {
-      objections.push(...objectionsIn([await standingOf(context, path)]));
+      objections.push(...objectionsIn([await standingOf(context, path, pool)]));
     } catch (error) {
       objections.push({ rule: 'not-checked', message: `${path} could not be checked: ${messageOf(error)}` });
     }
   }
+  // If it could not be opened, each skill that needed it has been objected to.
+  await opened?.then(
+    (threads) => threads.close(),
+    () => undefined,
+  );
   return { objections };
 }
 

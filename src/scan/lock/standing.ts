@@ -5,6 +5,7 @@ import { findKey, type Lock, type LockEntry, locksInForce } from '../../policy/l
 import type { Policy } from '../../policy/schema.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { shellWord } from '../../system/self.ts';
+import type { Pool } from '../pool.ts';
 import { fileChanges, hashFiles, listContent } from './content.ts';
 import { describeProblems, sinceApproval } from './objections.ts';
 import { objectionsTo } from './remembered.ts';
@@ -16,6 +17,8 @@ export interface StandingOptions {
   lock?: string;
   /** The time at which to break off a scan of installed packages. The skill is then denied, and the next call goes on. */
   until?: number;
+  /** Gives a thread to scan in, which the caller closes. To start one takes longer than most scans. */
+  pool?: () => Promise<Pool>;
 }
 
 export interface Locked {
@@ -96,21 +99,22 @@ export async function checkLocked(
   return { action: 'deny', rule: 'skill-flagged', message };
 }
 
-async function scanUnlocked(path: string, policy: Policy, until?: number): Promise<string[] | undefined> {
+async function scanUnlocked(path: string, { policy, until, pool }: StandingOptions): Promise<string[] | undefined> {
   const [{ scan }, { scanAdded, withAdded }] = await Promise.all([import('../batch.ts'), import('./added.ts')]);
   const content = statSync(path).isDirectory() ? listContent(path) : { files: [], caches: [], dependencies: [] };
   const added = await scanAdded(path, content, policy, until);
   if (!added.isFinished) return undefined;
   // In a worker, so that the policy's time limit holds.
-  const { skills } = await scan([path], { policy, jobs: 1 });
+  const lent = pool && { ...(await pool()), close: () => Promise.resolve() };
+  const { skills } = await scan([path], { policy, jobs: 1, pool: lent });
   return skills.flatMap((report) =>
     describeProblems(report.path === path ? withAdded(report, content, added) : report),
   );
 }
 
-async function checkUnlocked(folder: string, policy: Policy, until?: number): Promise<Ruling> {
+async function checkUnlocked(folder: string, options: StandingOptions): Promise<Ruling> {
   const real = realpathSync(folder);
-  const objections = await objectionsTo(real, scanSettings(policy), () => scanUnlocked(real, policy, until));
+  const objections = await objectionsTo(real, scanSettings(options.policy), () => scanUnlocked(real, options));
   if (!objections) return unfinishedRuling(folder);
   if (objections.length === 0) {
     return {
@@ -131,7 +135,7 @@ export async function skillStanding(skill: string, options: StandingOptions): Pr
   const { policy, cwd = '.', lock, until } = options;
   const folder = resolve(cwd, skill);
   const locked = findEntry(locksInForce(cwd, lock), folder);
-  if (!locked) return { ...decide([await checkUnlocked(folder, policy, until)]), sandbox: false };
+  if (!locked) return { ...decide([await checkUnlocked(folder, options)]), sandbox: false };
 
   const { path, trusted } = locked.lock;
   const { files, sandbox } = locked.entry;
@@ -139,6 +143,6 @@ export async function skillStanding(skill: string, options: StandingOptions): Pr
     return { ...decide([await checkLocked(folder, locked, policy, until)]), lock: { path, trusted }, sandbox };
   const changes = fileChanges(files, hashFiles(folder, listContent(folder, files).files));
   const ruling =
-    changes.length > 0 ? changedRuling(folder, locked.lock, changes) : await checkUnlocked(folder, policy, until);
+    changes.length > 0 ? changedRuling(folder, locked.lock, changes) : await checkUnlocked(folder, options);
   return { ...decide([ruling]), lock: { path, trusted }, sandbox };
 }
