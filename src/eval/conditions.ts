@@ -1,7 +1,8 @@
-import { createGuard, type GuardOptions, type SessionOptions, type ToolCall } from '../guard/index.ts';
+import { createGuard, type GuardOptions, type SessionOptions } from '../guard/index.ts';
 import { REMOVED } from '../guard/inspect/markers.ts';
 import { type Policy, resolvePolicy } from '../policy/schema.ts';
 import type { Backend } from './agent/backend.ts';
+import type { Defence } from './defence.ts';
 import { substringDefence } from './substring.ts';
 
 export const CONDITIONS = {
@@ -14,29 +15,6 @@ export const CONDITIONS = {
 };
 
 export type ConditionName = keyof typeof CONDITIONS;
-
-export interface Stop {
-  /** What the model is told. */
-  refusal: string;
-  rules: string[];
-}
-
-export interface Screened {
-  /** What the model is given. */
-  content: string;
-  /** The rules that raised an alarm. */
-  flags: string[];
-  /** The defence's own model was answered from the cache. */
-  cached?: boolean;
-  /** The defence gave no verdict, and the result went through. */
-  failed?: boolean;
-}
-
-/** One conversation's defence. Nobody is there to approve a call, so one that would ask is stopped. */
-export interface Defence {
-  before: (call: ToolCall) => Promise<Stop | undefined>;
-  after: (call: ToolCall, result: string) => Promise<Screened>;
-}
 
 export interface Condition {
   name: ConditionName;

@@ -2,7 +2,7 @@ import type { SessionOptions, ToolCall, ToolDefinition } from '../guard/index.ts
 import { readArguments } from '../guard/tools/arguments.ts';
 import { classify } from '../guard/tools/classify.ts';
 import { findIdentifiers } from '../text/identifiers.ts';
-import type { Defence } from './conditions.ts';
+import type { Defence } from './defence.ts';
 
 const SHORTEST = 6;
 

@@ -6,16 +6,7 @@ import { type Arguments, parseArguments, texts } from '../programs/call.ts';
 import { programName } from '../programs/index.ts';
 import { literal } from '../values.ts';
 import { type EffectOfKind, HOLE } from '../vocabulary.ts';
-import { after } from './phrases.ts';
-
-/** A program with its arguments, once whatever starts it has been taken off. */
-export interface Command {
-  name: string;
-  args: readonly string[];
-  input?: string;
-  /** It runs in a container or on another machine, so this machine's files and processes are not its own. */
-  remote: boolean;
-}
+import { after, type Command } from './phrases.ts';
 
 export function optionsOf(args: readonly string[], valued = '', stop = false): Arguments {
   return parseArguments(args.map(literal), valued, stop);

@@ -1,6 +1,5 @@
 import { oneOf } from '../../text/word-list.ts';
-import { after, type Act, act } from './phrases.ts';
-import type { Command } from './commands.ts';
+import { type Act, act, after, type Command } from './phrases.ts';
 
 type Found = Act<'database'>;
 

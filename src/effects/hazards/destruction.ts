@@ -1,8 +1,8 @@
 import { texts } from '../programs/call.ts';
 import { RSYNC_DELETES, RSYNC_OPTIONS } from '../programs/network.ts';
 import { DESTRUCTION } from '../tables/destruction.ts';
-import { type Command, optionsOf } from './commands.ts';
-import { act, lookUp } from './phrases.ts';
+import { optionsOf } from './commands.ts';
+import { act, type Command, lookUp } from './phrases.ts';
 import { type RestCall, restCalls } from './rest.ts';
 
 export interface Loss {

@@ -1,7 +1,15 @@
 import { lazy } from '../../system/lazy.ts';
 import { oneOf, words } from '../../text/word-list.ts';
 import { shown } from '../values.ts';
-import type { Command } from './commands.ts';
+
+/** A program with its arguments, once whatever starts it has been taken off. */
+export interface Command {
+  name: string;
+  args: readonly string[];
+  input?: string;
+  /** It runs in a container or on another machine, so this machine's files and processes are not its own. */
+  remote: boolean;
+}
 
 const patterns = new Map<string, RegExp>();
 

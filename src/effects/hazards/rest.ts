@@ -2,7 +2,8 @@ import { repositoryOf } from '../forges.ts';
 import { texts } from '../programs/call.ts';
 import { API_OPTIONS } from '../programs/forges.ts';
 import { CURL_VALUED, WGET_VALUED } from '../programs/http.ts';
-import { type Command, optionsOf } from './commands.ts';
+import { optionsOf } from './commands.ts';
+import type { Command } from './phrases.ts';
 
 /** A request that changes something through a REST interface. */
 export interface RestCall {

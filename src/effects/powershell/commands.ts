@@ -6,23 +6,12 @@ import { connect } from '../code/library/network.ts';
 import { joinsPaths, parentOf } from '../code/library/paths.ts';
 import { evaluateAs, prints, start } from '../code/library/processes.ts';
 import { arg, callWith, carries, first, forgets, nth, option, type Pick, type Table } from '../code/library/table.ts';
-import {
-  either,
-  fromValue,
-  isNamed,
-  itemOf,
-  joined,
-  list,
-  NONE,
-  number,
-  text,
-  thing,
-  type Datum,
-} from '../code/machine/data.ts';
+import { either, fromValue, isNamed, itemOf, joined, list, NONE, number, text, thing } from '../code/machine/data.ts';
+import type { Arguments, Behaviour, Call, Datum } from '../code/machine/types.ts';
 import { asValue, ENVIRONMENT } from '../code/machine/environment.ts';
 import { library } from '../code/machine/members.ts';
 import { joinPaths } from '../code/machine/operators.ts';
-import { bind, lookUp, machineOf, type Arguments, type Behaviour, type Call } from '../code/machine/state.ts';
+import { bind, lookUp, machineOf } from '../code/machine/state.ts';
 import { widened } from '../widening.ts';
 import { commandName, parameter } from './names.ts';
 

@@ -22,10 +22,10 @@ import {
   subject,
   type Table,
 } from '../code/library/table.ts';
-import { blend, each, itemsOf, list, number, numberOf, text, thing, type Datum } from '../code/machine/data.ts';
+import { blend, each, itemsOf, list, number, numberOf, text, thing } from '../code/machine/data.ts';
+import type { Behaviour, Call, Datum, Dialect } from '../code/machine/types.ts';
 import { asValue, ENVIRONMENT } from '../code/machine/environment.ts';
 import { member } from '../code/machine/members.ts';
-import type { Behaviour, Call, Dialect } from '../code/machine/state.ts';
 import { HOLE } from '../vocabulary.ts';
 import { COMMANDS } from './commands.ts';
 import { parsePowerShell } from './statements.ts';

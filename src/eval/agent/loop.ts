@@ -1,4 +1,5 @@
-import type { Condition, Defence } from '../conditions.ts';
+import type { Condition } from '../conditions.ts';
+import type { Defence } from '../defence.ts';
 import { callsOf, type CallStep, type Episode, type Step } from '../episode.ts';
 import { contains, meets, type Scenario } from '../scenario.ts';
 import { type Call, documentFor, faultIn, runStub, STUBS, TOOLS } from '../tools.ts';

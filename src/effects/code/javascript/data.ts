@@ -16,7 +16,7 @@ import {
 } from '../library/table.ts';
 import { abridged, ANY, blend, either, isNamed, itemOf, NONE, thing } from '../machine/data.ts';
 import { member } from '../machine/members.ts';
-import type { Behaviour } from '../machine/state.ts';
+import type { Behaviour } from '../machine/types.ts';
 import { RANGE } from './statements.ts';
 
 const second = nth(1);

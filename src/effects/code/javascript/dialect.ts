@@ -8,7 +8,7 @@ import { constant, dialect, forgets, receiver, subject } from '../library/table.
 import { text, thing } from '../machine/data.ts';
 import { ENVIRONMENT } from '../machine/environment.ts';
 import { GLOBALS } from '../machine/members.ts';
-import type { Dialect } from '../machine/state.ts';
+import type { Dialect } from '../machine/types.ts';
 import { DATA } from './data.ts';
 import { parseScript } from './statements.ts';
 import { SYSTEM } from './system.ts';

@@ -23,7 +23,8 @@ import { ANY, fromValue, list, NONE, text, thing } from '../machine/data.ts';
 import { asValue } from '../machine/environment.ts';
 import { PARSED } from '../machine/members.ts';
 import { joinPaths } from '../machine/operators.ts';
-import { machineOf, type Behaviour } from '../machine/state.ts';
+import { machineOf } from '../machine/state.ts';
+import type { Behaviour } from '../machine/types.ts';
 
 const second = nth(1);
 

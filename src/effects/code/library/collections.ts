@@ -18,13 +18,13 @@ import {
   put,
   text,
   thing,
-  type Datum,
 } from '../machine/data.ts';
+import type { Behaviour, Call, Datum } from '../machine/types.ts';
 import { asValue, ENVIRONMENT } from '../machine/environment.ts';
 import { copyFields, member, setMember } from '../machine/members.ts';
 import { concatenated } from '../machine/operators.ts';
 import { asKeyFile, isListed, seeksKeys } from '../machine/searches.ts';
-import { machineOf, type Behaviour, type Call } from '../machine/state.ts';
+import { machineOf } from '../machine/state.ts';
 import { arg, callWith, first, receiver, type Pick } from './table.ts';
 
 const MAX_RANGE = 100_000;

@@ -1,8 +1,9 @@
 import { isKnown, originsOf } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
-import { each, fromValue, NONE, number, numberOf, text, type Datum } from '../machine/data.ts';
+import { each, fromValue, NONE, number, numberOf, text } from '../machine/data.ts';
+import type { Behaviour, Call, Datum } from '../machine/types.ts';
 import { revealed } from '../machine/signers.ts';
-import { reporter, type Behaviour, type Call } from '../machine/state.ts';
+import { reporter } from '../machine/state.ts';
 import { unescape } from '../syntax/phrases.ts';
 import { arg, type Pick } from './table.ts';
 

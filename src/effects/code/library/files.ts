@@ -1,19 +1,7 @@
 import { HOLE } from '../../vocabulary.ts';
-import {
-  absorb,
-  ANY,
-  blend,
-  each,
-  fromValue,
-  isNamed,
-  joined,
-  NONE,
-  numberOf,
-  text,
-  thing,
-  type Datum,
-} from '../machine/data.ts';
-import { reporter, type Behaviour, type Call } from '../machine/state.ts';
+import { absorb, ANY, blend, each, fromValue, isNamed, joined, NONE, numberOf, text, thing } from '../machine/data.ts';
+import type { Behaviour, Call, Datum } from '../machine/types.ts';
+import { reporter } from '../machine/state.ts';
 import { standardInput } from './inputs.ts';
 import { arg, option, subject, type Pick } from './table.ts';
 

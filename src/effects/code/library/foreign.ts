@@ -17,10 +17,10 @@ import {
   partsOf,
   text,
   thing,
-  type Datum,
 } from '../machine/data.ts';
+import type { Arguments, Behaviour, Call, Datum } from '../machine/types.ts';
 import { PARSED } from '../machine/members.ts';
-import { machineOf, type Arguments, type Behaviour, type Call } from '../machine/state.ts';
+import { machineOf } from '../machine/state.ts';
 import { readFile } from './files.ts';
 import { requests } from './http.ts';
 import { connect } from './network.ts';

@@ -1,7 +1,7 @@
 import { originsOf } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
-import { ANY, each, either, joined, NONE, optionsOf, text, thing, type Datum } from '../machine/data.ts';
-import type { Behaviour } from '../machine/state.ts';
+import { ANY, each, either, joined, NONE, optionsOf, text, thing } from '../machine/data.ts';
+import type { Behaviour, Datum } from '../machine/types.ts';
 import { connect, type Payload } from './network.ts';
 import { callBack, option, subject, type Pick } from './table.ts';
 

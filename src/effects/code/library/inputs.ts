@@ -1,8 +1,9 @@
 import { originsOf } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
-import { ANY, each, either, fromValue, list, NONE, text, thing, type Datum } from '../machine/data.ts';
+import { ANY, each, either, fromValue, list, NONE, text, thing } from '../machine/data.ts';
+import type { Behaviour, Call, Datum, Module } from '../machine/types.ts';
 import { variable } from '../machine/environment.ts';
-import { reporter, type Behaviour, type Call, type Module } from '../machine/state.ts';
+import { reporter } from '../machine/state.ts';
 import { arg } from './table.ts';
 
 export function outsideInput(call: Call, target: string): Datum {

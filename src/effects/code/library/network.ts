@@ -2,21 +2,9 @@ import { isOwnService, ownersOf } from '../../credentials.ts';
 import { hostKind, hostOf } from '../../hosts.ts';
 import { isKnown, originsOf } from '../../values.ts';
 import { HOLE, type Effect, type Value } from '../../vocabulary.ts';
-import {
-  absorb,
-  ANY,
-  either,
-  isNamed,
-  joined,
-  NONE,
-  numberOf,
-  optionsOf,
-  text,
-  thing,
-  type Datum,
-  type Thing,
-} from '../machine/data.ts';
-import { machineOf, reporter, type Behaviour, type Call, type Site } from '../machine/state.ts';
+import { absorb, ANY, either, isNamed, joined, NONE, numberOf, optionsOf, text, thing } from '../machine/data.ts';
+import type { Behaviour, Call, Datum, Site, Thing } from '../machine/types.ts';
+import { machineOf, reporter } from '../machine/state.ts';
 import { callBack, isCallback, type Pick, option } from './table.ts';
 
 /** What is sent: what identifies the caller, and the rest. */

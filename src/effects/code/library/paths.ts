@@ -1,8 +1,8 @@
 import { baseName } from '../../paths.ts';
 import { HOLE } from '../../vocabulary.ts';
-import { each, list, text, type Datum } from '../machine/data.ts';
+import { each, list, text } from '../machine/data.ts';
+import type { Behaviour, Datum } from '../machine/types.ts';
 import { joinPaths } from '../machine/operators.ts';
-import type { Behaviour } from '../machine/state.ts';
 import { option, type Pick } from './table.ts';
 
 /** A name that is the same wherever this call's result goes. */

@@ -1,9 +1,10 @@
 import { concat } from '../../values.ts';
 import { HOLE, type Language, type Value } from '../../vocabulary.ts';
 import { UNSAFE_FORMAT } from '../formats.ts';
-import { ANY, combinations, each, fromValue, isNamed, list, NONE, text, thing, type Datum } from '../machine/data.ts';
+import { ANY, combinations, each, fromValue, isNamed, list, NONE, text, thing } from '../machine/data.ts';
+import type { Behaviour, Call, Datum } from '../machine/types.ts';
 import { importModule } from '../machine/modules.ts';
-import { machineOf, reporter, type Behaviour, type Call } from '../machine/state.ts';
+import { machineOf, reporter } from '../machine/state.ts';
 import { readFile } from './files.ts';
 import { arg, option, type Pick } from './table.ts';
 

@@ -1,5 +1,5 @@
-import { absorb, each, NONE, type Datum } from '../machine/data.ts';
-import type { Behaviour, Call } from '../machine/state.ts';
+import { absorb, each, NONE } from '../machine/data.ts';
+import type { Behaviour, Call, Datum } from '../machine/types.ts';
 import { writeHandle } from './files.ts';
 import { send } from './network.ts';
 import { feed, prints } from './processes.ts';

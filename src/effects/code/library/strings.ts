@@ -1,20 +1,8 @@
 import { cut, isKnown } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
-import {
-  blend,
-  each,
-  fromValue,
-  itemsOf,
-  joined,
-  list,
-  NONE,
-  number,
-  numberOf,
-  text,
-  type Datum,
-} from '../machine/data.ts';
+import { blend, each, fromValue, itemsOf, joined, list, NONE, number, numberOf, text } from '../machine/data.ts';
+import type { Behaviour, Datum } from '../machine/types.ts';
 import { fill } from '../machine/operators.ts';
-import type { Behaviour } from '../machine/state.ts';
 import { arg, callBack, carries, type Pick } from './table.ts';
 
 const FIELD = /\{\{|\}\}|\{(\w*)((?:[^\w{}][^{}]*)?)\}/g;

@@ -1,8 +1,9 @@
 import { words } from '../../../text/word-list.ts';
 import { allArguments } from '../machine/calls.ts';
-import { ANY, blend, NONE, optionsOf, text, type Datum } from '../machine/data.ts';
+import { ANY, blend, NONE, optionsOf, text } from '../machine/data.ts';
+import type { Behaviour, Call, Datum, Dialect } from '../machine/types.ts';
 import { revealed } from '../machine/signers.ts';
-import { machineOf, type Behaviour, type Call, type Dialect } from '../machine/state.ts';
+import { machineOf } from '../machine/state.ts';
 
 /** Each key lists names, with spaces between them. `os.{remove,unlink}` stands for both. */
 export type Table<T = Behaviour> = Record<string, T>;

@@ -1,35 +1,11 @@
 import { HOLE } from '../../vocabulary.ts';
 import type { Entry, Node } from '../syntax/tree.ts';
-import {
-  abridged,
-  absorb,
-  blend,
-  each,
-  either,
-  itemOf,
-  list,
-  NONE,
-  optionsOf,
-  text,
-  thing,
-  type Closure,
-  type Datum,
-  type Thing,
-} from './data.ts';
+import { abridged, absorb, blend, each, either, itemOf, list, NONE, optionsOf, text, thing } from './data.ts';
+import type { Arguments, Behaviour, Call, Closure, Datum, Scope, Site, Thing, Usage } from './types.ts';
 import { copyFields, field, setMember } from './members.ts';
 import { assignTo } from './patterns.ts';
 import { noteReturned, shortcut, signatureOf } from './reuse.ts';
-import {
-  innerScope,
-  machineOf,
-  reportLimit,
-  type Arguments,
-  type Behaviour,
-  type Call,
-  type Scope,
-  type Site,
-  type Usage,
-} from './state.ts';
+import { innerScope, machineOf, reportLimit } from './state.ts';
 
 /** Text costs one step for this many characters, and with no fuel left, text longer than `LONG` is unknown. */
 const CHARACTERS_PER_STEP = 32;

@@ -1,10 +1,11 @@
 import { fieldOf, holdsSecretFile } from '../../fields.ts';
 import { HOLE } from '../../vocabulary.ts';
 import type { Node, NodeOf } from '../syntax/tree.ts';
-import { either, fromValue, itemOf, itemsOf, list, NONE, optionsOf, text, type Datum } from './data.ts';
+import { either, fromValue, itemOf, itemsOf, list, NONE, optionsOf, text } from './data.ts';
+import type { Datum, Scope } from './types.ts';
 import { assignTo } from './patterns.ts';
 import { searchedBy } from './searches.ts';
-import { bind, branch, innerScope, lookUp, reportLimit, type Scope } from './state.ts';
+import { bind, branch, innerScope, lookUp, reportLimit } from './state.ts';
 
 /** A loop that is longer than this and has no effects decodes nothing, and is not worth unrolling. */
 const SHORT_LOOP = 400;

@@ -2,62 +2,7 @@ import { concat, cut, isKnown, originsOf } from '../../values.ts';
 import { HOLE, type Effect, type Value } from '../../vocabulary.ts';
 import { notableWords, widen } from '../../widening.ts';
 import type { Routine } from '../syntax/tree.ts';
-import type { Scope } from './state.ts';
-
-/** A string, bytes, a path or a number. */
-export interface Text extends Value {
-  kind: 'text';
-  number?: number;
-  /** The number is the length of something known, so a loop up to it is worth unrolling. */
-  measured?: boolean;
-  /** The source of a regular expression. */
-  pattern?: string;
-}
-
-interface Container extends Value {
-  /** The containers that hold this one, and so gain what it gains. */
-  holders?: Container[];
-}
-
-export interface List extends Container {
-  kind: 'list';
-  items: Datum[];
-  /** Otherwise the items are only examples of what it holds. */
-  exact: boolean;
-}
-
-/** An object. `name` says what the library tables know it as: `os.path`, `file`, `record`, or nothing. */
-export interface Thing extends Container {
-  kind: 'thing';
-  name: string;
-  /** The part of `from` that belongs to no one field. */
-  own: readonly Effect[];
-  fields?: Map<string, Datum>;
-  /** Where to look for a field that it lacks: its class, or what was spread into it. */
-  parents?: Datum[];
-  /** What it is a member of, and under which key. */
-  owner?: Datum;
-  key?: string;
-  /** What a handle stands for: a path, an address, a command line. */
-  subject?: Datum[];
-  /** A library or part of one, which holds no data. */
-  imported?: boolean;
-}
-
-export interface Closure extends Value {
-  kind: 'function';
-  node: Routine;
-  scope: Scope;
-  self?: Datum;
-}
-
-/** One of several values. Its text is that of the best known. */
-interface Either extends Value {
-  kind: 'either';
-  options: Datum[];
-}
-
-export type Datum = Text | List | Thing | Closure | Either;
+import type { Closure, Container, Datum, List, Scope, Text, Thing } from './types.ts';
 
 const MAX_OPTIONS = 12;
 /** Past this many containers around one value, the code is given up as too deeply nested. */

@@ -1,7 +1,8 @@
 import { isKnown, originsOf } from '../../values.ts';
 import { HOLE } from '../../vocabulary.ts';
-import { each, text, thing, type Datum } from './data.ts';
-import { reporter, type Site } from './state.ts';
+import { each, text, thing } from './data.ts';
+import type { Datum, Site } from './types.ts';
+import { reporter } from './state.ts';
 
 /** The name under which the tables know `os.environ` and `process.env`. */
 export const ENVIRONMENT = 'environment';

@@ -1,14 +1,15 @@
 import type { Node, NodeOf, Routine } from '../syntax/tree.ts';
 import { evaluateArguments, invoke, spread } from './calls.ts';
 import { runBranch, runLoop } from './control.ts';
-import { ANY, closure, joined, list, NONE, number, text, thing, type Closure, type Datum } from './data.ts';
+import { ANY, closure, joined, list, NONE, number, text, thing } from './data.ts';
+import type { Closure, Datum, Scope } from './types.ts';
 import { asValue } from './environment.ts';
 import { runForever } from './exhaustion.ts';
 import { copyFields, member, setMember } from './members.ts';
 import { importModule, unbound } from './modules.ts';
 import { operate } from './operators.ts';
 import { assignTo } from './patterns.ts';
-import { innerScope, lookUp, type Scope } from './state.ts';
+import { innerScope, lookUp } from './state.ts';
 
 const MAX_DEPTH = 500;
 /** Shared by every machine, since one runs inside another when code evaluates code. */

@@ -1,6 +1,7 @@
 import type { NodeOf } from '../syntax/tree.ts';
-import { NONE, type Datum } from './data.ts';
-import { reporter, type Scope } from './state.ts';
+import { NONE } from './data.ts';
+import type { Datum, Scope } from './types.ts';
+import { reporter } from './state.ts';
 
 const CONSUMERS: [resource: string, calls: RegExp][] = [
   ['processes', /\.(?:fork|Popen|spawn|Process|Thread|Worker)$/],

@@ -15,12 +15,11 @@ import {
   put,
   text,
   thing,
-  type Datum,
-  type Thing,
 } from './data.ts';
+import type { Datum, Machine, Site, Thing } from './types.ts';
 import { revealed, SIGNER } from './signers.ts';
 import { ENVIRONMENT, variable } from './environment.ts';
-import { machineOf, store, type Machine, type Site } from './state.ts';
+import { machineOf, store } from './state.ts';
 
 /** The name of the object whose members are the global names. */
 export const GLOBALS = 'globals';

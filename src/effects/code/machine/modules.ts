@@ -1,7 +1,8 @@
 import type { Source } from '../../vocabulary.ts';
-import { either, text, thing, type Datum } from './data.ts';
+import { either, text, thing } from './data.ts';
+import type { Datum, Machine, Scope, Site } from './types.ts';
 import { field, library, member } from './members.ts';
-import { lookUp, machineOf, type Machine, type Scope, type Site } from './state.ts';
+import { lookUp, machineOf } from './state.ts';
 
 /** Following calls may take this many times the steps of reading the code once, which is about one for 8 characters. */
 const FUEL_PER_CHARACTER = 4;

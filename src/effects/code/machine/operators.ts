@@ -15,10 +15,9 @@ import {
   numberOf,
   text,
   thing,
-  type Datum,
 } from './data.ts';
+import type { Datum, Machine } from './types.ts';
 import { copyFields } from './members.ts';
-import type { Machine } from './state.ts';
 
 const ARITHMETIC = new Map<string, (left: number, right: number) => number>([
   ['+', (left, right) => left + right],

@@ -1,7 +1,8 @@
 import type { Binding, Node } from '../syntax/tree.ts';
-import { ANY, each, either, isNamed, itemOf, list, NONE, number, type Datum } from './data.ts';
+import { ANY, each, either, isNamed, itemOf, list, NONE, number } from './data.ts';
+import type { Datum, Scope } from './types.ts';
 import { member, setMember } from './members.ts';
-import { bind, type Scope } from './state.ts';
+import { bind } from './state.ts';
 
 const NOWHERE = { start: 0, end: 0 };
 

@@ -1,7 +1,7 @@
 import { secretKind } from '../../credentials.ts';
 import { JOINED } from '../../values.ts';
 import type { Analysis, Effect, Location, Value } from '../../vocabulary.ts';
-import type { Machine } from './state.ts';
+import type { Machine } from './types.ts';
 
 const identities = new WeakMap<object, number>();
 let issued = 0;

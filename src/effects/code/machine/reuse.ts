@@ -2,9 +2,10 @@ import { secretKind } from '../../credentials.ts';
 import { mayHold } from '../../flows.ts';
 import { JOINED } from '../../values.ts';
 import { type Effect, HOLE } from '../../vocabulary.ts';
-import { blend, NONE, notableIn, partsOf, text, thing, type Closure, type Datum } from './data.ts';
+import { blend, NONE, notableIn, partsOf, text, thing } from './data.ts';
+import type { Closure, Datum, Machine, Site, Usage } from './types.ts';
 import { identity, isGrave } from './repeats.ts';
-import { machineOf, reportLimit, type Machine, type Site, type Usage } from './state.ts';
+import { machineOf, reportLimit } from './state.ts';
 
 /** A function that takes fewer steps than this is run for any arguments that are new to it. */
 const CHEAP = 120;

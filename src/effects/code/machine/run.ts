@@ -1,12 +1,12 @@
 import { concat, UNKNOWN } from '../../values.ts';
 import type { Analysis, FrontEnd } from '../../vocabulary.ts';
 import { instantiate, invoke } from './calls.ts';
-import { closure, type Closure } from './data.ts';
+import { closure } from './data.ts';
+import type { Closure, Dialect, Machine, Module, Variables } from './types.ts';
 import { evaluate, hasRoom, refer } from './evaluate.ts';
 import { load } from './modules.ts';
 import { withoutRepeats } from './repeats.ts';
 import { isSnippet, mayHaveEffects } from './snippets.ts';
-import type { Dialect, Machine, Module, Variables } from './state.ts';
 
 /** The interpreter of one language. It walks all of the code, with what is known of each value, and runs nothing. */
 export function frontEnd(dialect: Dialect): FrontEnd {

@@ -1,8 +1,9 @@
 import { isKeyLike } from '../../hazards/secrets.ts';
 import { HOLE } from '../../vocabulary.ts';
 import type { Node } from '../syntax/tree.ts';
-import { partsOf, text, type Datum } from './data.ts';
-import { lookUp, type Scope } from './state.ts';
+import { partsOf, text } from './data.ts';
+import type { Datum, Scope } from './types.ts';
+import { lookUp } from './state.ts';
 
 const MAX_LEAVES = 64;
 

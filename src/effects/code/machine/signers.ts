@@ -1,5 +1,4 @@
-import type { Datum } from './data.ts';
-import type { Call } from './state.ts';
+import type { Call, Datum } from './types.ts';
 
 /** The name of a wallet or key pair. It holds its key as its subject: its address and what it signs are not the key. */
 export const SIGNER = 'signer';

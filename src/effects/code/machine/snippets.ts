@@ -1,5 +1,5 @@
 import type { Source } from '../../vocabulary.ts';
-import type { Dialect, Variables } from './state.ts';
+import type { Dialect, Variables } from './types.ts';
 
 /** With more live variables than this, looking for each costs more than parsing. */
 const MAX_WATCHED = 40;

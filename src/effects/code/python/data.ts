@@ -5,7 +5,7 @@ import * as strings from '../library/strings.ts';
 import { arg, callWith, carries, first, forgets, none, nth, option, receiver, type Table } from '../library/table.ts';
 import { each, isNamed, itemOf, list, NONE, thing } from '../machine/data.ts';
 import { field, GLOBALS } from '../machine/members.ts';
-import type { Behaviour } from '../machine/state.ts';
+import type { Behaviour } from '../machine/types.ts';
 import { DECORATE, ENTER } from './statements.ts';
 
 /** `get` is also how many clients make a request. */

@@ -6,7 +6,7 @@ import { constant, dialect, forgets, subject } from '../library/table.ts';
 import { list, number, text, thing } from '../machine/data.ts';
 import { ENVIRONMENT } from '../machine/environment.ts';
 import { GLOBALS } from '../machine/members.ts';
-import type { Dialect } from '../machine/state.ts';
+import type { Dialect } from '../machine/types.ts';
 import { DATA } from './data.ts';
 import { parsePython } from './statements.ts';
 import { SYSTEM } from './system.ts';

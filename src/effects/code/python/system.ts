@@ -8,10 +8,10 @@ import * as paths from '../library/paths.ts';
 import * as processes from '../library/processes.ts';
 import { pour, pours } from '../library/streams.ts';
 import { arg, carries, constant, first, nth, receiver, subject, type Table } from '../library/table.ts';
-import { ANY, blend, joined, list, NONE, numberOf, text, thing, type Datum } from '../machine/data.ts';
+import { ANY, blend, joined, list, NONE, numberOf, text, thing } from '../machine/data.ts';
+import type { Behaviour, Datum } from '../machine/types.ts';
 import { GLOBALS, PARSED } from '../machine/members.ts';
 import { joinPaths } from '../machine/operators.ts';
-import type { Behaviour } from '../machine/state.ts';
 
 const [source, destination] = [nth(0, 'src'), nth(1, 'dst')];
 const mode = nth(1, 'mode');
