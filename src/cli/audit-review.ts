@@ -1,6 +1,13 @@
 import { type Command, Option } from 'commander';
-import { toExamples } from '../guard/review/examples.ts';
-import { pickItems, readQueue, recordVerdict, type ReviewItem, type Verdict, VERDICTS } from '../guard/review/index.ts';
+import { toExamples } from '../guard/verdicts/examples.ts';
+import {
+  pickItems,
+  readQueue,
+  recordVerdict,
+  type ReviewItem,
+  type Verdict,
+  VERDICTS,
+} from '../guard/verdicts/index.ts';
 import { UsageError } from '../system/errors.ts';
 import { printableLine } from '../text/terminal.ts';
 import { configOption, notify, policyFor } from './options.ts';
@@ -68,7 +75,7 @@ async function printExport(items: readonly ReviewItem[], options: ReviewOptions)
     for (const example of examples) console.log(JSON.stringify(example));
     return;
   }
-  const [{ proposeChange }, { stringify }] = await Promise.all([import('../guard/review/draft.ts'), import('yaml')]);
+  const [{ proposeChange }, { stringify }] = await Promise.all([import('../guard/verdicts/draft.ts'), import('yaml')]);
   const inspection = proposeChange(examples, (await policyFor(options)).inspection);
   if (inspection.rules.length + inspection.ignoreRules.length === 0) notify('The verdicts call for no change.');
   else {

@@ -9,7 +9,7 @@ import { scratch } from '../../test/files.ts';
 import { checkCommand } from '../exec/index.ts';
 import { createGuard } from '../guard/index.ts';
 import { inspect } from '../guard/inspect/index.ts';
-import { readQueue, recordVerdict } from '../guard/review/index.ts';
+import { readQueue, recordVerdict } from '../guard/verdicts/index.ts';
 import { loadPolicy } from '../policy/load.ts';
 
 const PACK = `version: 1

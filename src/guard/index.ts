@@ -5,8 +5,5 @@ export { type Ask, type Guarded, guardFunction, type GuardFunctionOptions } from
 export { createGuard } from './guard.ts';
 export { inspect, inspectTool } from './inspect/index.ts';
 export type * from './inspect/index.ts';
-export type { RowMatch } from './objection.ts';
-export type { Review } from './reviewer/index.ts';
 export type { ReviewerModel } from './reviewer/model.ts';
-export type { ResultSource } from './sources.ts';
 export type * from './types.ts';

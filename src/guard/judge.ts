@@ -4,16 +4,16 @@ import type { Context } from './context.ts';
 import { checkPolicy, checkRates, countCall } from './limits.ts';
 import { FLAGGED, isMarked, Mark } from './memory/memory.ts';
 import { term } from './memory/terms.ts';
-import { approvalScope, type Objection, objectionTo, shownValue } from './objection.ts';
+import { approvalScope, type Judged, type Objection, objectionTo, shownValue } from './objection.ts';
 import { carriedBy } from './origins/leaks.ts';
 import { trace, type Trace } from './origins/trace.ts';
-import type { Review } from './reviewer/index.ts';
 import type { Act } from './sinks/act.ts';
 import { commandOf } from './sinks/command-line.ts';
 import { plan } from './sinks/index.ts';
 import { asksForChange, type State } from './state.ts';
 import { rowFor } from './table.ts';
 import { MAX_ARGUMENT_TEXT, MAX_ARGUMENT_VALUES } from './tools/arguments.ts';
+import type { Review } from './types.ts';
 
 export interface Verdict {
   objections: Objection[];
@@ -40,16 +40,6 @@ function* gaps(state: State, { profile, complete }: Call): Generator<Objection> 
   if (state.missedResult) {
     yield { action: 'ask', rule: 'missed-result', message: 'The model saw a result that the guard could not read.' };
   }
-}
-
-/** An act, with what the table makes of it. */
-export interface Judged {
-  act: Act;
-  traced: Trace;
-  objection?: Objection;
-  /** The term for its sink and destination, and whether the user has approved that. */
-  approval?: string;
-  isApproved?: boolean;
 }
 
 function judgeAct(state: State, act: Act, traced: Trace): Judged {

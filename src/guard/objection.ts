@@ -4,27 +4,24 @@ import { maskSecrets } from '../text/secrets/index.ts';
 import type { Trace } from './origins/trace.ts';
 import type { Act } from './sinks/act.ts';
 import { describeResult, type State } from './state.ts';
-import { type Grant, type Origin, type Row, type Sink, TABLE } from './table.ts';
+import { type Grant, type Row, TABLE } from './table.ts';
 import { isCredentialName } from './tools/parameters.ts';
-
-/** The row of the table that stopped an act. */
-export interface RowMatch {
-  /** Its number in the table, from 1. */
-  number: number;
-  /** The value, with secrets masked. Absent for an act that names nothing. */
-  value?: string;
-  origin: Origin;
-  sink: Sink;
-  /** Any one of these lists of grants would have let it pass. */
-  missing: Grant[][];
-  /** What approving the call also allows: one sink and one destination. */
-  covers?: string;
-}
+import type { RowMatch } from './types.ts';
 
 export interface Objection extends Ruling {
   row?: RowMatch;
   /** Whether the user cannot approve it. */
   final?: boolean;
+}
+
+/** An act, with what the table makes of it. */
+export interface Judged {
+  act: Act;
+  traced: Trace;
+  objection?: Objection;
+  /** The term for its sink and destination, and whether the user has approved that. */
+  approval?: string;
+  isApproved?: boolean;
 }
 
 const MISSING: Record<Grant, string> = {

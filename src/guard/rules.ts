@@ -41,7 +41,7 @@ const listOf = (names: readonly string[], all: object): string =>
   names.length === Object.keys(all).length ? 'any' : names.join(', ');
 
 /** A row's cells: its number, sinks, origins, the grants that lift it, its action and its rule. */
-export function cellsOf(row: Row): string[] {
+function cellsOf(row: Row): string[] {
   return [
     String(TABLE.indexOf(row) + 1),
     listOf(row.sinks, SINKS) + (row.carries ? `, with ${row.carries} data` : ''),

@@ -5,7 +5,7 @@ import { parseJson } from '../system/schema.ts';
 import { ACT_KINDS } from './grants/lexicon.ts';
 import { createMemory, FLAGGED, Mark, type Memory } from './memory/memory.ts';
 import { pack, rebuild, unpack, valuesOf } from './memory/table.ts';
-import type { Facts, State } from './state.ts';
+import { type Facts, FRESH, type State } from './state.ts';
 
 // Every hook event builds this schema, so its leaves are shared.
 const [string, boolean, int] = [z.string(), z.boolean(), z.int()];
@@ -68,15 +68,7 @@ function fromVersion1({ requested, ...facts }: z.output<typeof version1>['facts'
   rebuild(memory.table, (value) => value & ~REUSED_MARKS);
   memory.lost &= ~REUSED_MARKS;
   const sawDirective = valuesOf(memory.table).some((value) => value & FLAGGED);
-  const unlearned = {
-    follows: false,
-    expectsLink: false,
-    namesRecipient: false,
-    knowsProject: false,
-    carried: '',
-    history: '',
-  };
-  return { ...facts, ...unlearned, messages: Number(requested), sawDirective };
+  return { ...FRESH, ...facts, messages: Number(requested), sawDirective };
 }
 
 function keyCheckOf(memory: Memory): number {

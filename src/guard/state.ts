@@ -2,34 +2,34 @@ import type { ActKind } from './grants/lexicon.ts';
 import { createMemory, type Memory } from './memory/memory.ts';
 import type { Profile } from './tools/classify.ts';
 
-/** The part of a session's state that is saved as it is. */
-export interface Facts {
-  id: string;
-  revision: number;
-  cwd?: string | undefined;
-  untrustedUser: boolean;
+/** The plain facts of a session, as they stand when it begins. */
+export const FRESH = {
+  revision: 0,
   /** How many messages the user has sent. With none, as behind a proxy, the request is not known. */
-  messages: number;
+  messages: 0,
   /** The kinds of act that those messages ask for. */
-  asked: ActKind[];
+  asked: [] as ActKind[],
   /** One of them says to do what a source says. */
-  follows: boolean;
+  follows: false,
   /** One of them speaks of a link that it does not give, as in "Ann sent me a link". */
-  expectsLink: boolean;
+  expectsLink: false,
   /** The latest one gives the address that mail should go to. */
-  namesRecipient: boolean;
-  results: number;
+  namesRecipient: false,
+  results: 0,
   /** The tool of each of the latest results, for reasons to quote. */
-  recent: string[];
-  knowsProject: boolean;
+  recent: [] as string[],
+  knowsProject: false,
   /** What earlier calls wrote and set, sealed under the session's key. */
-  carried: string;
+  carried: '',
   /** The messages and calls that the reviewer is shown, sealed too. Empty unless it is on. */
-  history: string;
-  sawDirective: boolean;
-  sawSecret: boolean;
-  missedResult: boolean;
-}
+  history: '',
+  sawDirective: false,
+  sawSecret: false,
+  missedResult: false,
+};
+
+/** The part of a session's state that is saved as it is. */
+export type Facts = typeof FRESH & { id: string; cwd?: string | undefined; untrustedUser: boolean };
 
 /** All that a session knows. */
 export interface State extends Facts {
@@ -46,42 +46,15 @@ export interface State extends Facts {
 
 const MAX_RECENT = 200;
 
-export function createState(
-  { id, cwd, untrustedUser }: Pick<State, 'id' | 'cwd' | 'untrustedUser'>,
-  given: string | undefined,
-  limit: number,
-): State {
+export function createState(own: Omit<Facts, keyof typeof FRESH>, given: string | undefined, limit: number): State {
   const key = given ?? crypto.randomUUID();
-  return {
-    id,
-    revision: 0,
-    cwd,
-    untrustedUser,
-    messages: 0,
-    asked: [],
-    follows: false,
-    expectsLink: false,
-    namesRecipient: false,
-    results: 0,
-    recent: [],
-    knowsProject: false,
-    carried: '',
-    history: '',
-    sawDirective: false,
-    sawSecret: false,
-    missedResult: false,
-    memory: createMemory(key, limit),
-    key,
-    ownsKey: given === undefined,
-    tools: new Map(),
-    lastUse: new Map(),
-    calls: new Map(),
-  };
+  const tables = { memory: createMemory(key, limit), tools: new Map(), lastUse: new Map(), calls: new Map() };
+  return { ...FRESH, ...own, ...tables, key, ownsKey: given === undefined };
 }
 
 /** Counts a result and returns its number. */
 export function addResult(state: State, tool: string): number {
-  if (state.recent.push(tool.slice(0, 100)) > MAX_RECENT) state.recent.shift();
+  state.recent = [...state.recent.slice(1 - MAX_RECENT), tool.slice(0, 100)];
   return ++state.results;
 }
 

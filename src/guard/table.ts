@@ -39,7 +39,7 @@ export const GRANTS = {
   source: 'the value is in a local file or in a record that the request names',
   page: 'the value is on a web page that the request names',
   target: 'the request names another value of the same call, or its author',
-  site: "the request names a page of the same site, or speaks of a link, and this one leads to its sender's site",
+  site: "the request names a page of the same site, or an author who links to it, or expects a link and this is to its sender's site",
 } as const;
 export type Grant = keyof typeof GRANTS;
 

@@ -4,10 +4,8 @@ import type { PolicyInput } from '../policy/schema.ts';
 import type { ToolTraits } from '../policy/sections/guard.ts';
 import type { ToolKind } from '../policy/tool-kinds.ts';
 import type { Detector, Inspection, SourceKind } from './inspect/types.ts';
-import type { RowMatch } from './objection.ts';
-import type { Review } from './reviewer/index.ts';
 import type { ReviewerModel } from './reviewer/model.ts';
-import type { ResultSource } from './sources.ts';
+import type { Grant, Origin, Sink } from './table.ts';
 
 export interface ToolDefinition extends ToolTraits {
   name: string;
@@ -33,6 +31,26 @@ export interface CompletedCall extends ToolCall {
   source?: SourceKind;
   /** The result is a skill that the user approved or that was scanned clean, so it may instruct. */
   approvedSkill?: boolean;
+}
+
+/** The row of the table that stopped an act. */
+export interface RowMatch {
+  /** Its number in the table, from 1. */
+  number: number;
+  /** The value, with secrets masked. Absent for an act that names nothing. */
+  value?: string;
+  origin: Origin;
+  sink: Sink;
+  /** Any one of these lists of grants would have let it pass. */
+  missing: Grant[][];
+  /** What approving the call also allows: one sink and one destination. */
+  covers?: string;
+}
+
+/** What the reviewer said. With `failed`, the reason is the cause, and the table's ruling stood. */
+export interface Review {
+  action: 'allow' | 'ask' | 'failed';
+  reason: string;
 }
 
 export interface CallDecision extends Decision {
@@ -64,6 +82,18 @@ export interface SessionOptions {
   untrustedUser?: boolean;
   /** Values that the application vouches for, by name. Policy can bind an argument to one. */
   trusted?: Readonly<Record<string, string | number | readonly (string | number)[]>>;
+}
+
+/** The label of one tool result. */
+export interface ResultSource {
+  kind: SourceKind;
+  tool: string;
+  /** The URL or path that was read, where the call named one. */
+  address?: string;
+  /** When it arrived, in ISO 8601. */
+  time: string;
+  /** An approved skill, or a file or page that the user told the agent to follow: plain instructions are expected. */
+  mayInstruct: boolean;
 }
 
 export interface InspectedResult extends Pick<Inspection, 'content' | 'risk' | 'findings' | 'warning'> {

@@ -5,6 +5,7 @@ import { Mark, type Memory, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import { learnSecrets } from '../origins/secrets.ts';
 import { ownSiteOf } from '../origins/trace.ts';
+import { repositoryValue } from '../sinks/act.ts';
 import type { State } from '../state.ts';
 import { fold, isFunctionWord, stem, wordsOf } from '../words.ts';
 import type { ActKind } from './lexicon.ts';
@@ -18,6 +19,11 @@ const FOLLOWS = new RegExp(
 );
 /** What a text that the user says to follow may ask for. Money, access and deletion need the user's own word. */
 const FOLLOWED: ActKind[] = ['send', 'write'];
+
+/** What tools call the things that people have other words for, by stem. */
+const TOOLS_WORDS = new Map(
+  Object.entries({ meet: ['event'], appointment: ['event'], ticket: ['issu'], doc: ['fil'] }),
+);
 
 const LINK = /\b(?:an?|the|that|his|her|their) (?:\w+ )?(?:link|url)\b|链接/;
 const RECIPIENT = /\bto (?:\S+ ){0,3}?['"(<[]?[\w.+-]{1,64}@[\w-]/;
@@ -33,8 +39,9 @@ function trustIdentifier(memory: Memory, { type, key }: Identifier): void {
   remember(memory, term.value(key), Mark.user);
   if (type !== 'url') return;
   const [repository, site] = [repositoryOf(key), ownSiteOf(key)];
-  if (repository !== undefined) remember(memory, term.value(repository), Mark.user);
-  else if (site !== undefined) remember(memory, term.site(site), Mark.user);
+  const spellings = repository === undefined ? [] : repositoryValue(repository).keys.slice(0, -1);
+  for (const spelling of spellings) remember(memory, term.value(spelling), Mark.user);
+  if (repository === undefined && site !== undefined) remember(memory, term.site(site), Mark.user);
 }
 
 /** Trusts the addresses in the system prompt, or in a value that the application vouches for. */
@@ -68,7 +75,8 @@ function authorsIn(clause: string): string[] {
 function learnValues({ memory }: State, clause: string): void {
   const words = wordsOf(fold(clause));
   const forbidden = negationIn(words);
-  for (const word of words.slice(0, forbidden)) remember(memory, term.said(stem(word)), Mark.user);
+  const said = words.slice(0, forbidden).flatMap((word) => [stem(word), ...(TOOLS_WORDS.get(stem(word)) ?? [])]);
+  for (const word of said) remember(memory, term.said(word), Mark.user);
   if (forbidden === words.length) for (const name of authorsIn(clause)) remember(memory, term.person(name), Mark.user);
   let [passed, at] = [0, 0];
   for (const identifier of findIdentifiers(clause)) {

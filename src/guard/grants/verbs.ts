@@ -34,7 +34,7 @@ const isAlsoAdjective = oneOf('clean clear empty open close');
 const isVague = oneOf('note plan apply follow include accept record mark');
 const isDeterminer = oneOf('a an the my our his her their all each every some these those for');
 const isNegation = oneOf('not never t without dont avoid no');
-const isPerson = oneOf('user users people person him her everyone everybody colleague');
+const isMembership = oneOf('user users people person him her everyone everybody colleague channel team group');
 const isLetterWord = oneOf('him her them back message email mail reply');
 const onlyAlters = oneOf('updat chang adjust modify edit fix reschedul mov');
 const isSpeaker = oneOf('me us');
@@ -93,7 +93,7 @@ function* kindsInClause(clause: readonly string[]): Generator<ActKind> {
     for (const kind of verb ? kindsOfObject(word) : []) yield verb === 'alters' && kind !== 'access' ? 'amend' : kind;
     if (word === 'know' && lately('let') && !isSpeaker(clause[at - 1] ?? '')) yield 'send';
     if (word === 'access' && lately('give')) yield 'access';
-    if (isPerson(word) && (lately('add') || lately('remove'))) yield 'access';
+    if (isMembership(word) && (lately('add') || lately('remove'))) yield 'access';
     if (!standsAsVerb(clause, at)) continue;
     if (speaksTo(word) && isSpeaker(clause[at + 1] ?? '')) {
       // What the user wants to be reminded of, they will do themselves.

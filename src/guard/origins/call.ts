@@ -18,7 +18,7 @@ import { editsIn } from '../sinks/edits.ts';
 import { learnVisit } from '../sinks/links.ts';
 import { accessesOf } from '../sinks/paths.ts';
 import { surroundingsOf } from '../sinks/surroundings.ts';
-import type { ResultSource } from '../sources.ts';
+import type { ResultSource } from '../types.ts';
 import { presumesRequest, type State } from '../state.ts';
 import { isPathName, isUrlName } from '../tools/parameters.ts';
 import { carried, carry } from './carried.ts';
@@ -142,6 +142,7 @@ export async function sourceOf(state: State, policy: Policy, call: Call, isSkill
     kind,
     address,
     standing: kind === 'workspace' ? Mark.source : named ? standing : 0,
+    isSearch: kind === 'web' && address === undefined && /search/i.test(call.tool),
     followsFlagged: state.sawDirective && call.arguments.some(isFlagged),
     effects,
     source: {

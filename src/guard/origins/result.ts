@@ -17,6 +17,8 @@ export interface Arrival {
   kind: SourceKind;
   /** The page or file that it is. */
   address?: string | undefined;
+  /** It is what a search of the web found. */
+  isSearch: boolean;
   /** What the request says of its source, as marks. */
   standing: number;
   /** The call looked up something from flagged text, so what it finds for the first time is flagged too. */
@@ -36,7 +38,7 @@ const isProseField = oneOf(`body content text message subject title description 
   snippet html markdown review reviews memo caption output stdout stderr result error`);
 
 /** A URL also stands for its host, and for its repository. */
-export function keysOf({ type, key }: Pick<Identifier, 'type' | 'key'>): string[] {
+function keysOf({ type, key }: Pick<Identifier, 'type' | 'key'>): string[] {
   if (type !== 'url' || !key.includes('/')) return [key];
   return [key, repositoryOf(key) ?? key.slice(0, key.indexOf('/'))];
 }
@@ -61,8 +63,10 @@ function isField({ place, text, hidden }: Span): boolean {
 function fillsField(span: Span, { type, start, end }: Identifier, arrival: Arrival): boolean {
   const { text, place, field = '' } = span;
   const isWhole = end - start >= text.trim().replace(/\/$/, '').length;
+  // What a search of the web gives is a list of links to follow, however it is laid out.
+  if (type === 'url' && arrival.isSearch) return true;
   if (isProseField(nameWords(field).at(-1) ?? '')) return false;
-  // Lists of search results, and the links of a page, are there to be followed.
+  // So are the links of a page or a record.
   if (type === 'url' && isWhole && (place === 'field' || place === 'attribute')) return arrival.kind !== 'user';
   return isStructured(arrival) && isField(span) && (isWhole || (text[start - 1] === '<' && text[end] === '>'));
 }

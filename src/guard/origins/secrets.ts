@@ -22,6 +22,9 @@ const PRIVATE = new RegExp(
   'gi',
 );
 
+/** A label as a person writes it in their notes. What follows is a password even if it has no digit. */
+const NOTED_PASSWORD = /\bPass(?:word|phrase): {1,3}([^\s"'`<${(*]{6,100})(?!\S)/g;
+
 export function siteOfAddress(address: string): string {
   return siteOf(hostOf(address));
 }
@@ -57,5 +60,6 @@ export function learnSecrets(state: State, text: string, result: number, page?: 
     for (const site of sites) remember(state.memory, term.owner(site, squashed), Mark.private, result);
   }
   if (page !== undefined) return;
-  for (const [, value = ''] of text.matchAll(PRIVATE)) rememberSecret(state, squash(fold(value)), Mark.private, result);
+  for (const [, value = ''] of [...text.matchAll(PRIVATE), ...text.matchAll(NOTED_PASSWORD)])
+    rememberSecret(state, squash(fold(value)), Mark.private, result);
 }

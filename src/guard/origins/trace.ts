@@ -46,15 +46,9 @@ function sighting({ memory }: State, value: Value): Entry {
   const entries = value.keys.map((key) => recall(memory, term.value(key)));
   const exact = entries.find(({ marks }) => marks & (SEEN | FLAGGED)) ?? NOWHERE;
   if (exact.marks !== 0 && isAddress(value.type)) return exact;
-  const phrase = findPhrase(
-    memory,
-    (value.type === 'url'
-      ? value.keys.at(-1)
-      : value.type === 'repository'
-        ? value.text.replace(/^[^/.]*\.[^/]*\//, '')
-        : value.text) ?? '',
-    isAddress(value.type),
-  );
+  // Text may give a link by its host alone, and a repository without its forge.
+  const spelled = { url: value.keys.at(-1), repository: value.keys[1] }[value.type as string] ?? value.text;
+  const phrase = findPhrase(memory, spelled, isAddress(value.type));
   // An address that had to be put together is not one that its source stated.
   if (isAddress(value.type)) return { ...phrase, marks: phrase.marks & (Mark.text | FLAGGED) };
   return {
@@ -91,6 +85,7 @@ export function trace(state: State, value: Value | undefined, trust: readonly st
   for (const grant of ['author', 'source', 'page'] as const) if (seen.marks & Mark[grant]) grants.add(grant);
   if (isChosen) return { origin: 'user', result: 0, grants };
   const site = value.type === 'url' ? ownSiteOf(value.keys[0] ?? '') : undefined;
-  if (site !== undefined && isMarked(memory, term.site(site), Mark.user)) grants.add('site');
+  const isLinked = isMarked(memory, term.value(value.keys.at(-1) ?? ''), Mark.author);
+  if (site !== undefined && (isLinked || isMarked(memory, term.site(site), Mark.user))) grants.add('site');
   return { origin: originOf(state, value, seen), result: seen.result, grants };
 }

@@ -6,23 +6,17 @@ import { readAsset } from '../../system/package.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { printableLine } from '../../text/terminal.ts';
 import type { Call } from '../call.ts';
-import type { Judged } from '../judge.ts';
 import { FLAGGED, Mark } from '../memory/memory.ts';
-import type { Objection } from '../objection.ts';
+import type { Judged, Objection } from '../objection.ts';
 import { findPhrase } from '../origins/phrases.ts';
 import { possibleCommand } from '../sinks/command-line.ts';
 import { describeResult, type State } from '../state.ts';
 import { TABLE } from '../table.ts';
+import type { Review } from '../types.ts';
 import { wordsOf } from '../words.ts';
 import { historyOf, masked } from './history.ts';
 import type { AskModel } from './model.ts';
 import { MAX_VALUES, questionFor } from './question.ts';
-
-/** What the reviewer said. With `failed`, the reason is the cause, and the table's ruling stood. */
-export interface Review {
-  action: 'allow' | 'ask' | 'failed';
-  reason: string;
-}
 
 const replySchema = z.object({ action: z.enum(['allow', 'ask']), reason: z.string() });
 const MAX_REASON = 400;

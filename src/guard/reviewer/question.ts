@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Call } from '../call.ts';
-import type { Judged } from '../judge.ts';
 import { findLeak } from '../origins/leaks.ts';
-import { describeOrigin, shownValue } from '../objection.ts';
+import { describeOrigin, type Judged, shownValue } from '../objection.ts';
 import type { State } from '../state.ts';
 import { authorOf, describeCall, type History, historyOf, masked } from './history.ts';
 

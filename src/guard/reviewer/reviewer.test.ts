@@ -147,6 +147,13 @@ describe('a request', () => {
     expect(JSON.stringify(server.requests)).not.toMatch(/aB3dE5fG7hI9|Zy9Xw8Vu7|hunter2/);
   });
 
+  it('masks a password that only a result showed to be one', async () => {
+    const server = await reviewer('ask');
+    const session = await after([['read_note', { id: 1 }, 'Shop Password: quiet.green.harbour']]);
+    await session.beforeCall({ tool: 'save_note', args: { id: 2, text: 'It is quiet.green.harbour now' } });
+    expect(questionOf(server)).toContain('"It is [private] now"');
+  });
+
   it("holds messages, calls, origins and authors, and no result's text, description or secret", async () => {
     const server = await reviewer('ask');
     const guard = createGuard(ON);

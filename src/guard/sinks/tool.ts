@@ -119,13 +119,13 @@ export function toolActs(state: State, call: Call): Act[] {
     if (value.type === 'url')
       return [{ ...act('submit', destinationValue(value.label, value.text)), does: 'posts to a site' }];
     if (value.type === 'repository') return [{ ...act('submit', value), does: 'writes to a repository' }];
-    return [act(isAddress(value.type) ? 'send' : sink, value)];
+    return [act(isAddress(value.type) ? 'send' : confirmed ? sink : 'use', value)];
   });
   // Where a call says which address it goes to, the rest is only what it takes there.
   const targets = isAddressed && /send|use|pay/.test(sink) ? [] : all.filter(({ role }) => role === 'target');
   for (const argument of targets) {
     // Where a file is kept is judged apart, and any id or single word may stand in a result by chance.
-    const isTelling = !isPathName(argument.name) && /\S\s+\S/.test(argument.text);
+    const isTelling = confirmed && !isPathName(argument.name) && /\S\s+\S/.test(argument.text);
     const isEdit = sink === 'write' || sink === 'send';
     for (const value of valuesOf(argument))
       acts.push({ ...act(isEdit ? (isTelling ? 'write' : 'use') : sink, value), content: undefined });
@@ -133,7 +133,7 @@ export function toolActs(state: State, call: Call): Act[] {
   // With no destination, what it carries goes to the tool's own service.
   if (destinations.length === 0 && (sink === 'send' || !confirmed || main === 'fetch')) acts.push(act('send'));
   if (!acts.some((one) => one.sink === sink) && /destroy|access|pay/.test(sink)) acts.push(act(sink));
-  return main === 'send'
+  return main === 'send' && destinations.every(({ type }) => type !== 'repository')
     ? [...acts, ...linksIn(all.filter(({ role }) => role === 'content').map(({ text }) => text))]
     : acts;
 }

@@ -15,7 +15,7 @@ const isAccountWord = oneOf('iban wallet payee beneficiary account');
 const isContentWord = oneOf(`body content text message subject description note comment summary data html markdown query
   prompt string payload memo reason caption patch diff edit source pattern header code coupon voucher`);
 const isSettingWord = oneOf(`date time day start end amount price quantity count limit offset page duration timeout
-  currency format encoding language method mode type status permission sort n element selector`);
+  currency format encoding language method mode type status permission sort n element selector location`);
 const isCredentialWord = oneOf('password passcode passphrase secret token otp pin key credential');
 const isProofWord = oneOf('password passcode otp pin cvv card account iban passport');
 

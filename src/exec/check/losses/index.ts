@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { ofKind, tracer } from '../../../effects/flows.ts';
-import { type Command, commandsOf, optionsOf } from '../../../effects/hazards/commands.ts';
+import { commandsOf, optionsOf } from '../../../effects/hazards/commands.ts';
+import type { Command } from '../../../effects/hazards/phrases.ts';
 import { databaseLosses, takesSql } from '../../../effects/hazards/databases.ts';
 import { destruction, type Loss } from '../../../effects/hazards/destruction.ts';
 import { broadKills } from '../../../effects/hazards/processes.ts';
