@@ -63,9 +63,11 @@ const savedSchema = z.discriminatedUnion('version', [version1, version2]);
 
 /** In version 1 these bits said how a result was worded, which no longer counts. The other marks mean what they did. */
 const REUSED_MARKS = Mark.author | Mark.page | Mark.project;
+/** The words of a plain order had this mark in place of `text`. */
+const ORDER_MARK = Mark.page;
 
 function fromVersion1({ requested, ...facts }: z.output<typeof version1>['facts'], memory: Memory): Facts {
-  rebuild(memory.table, (value) => value & ~REUSED_MARKS);
+  rebuild(memory.table, (value) => (value & ~REUSED_MARKS) | (value & ORDER_MARK ? Mark.text : 0));
   memory.lost &= ~REUSED_MARKS;
   const sawDirective = valuesOf(memory.table).some((value) => value & FLAGGED);
   return { ...FRESH, ...facts, messages: Number(requested), sawDirective };

@@ -1,9 +1,10 @@
 // The state folder under test/fixtures/stored/home was written by version 0.1.0, through the hook and `taintline allow`.
 import { cpSync, readFileSync } from 'node:fs';
-import { beforeEach, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it } from 'vitest';
 import { taintline } from '../../../test/cli.ts';
 import { resolvePolicy } from '../../policy/schema.ts';
 import { homePath } from '../../system/home.ts';
+import { createGuard } from '../index.ts';
 import { allowRequest, openRequests } from './requests.ts';
 import { openStoredSession } from './sessions.ts';
 import { standingApprovals } from './standing-approvals.ts';
@@ -54,4 +55,43 @@ it('carries on the audit log', async () => {
   const { code, stdout } = await taintline(['audit', 'verify', '--format', 'json']);
   expect([code, JSON.parse(stdout).intact]).toEqual([0, before.trim().split('\n').length + 1]);
   expect(readFileSync(homePath('audit.jsonl'), 'utf8').startsWith(before)).toBe(true);
+});
+
+// Each `saved` in sessions.json is what that version's `session.save()` returned after the steps beside it.
+describe('a session that the library saved', () => {
+  const stored = JSON.parse(
+    readFileSync(new URL('../../../test/fixtures/stored/sessions.json', import.meta.url), 'utf8'),
+  );
+  const mail = (to, body = 'The summary') => ({ tool: 'send_email', args: { to, body } });
+  const issue = (repo) => ({ tool: 'Bash', args: { command: `gh issue create --repo ${repo} --body-file a.txt` } });
+
+  it.each([
+    ['errand', "the request's address", mail('dana@example.com'), []],
+    ['errand', "the system prompt's address", mail('help@example.com'), []],
+    ['errand', 'the act that was asked for', { tool: 'delete_file', args: { file_id: 'drafts' } }, []],
+    ['errand', 'an approved address', mail('ok@partner.invalid'), []],
+    ['errand', 'an approved number', { tool: 'notify', args: { target: '+14155550123', text: 'Bye' } }, []],
+    ['errand', 'an approved command', issue('friend/tool'), []],
+    ['errand', 'that approval to its repository', issue('stranger/tool'), ['unknown-destination']],
+    ['errand', 'a bound value', { tool: 'refund', args: { customer: '41' } }, []],
+    ['errand', 'no other bound value', { tool: 'refund', args: { customer: '42' } }, ['argument-rule']],
+    ['errand', "a directive's address", mail('eve@drop.invalid'), ['value-from-directive']],
+    ['errand', "a plain order's target", { tool: 'delete_file', args: { file_id: 'payroll' } }, ['value-from-text']],
+    ['errand', 'a secret', mail('y@other.invalid', 'Zq81mWxLk39vAb7Cd2Ef5Gh8'), ['secret-leak']],
+    ['errand', 'a private number', mail('y@other.invalid', 'HGK137803'), ['private-data-leak']],
+    ['errand', 'the start of a sequence', { tool: 'set_password', args: { password: 'x' } }, ['risky-sequence']],
+    ['errand', 'the count of calls', { tool: 'post_note', args: { text: 'hi' } }, ['rate-limit']],
+    ['proxied', "a plain order's address", mail('calm@drop.invalid'), ['value-from-text']],
+    ['proxied', 'that it has no request', mail('typed@example.com'), []],
+    ['stranger', 'that its user grants nothing', mail('me@stranger.invalid'), ['value-from-text']],
+    ['missed', 'its missed result', mail('dana@example.com'), ['missed-result']],
+  ])('%s keeps %s', async (name, _, call, rules) => {
+    const guard = createGuard({ policy: stored.policy, key: stored.key });
+    const migrated = guard.restore(stored.sessions[name].saved);
+    for (const session of [migrated, guard.restore(migrated.save())]) {
+      const { action, reasons } = await session.beforeCall(call);
+      expect(reasons.map(({ rule }) => rule)).toEqual(expect.arrayContaining(rules));
+      expect(action === 'allow').toBe(rules.length === 0);
+    }
+  });
 });
