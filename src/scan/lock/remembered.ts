@@ -1,16 +1,20 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, readdirSync } from 'node:fs';
+import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { sha256 } from '../../system/digest.ts';
 import { readIfPresent, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
-import { packageVersion } from '../../system/package.ts';
+import { lazy } from '../../system/lazy.ts';
+import { packagePath } from '../../system/package.ts';
 import { tryJson } from '../../system/schema.ts';
 
 function digest(value: unknown): string {
   return sha256(JSON.stringify(value));
 }
+
+/** Every build or install writes this file anew. The version would not do: an updated clone has new rules under the same one. */
+const build = lazy(() => statSync(packagePath('#dist/taintline.cjs')).ctimeMs);
 
 /** A value that is kept under `name` until `context` or Taintline changes. One that is damaged only costs another scan. */
 export function memoFor<Value>(
@@ -19,7 +23,7 @@ export function memoFor<Value>(
   schema: z.ZodMiniType<Value>,
 ): { read: () => Value | undefined; write: (value: Value) => Promise<void> } {
   const place = homePath('scanned', `${digest(name)}.json`);
-  const stamp = digest([packageVersion(), context]);
+  const stamp = digest([build(), context]);
   const record = z.object({ version: z.literal(1), stamp: z.literal(stamp), value: schema });
   return {
     read: () => record.safeParse(tryJson(readIfPresent(place)?.toString() ?? '')).data?.value,
