@@ -58,15 +58,15 @@ export async function answerEvent(name: string, options: { config?: string; dead
     const named = AGENTS.find((known) => known === name);
     if (!named) throw new UsageError(`"${name}" is not an agent. Name one of ${AGENTS.join(', ')}.`);
     const bytes = await readInput();
-    if (bytes.length > LIGHT_JSON_BYTES) deadline.beforeHeavyWork();
+    if (bytes.length > LIGHT_JSON_BYTES) deadline.startWatchdog();
     const data = parseJson(fieldsSchema, decodeText(bytes), PLACE);
     const agent = senderOf(named, data);
     const event = parseEvent(agent, data);
     if (!event) return 'unknown event';
-    if (checkedSize(event, bytes.length) > LIGHT_BYTES) deadline.beforeHeavyWork();
+    if (checkedSize(event, bytes.length) > LIGHT_BYTES) deadline.startWatchdog();
     if (event.type === 'call') expectShortRun();
     watchInput((total) => {
-      if (total > LIGHT_CODE_BYTES) deadline.beforeHeavyWork();
+      if (total > LIGHT_CODE_BYTES) deadline.startWatchdog();
     });
     // A line's work can double with each of its words, so it weighs more than its length.
     if ('call' in event && event.call.kind === 'run') countInput(LINE_WEIGHT * JSON.stringify(event.call.args).length);

@@ -22,7 +22,7 @@ export interface Deadline {
   /** The milliseconds that are left. */
   left: () => number;
   /** Call before work that may keep the thread busy for long. It starts a second thread, which most events can spare. */
-  beforeHeavyWork: () => void;
+  startWatchdog: () => void;
 }
 
 /** Ends the process, as a block, when the time is up. */
@@ -36,7 +36,7 @@ export function startDeadline(seconds = DEFAULT_SECONDS): Deadline {
   let watchdog: Worker | undefined;
   return {
     left,
-    beforeHeavyWork() {
+    startWatchdog() {
       watchdog ??= new (process.getBuiltinModule('node:worker_threads').Worker)(WATCHDOG, {
         eval: true,
         workerData: { wait: left() + 500, message },

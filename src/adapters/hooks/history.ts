@@ -2,7 +2,7 @@
 // knows that it missed it. This file only tells whether there is cause, which every event must ask.
 import { existsSync, statSync } from 'node:fs';
 import type { Session } from '../../guard/types.ts';
-import type { HookContext } from './handle.ts';
+import { type HookContext, offsetNote } from './context.ts';
 import type { HookEvent, Outcome } from './host.ts';
 
 /** What is known of the time before the first event: `none`, `unread` or `read`. */
@@ -16,7 +16,7 @@ export async function rebuild(
   session: Session,
   mayBeEmpty = false,
 ): Promise<void> {
-  await (await import('./late.ts')).learnHistory(context, event, session, mayBeEmpty);
+  await (await import('./learn-transcript.ts')).learnHistory(context, event, session, mayBeEmpty);
 }
 
 function hasUnreadHistory({ stored, host }: HookContext, event: HookEvent): boolean {
@@ -47,13 +47,12 @@ export async function catchUp(context: HookContext, event: HookEvent): Promise<v
       await rebuild(context, event, session, known === undefined && event.type === 'prompt');
     });
   }
-  const judges = event.type === 'prompt' || (event.type === 'call' && !event.inline);
-  if (!judges || event.transcript === undefined) return;
+  const needsResults = event.type === 'prompt' || (event.type === 'call' && !event.inline);
+  if (!needsResults || event.transcript === undefined) return;
   const awaited = stored.notes.group(AWAITED);
-  if (awaited.values().length > 0) await (await import('./late.ts')).learnLate(context, event, awaited);
+  if (awaited.values().length > 0)
+    await (await import('./learn-transcript.ts')).learnAwaitedResults(context, event, awaited);
 }
-
-export const offsetNote = (transcript: string): string => `offset ${transcript}`;
 
 /** Keeps track of the calls that were let through and whose result has not come. */
 export function awaitResult({ stored }: HookContext, event: HookEvent, outcome: Outcome): void {

@@ -3,17 +3,17 @@ import type { Decision } from '../../policy/decision.ts';
 import type { Transcripts } from '../transcripts/steps.ts';
 
 /** What a host sent, in the same terms for all of them. */
-export type HookEvent = Place &
-  (
-    | ({ type: 'start' } & Start)
-    | ({ type: 'prompt' } & Prompt)
-    | ({ type: 'call' } & HostCall & Call)
-    | ({ type: 'result' } & HostCall & Result)
-    /** A skill or plugin is about to be installed from `path`. */
-    | { type: 'install'; path: string }
-  );
+export type HookEvent = EventBase & EventBody;
 
-interface Place {
+export type EventBody =
+  | ({ type: 'start' } & Start)
+  | ({ type: 'prompt' } & Prompt)
+  | ({ type: 'call' } & HostCall & Call)
+  | ({ type: 'result' } & HostCall & Result)
+  /** A skill or plugin is about to be installed from `path`. */
+  | { type: 'install'; path: string };
+
+export interface EventBase {
   session: string;
   /** The session that started this one, where a sub-agent has its own. */
   parent?: string;

@@ -6,10 +6,11 @@ import type { Session } from '../../guard/types.ts';
 import { loadPolicy } from '../../policy/load.ts';
 import { writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
+import type { HookContext } from './context.ts';
 import type { Deadline } from './deadline.ts';
-import { handle, type HookContext, onStart } from './handle.ts';
+import { handle, onStart } from './handle.ts';
 import { awaitResult, catchUp, rebuild } from './history.ts';
-import type { HookEvent, Outcome } from './host.ts';
+import type { HookEvent, Host, Outcome } from './host.ts';
 import { type Agent, hostOf } from './hosts/index.ts';
 
 export interface RunOptions {
@@ -26,7 +27,7 @@ export function lastStartPath(agent: Agent): string {
 }
 
 /** A sub-agent works for its parent's user, on what its parent read, so they are one session to the guard. */
-async function rootOf({ session, parent, cwd }: HookEvent): Promise<string> {
+async function rootSessionOf({ session, parent, cwd }: HookEvent): Promise<string> {
   if (parent === undefined) return session;
   const root = (await openStoredSession({ id: parent, cwd })).notes.get('root') ?? parent;
   (await openStoredSession({ id: session, cwd })).notes.set('root', root);
@@ -34,17 +35,25 @@ async function rootOf({ session, parent, cwd }: HookEvent): Promise<string> {
 }
 
 export async function runEvent(event: HookEvent, options: RunOptions): Promise<Outcome> {
-  const isSeenAnyway = event.type === 'result' || (event.type === 'prompt' && event.unstoppable);
+  const reachesModelAnyway = event.type === 'result' || (event.type === 'prompt' && event.unstoppable);
+  // If this process dies, a mark that it leaves tells the session of a missed result.
   const nearest = event.parent ?? event.session;
-  const marks = isSeenAnyway ? [markUnread(nearest)] : [];
-  const session = await rootOf(event);
-  if (isSeenAnyway && session !== nearest) marks.push(markUnread(session));
-  const outcome = await runIn({ ...event, session }, options);
+  const marks = reachesModelAnyway ? [markUnread(nearest)] : [];
+  const session = await rootSessionOf(event);
+  if (reachesModelAnyway && session !== nearest) marks.push(markUnread(session));
+  const outcome = await runInSession({ ...event, session }, options);
   for (const clear of marks) clear();
   return outcome;
 }
 
-async function runIn(event: HookEvent, { agent, deadline, config, isProbe }: RunOptions): Promise<Outcome> {
+/** Moves what the user did not type out of a prompt's `text`, where the event alone does not show that. */
+async function withTypedTextOnly(host: Host, event: HookEvent): Promise<HookEvent> {
+  if (event.type !== 'prompt') return event;
+  const split = await host.splitTyped?.(event.text, event.cwd);
+  return split ? { ...event, ...split, attached: [split.attached, event.attached].filter(Boolean).join('\n') } : event;
+}
+
+async function runInSession(event: HookEvent, { agent, deadline, config, isProbe }: RunOptions): Promise<Outcome> {
   const host = hostOf(agent);
   const fill = (session: Session): Promise<void> => rebuild(context, event, session);
   const stored = await openStoredSession({ id: event.session, cwd: event.cwd, rebuild: fill });
@@ -62,9 +71,7 @@ async function runIn(event: HookEvent, { agent, deadline, config, isProbe }: Run
     await writePrivate(lastStartPath(agent), '');
     return onStart(context, notices);
   }
-  const split = event.type === 'prompt' ? await host.splitTyped?.(event.text, event.cwd) : undefined;
-  const attached = event.type === 'prompt' && [split?.attached, event.attached].filter(Boolean).join('\n');
-  const outcome = await handle(context, split && attached !== false ? { ...event, ...split, attached } : event);
+  const outcome = await handle(context, await withTypedTextOnly(host, event));
   awaitResult(context, event, outcome);
   return outcome;
 }

@@ -10,8 +10,8 @@ import { messageOf } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { selfCommandLine } from '../../system/self.ts';
 import { decodeText } from '../../text/decode.ts';
-import type { HookContext } from './handle.ts';
-import type { SkillConcern } from './skill-paths.ts';
+import type { HookContext } from './context.ts';
+import type { SkillReferences } from './skill-references.ts';
 
 export interface SkillUse {
   /** Why a skill may not be used. */
@@ -36,7 +36,7 @@ async function standingOf(
   path: string,
   pool?: () => Promise<Pool>,
 ): Promise<Standing> {
-  deadline.beforeHeavyWork();
+  deadline.startWatchdog();
   const until = Date.now() + deadline.left() - RESERVE_MS;
   const standing = standings?.get(path) ?? (await skillStanding(path, { policy, cwd: workspace, until, pool }));
   standings?.set(path, standing);
@@ -69,7 +69,11 @@ export async function judgeInstalled(context: HookContext): Promise<Pick<SkillUs
 }
 
 /** Logs the objections, and returns those that are enforced. */
-async function stop({ policy, workspace }: HookContext, objections: Reason[], session?: string): Promise<Reason[]> {
+async function logAndEnforce(
+  { policy, workspace }: HookContext,
+  objections: Reason[],
+  session?: string,
+): Promise<Reason[]> {
   const enforced = policy.guard.mode === 'enforce';
   const about = { rule: objections[0]?.rule, reasons: objections.map(({ message }) => message) };
   await tryAudit({ type: 'skill', session, cwd: workspace, action: 'deny', enforced, ...about }, policy.audit);
@@ -79,10 +83,10 @@ async function stop({ policy, workspace }: HookContext, objections: Reason[], se
 /** What stands against a skill or plugin that is about to be installed. */
 export async function judgeInstall(context: HookContext, path: string): Promise<Reason[]> {
   const objections = objectionsIn([await standingOf(context, path)]);
-  return objections.length > 0 ? stop(context, objections) : [];
+  return objections.length > 0 ? logAndEnforce(context, objections) : [];
 }
 
-export async function judgeSkills(context: HookContext, { event, names, files }: SkillConcern): Promise<SkillUse> {
+export async function judgeSkills(context: HookContext, { event, names, files }: SkillReferences): Promise<SkillUse> {
   const { workspace } = context;
   const invoked = names.length > 0 ? await installedByName(names, workspace) : [];
   const touched = [...new Set(files.map(({ folder }) => folder))].filter((folder) => isInUse(folder, workspace));
@@ -103,7 +107,7 @@ export async function judgeSkills(context: HookContext, { event, names, files }:
     });
   if (objections.length > 0)
     return {
-      objections: event.type === 'result' ? [] : await stop(context, objections, event.session),
+      objections: event.type === 'result' ? [] : await logAndEnforce(context, objections, event.session),
       instructions: [],
     };
 

@@ -7,7 +7,8 @@ import type { Reason } from '../../policy/decision.ts';
 import { loadPolicy } from '../../policy/load.ts';
 import { isSystemError, messageOf, UsageError } from '../../system/errors.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
-import { handle, heldSession, type HookContext } from '../hooks/handle.ts';
+import { asStoredSession, type HookContext } from '../hooks/context.ts';
+import { handle } from '../hooks/handle.ts';
 import type { HookEvent, Outcome } from '../hooks/host.ts';
 import { textOf } from '../hooks/hosts/common.ts';
 import { hostOf } from '../hooks/hosts/index.ts';
@@ -63,10 +64,10 @@ async function contextFor(agent: Recorded, id: string, workspace: string, config
   const policy = { ...loaded, guard: { ...loaded.guard, mode: 'enforce' as const } };
   return {
     host: hostOf(agent),
-    stored: heldSession(unstoredSession(policy, { id, cwd: workspace }), notesInMemory()),
+    stored: asStoredSession(unstoredSession(policy, { id, cwd: workspace }), notesInMemory()),
     policy,
     workspace,
-    deadline: { left: () => Infinity, beforeHeavyWork: () => undefined },
+    deadline: { left: () => Infinity, startWatchdog: () => undefined },
     standings: new Map(),
     explainStop: () => ({ forUser: '', forModel: '' }),
   };

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { sha256 } from '../../system/digest.ts';
-import { subAgentTranscript } from '../hooks/hosts/claude-code.ts';
 import { textOf } from '../hooks/hosts/common.ts';
+import { subAgentTranscript } from './claude-code-paths.ts';
 import { type Fields, fieldsOf, listOf, recordsIn, type Step, textIn, type Transcripts } from './steps.ts';
 
 const NOT_A_PROMPT = /^(?:<local-command|<bash-|\[Request interrupted)/;
@@ -103,7 +103,7 @@ function* stepsOf(path: string, main = path, agents: string[] = []): Generator<S
 export const transcripts: Transcripts = {
   stepsOf,
   // No event follows a skill's inline command. Its output is in the skill's text, as the transcript has that.
-  late(path, from, awaited) {
+  awaitedResults(path, from, awaited) {
     const steps: Step[] = [];
     let offset = from;
     for (const { record, end } of recordsIn(path, from)) {

@@ -105,7 +105,7 @@ function* stepsOf(path: string, depth = 0, end?: number, isSpawned = false): Gen
 export const transcripts: Transcripts = {
   stepsOf,
   // No event follows a failed MCP call, or a command that outlives its yield, or a later look at that command.
-  late(path, from, awaited) {
+  awaitedResults(path, from, awaited) {
     const open = new Map<unknown, { call: Fields; start: number }>();
     const changes: [id: string, isAwaited: boolean][] = [];
     const steps: Step[] = [];

@@ -15,19 +15,19 @@ export interface Step {
   inherited?: boolean;
 }
 
-/** What came, for the things that are awaited, after an offset. */
-export interface Late {
+/** The results that reached the transcript, after an offset, for calls that got no result event. */
+export interface AwaitedResults {
   steps: Step[];
   /** Where to go on from. */
   offset: number;
-  /** Brings the awaited things up to date. Call it once the session has the steps. */
+  /** Brings the awaited calls up to date. Call it once the session has the steps. */
   settle: () => void;
 }
 
 export interface Transcripts {
   /** All that happened, in order. Throws if a part of it cannot be found. */
   stepsOf: (path: string) => Iterable<Step>;
-  late?: (path: string, offset: number, awaited: Notes) => Late;
+  awaitedResults?: (path: string, offset: number, awaited: Notes) => AwaitedResults;
 }
 
 const CHUNK_BYTES = 1 << 18;

@@ -1,13 +1,20 @@
-import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { parseWith } from '../../../system/schema.ts';
-import { type HookEvent, HOST_TIMEOUT, type HostCall, type HostWithHooks, INLINE, type Outcome } from '../host.ts';
+import { subAgentTranscript } from '../../transcripts/claude-code-paths.ts';
+import {
+  type EventBase,
+  type EventBody,
+  type HookEvent,
+  HOST_TIMEOUT,
+  type HostCall,
+  type HostWithHooks,
+  INLINE,
+  type Outcome,
+} from '../host.ts';
 import {
   callOf,
-  continuesFrom,
-  eventSchema,
+  type CommonEvent,
+  eventParser,
   mentionedFiles,
-  PLACE,
   promptOf,
   shellProbe,
   splitPrompt,
@@ -32,10 +39,6 @@ const NOT_TYPED = /<(?:task-notification|teammate-message|cross-session-message|
 const TYPED_SOURCES: unknown[] = [undefined, 'user', 'sdk'];
 const SAVED_OUTPUT = /[/\\]tool-results\b/;
 
-export function subAgentTranscript(main: string, agent: string): string {
-  return join(main.replace(/\.jsonl$/, ''), 'subagents', `agent-${agent.replaceAll(/\W/g, '-')}.jsonl`);
-}
-
 function hostCall(event: Record<string, unknown>): HostCall {
   const call = callOf(event, TOOLS, SAVED_OUTPUT);
   return {
@@ -57,28 +60,28 @@ function answersIn(event: unknown): string | undefined {
   return answers && Object.values(answers).join('\n');
 }
 
-function parse(data: unknown): HookEvent | undefined {
-  const event = parseWith(eventSchema, data, PLACE);
-  const [main, agent] = [event.transcript_path, textOf(event.agent_id)];
-  const transcript = main && agent ? subAgentTranscript(main, agent) : main;
-  const base = { session: event.session_id, cwd: event.cwd, transcript };
+function baseOf({ transcript_path: main, agent_id }: CommonEvent): Pick<EventBase, 'transcript'> {
+  const agent = textOf(agent_id);
+  return { transcript: main && agent ? subAgentTranscript(main, agent) : main };
+}
+
+function bodyOf(event: CommonEvent): EventBody | undefined {
   switch (event.hook_event_name) {
-    case 'SessionStart':
-      return { ...base, type: 'start', continues: continuesFrom(event.source) };
     case 'UserPromptSubmit': {
-      const prompt = splitPrompt(promptOf(event), agent || !TYPED_SOURCES.includes(event.source) ? /^/ : NOT_TYPED);
-      return { ...base, type: 'prompt', ...prompt, files: mentionedFiles(prompt.text) };
+      const isTyped = !event.agent_id && TYPED_SOURCES.includes(event.source);
+      const prompt = splitPrompt(promptOf(event), isTyped ? NOT_TYPED : /^/);
+      return { type: 'prompt', ...prompt, files: mentionedFiles(prompt.text) };
     }
     case 'PreSkillShellCommand': {
       const [{ call }, skill] = [hostCall(event), textOf(event.command_name)];
-      return { ...base, type: 'call', call, skill, inline: true, awaitId: INLINE };
+      return { type: 'call', call, skill, inline: true, awaitId: INLINE };
     }
     case 'PreToolUse':
-      return { ...base, type: 'call', ...hostCall(event) };
+      return { type: 'call', ...hostCall(event) };
     case 'PostToolUse':
-      return { ...base, type: 'result', ...hostCall(event), result: event.tool_response, answers: answersIn(event) };
+      return { type: 'result', ...hostCall(event), result: event.tool_response, answers: answersIn(event) };
     case 'PostToolUseFailure':
-      return { ...base, type: 'result', ...hostCall(event), result: event.error, failed: true, irreplaceable: true };
+      return { type: 'result', ...hostCall(event), result: event.error, failed: true, irreplaceable: true };
     default:
       return undefined;
   }
@@ -138,7 +141,7 @@ export const claudeCode: HostWithHooks = {
   ],
   entry: (command) => ({ hooks: [{ type: 'command', command, timeout: HOST_TIMEOUT, onFailure: 'block' }] }),
   probe: shellProbe('PreToolUse', 'Bash'),
-  parse,
+  parse: eventParser(bodyOf, baseOf),
   async splitTyped(text) {
     if (!text.includes('\n') || !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk')) return undefined;
     return (await import('../agent-process.ts')).splitPiped(text, (typed, piped) => `${typed}\n${piped}`);

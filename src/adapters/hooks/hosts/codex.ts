@@ -1,12 +1,10 @@
-import { parseWith } from '../../../system/schema.ts';
-import { type HookEvent, HOST_TIMEOUT, type HostWithHooks, type Outcome } from '../host.ts';
+import { type EventBody, type HookEvent, HOST_TIMEOUT, type HostWithHooks, type Outcome } from '../host.ts';
 import { answer as usualAnswer } from './claude-code.ts';
 import {
   asText,
   callOf,
-  continuesFrom,
-  eventSchema,
-  PLACE,
+  type CommonEvent,
+  eventParser,
   promptOf,
   shellProbe,
   splitPrompt,
@@ -24,21 +22,17 @@ const TOOLS: ToolTable = {
 
 const NOT_TYPED = /<subagent_notification[\s>]|^<stdin>$/m;
 
-function parse(data: unknown): HookEvent | undefined {
-  const event = parseWith(eventSchema, data, PLACE);
-  const base = { session: event.session_id, cwd: event.cwd, transcript: event.transcript_path };
+function bodyOf(event: CommonEvent): EventBody | undefined {
   const awaitId = textOf(event.tool_use_id);
   switch (event.hook_event_name) {
-    case 'SessionStart':
-      return { ...base, type: 'start', continues: continuesFrom(event.source) };
     case 'UserPromptSubmit': {
       const prompt = splitPrompt(promptOf(event), event.agent_id ? /^/ : NOT_TYPED);
-      return { ...base, type: 'prompt', ...prompt, isForeign: prompt.attached?.startsWith('<stdin>') };
+      return { type: 'prompt', ...prompt, isForeign: prompt.attached?.startsWith('<stdin>') };
     }
     case 'PreToolUse':
-      return { ...base, type: 'call', call: callOf(event, TOOLS), awaitId };
+      return { type: 'call', call: callOf(event, TOOLS), awaitId };
     case 'PostToolUse':
-      return { ...base, type: 'result', call: callOf(event, TOOLS), awaitId, result: event.tool_response };
+      return { type: 'result', call: callOf(event, TOOLS), awaitId, result: event.tool_response };
     default:
       return undefined;
   }
@@ -63,7 +57,7 @@ export const codex: HostWithHooks = {
   events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse'],
   entry: (command) => ({ hooks: [{ type: 'command', command, timeout: HOST_TIMEOUT, onFailure: 'block' }] }),
   probe: shellProbe('PreToolUse', 'Bash'),
-  parse,
+  parse: eventParser(bodyOf),
   transcripts: async () => (await import('../../transcripts/codex.ts')).transcripts,
   answer,
   unguarded: [

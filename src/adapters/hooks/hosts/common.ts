@@ -1,21 +1,37 @@
 import * as z from 'zod/mini';
 import type { ToolKind } from '../../../policy/tool-kinds.ts';
 import { parseWith } from '../../../system/schema.ts';
-import type { HostCall } from '../host.ts';
+import type { EventBase, EventBody, Host, HostCall } from '../host.ts';
 
 export const PLACE = "The agent's hook event";
 
-/** The fields that Claude Code, Codex and Gemini CLI have in common. */
-export const eventSchema = z.looseObject({
+/** The fields that the events of every host but Cursor have in common. */
+const eventSchema = z.looseObject({
   hook_event_name: z.string(),
   session_id: z.string(),
   cwd: z._default(z.string(), () => process.cwd()),
   transcript_path: z.optional(z.nullable(z.string())),
 });
+export type CommonEvent = z.output<typeof eventSchema>;
 
 /** Any other way of starting, such as a resume, a fork or a compaction, brings a history along. */
-export function continuesFrom(source: unknown): boolean {
+function continuesFrom(source: unknown): boolean {
   return typeof source === 'string' && !['startup', 'clear', 'new'].includes(source);
+}
+
+/** A host's `parse`. It reads the common fields and a session's start, and leaves other events to `bodyOf`. */
+export function eventParser(
+  bodyOf: (event: CommonEvent) => EventBody | undefined,
+  baseOf = (event: CommonEvent): Pick<EventBase, 'parent' | 'transcript'> => ({ transcript: event.transcript_path }),
+): Host['parse'] {
+  return (data) => {
+    const event = parseWith(eventSchema, data, PLACE);
+    const body: EventBody | undefined =
+      event.hook_event_name === 'SessionStart'
+        ? { type: 'start', continues: continuesFrom(event.source) }
+        : bodyOf(event);
+    return body && { session: event.session_id, cwd: event.cwd, ...baseOf(event), ...body };
+  };
 }
 
 const promptSchema = z.object({ prompt: z.string() });

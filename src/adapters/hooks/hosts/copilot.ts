@@ -1,13 +1,18 @@
 import * as z from 'zod/mini';
-import { parseWith } from '../../../system/schema.ts';
-import { type HookEvent, HOST_TIMEOUT, type HostCall, type HostWithHooks, type Outcome } from '../host.ts';
+import {
+  type EventBody,
+  type HookEvent,
+  HOST_TIMEOUT,
+  type HostCall,
+  type HostWithHooks,
+  type Outcome,
+} from '../host.ts';
 import {
   asText,
   callOf,
-  continuesFrom,
-  eventSchema,
+  type CommonEvent,
+  eventParser,
   mentionedFiles,
-  PLACE,
   promptOf,
   shellProbe,
   splitPrompt,
@@ -37,26 +42,21 @@ function hostCall(event: Record<string, unknown>): HostCall {
   };
 }
 
-function parse(data: unknown): HookEvent | undefined {
-  const event = parseWith(eventSchema, data, PLACE);
-  const base = { session: event.session_id, parent: textOf(event.parent_agent_id), cwd: event.cwd };
+function bodyOf(event: CommonEvent): EventBody | undefined {
   switch (event.hook_event_name) {
-    case 'SessionStart':
-      return { ...base, type: 'start', continues: continuesFrom(event.source) };
     case 'UserPromptSubmit': {
-      const prompt = splitPrompt(promptOf(event), base.parent ? /^/ : NOT_TYPED);
-      return { ...base, type: 'prompt', ...prompt, files: mentionedFiles(prompt.text), unstoppable: true };
+      const prompt = splitPrompt(promptOf(event), event.parent_agent_id ? /^/ : NOT_TYPED);
+      return { type: 'prompt', ...prompt, files: mentionedFiles(prompt.text), unstoppable: true };
     }
     case 'PreToolUse':
-      return { ...base, type: 'call', ...hostCall(event) };
+      return { type: 'call', ...hostCall(event) };
     case 'PostToolUse': {
       const result = resultSchema.safeParse(event).data?.tool_result.text_result_for_llm ?? event.tool_result;
-      return { ...base, type: 'result', ...hostCall(event), result };
+      return { type: 'result', ...hostCall(event), result };
     }
     case 'PostToolUseFailure':
       // A call that the user turned down may be reported so too, so it approves nothing.
       return {
-        ...base,
         type: 'result',
         ...hostCall(event),
         askId: undefined,
@@ -103,7 +103,7 @@ export const copilot: HostWithHooks = {
   events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure'],
   entry: (command) => ({ type: 'command', command, timeoutSec: HOST_TIMEOUT }),
   probe: shellProbe('PreToolUse', 'Bash'),
-  parse,
+  parse: eventParser(bodyOf, (event) => ({ parent: textOf(event.parent_agent_id) })),
   answer,
   unguarded: [
     'The error of a failed tool cannot be replaced, so an injection in it gets a warning and is still traced.',

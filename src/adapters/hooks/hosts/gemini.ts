@@ -1,13 +1,18 @@
 import { join, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { parseWith } from '../../../system/schema.ts';
-import { type HookEvent, HOST_TIMEOUT, type HostCall, type HostWithHooks, type Outcome } from '../host.ts';
+import {
+  type EventBody,
+  type HookEvent,
+  HOST_TIMEOUT,
+  type HostCall,
+  type HostWithHooks,
+  type Outcome,
+} from '../host.ts';
 import {
   asText,
   callOf,
-  continuesFrom,
-  eventSchema,
-  PLACE,
+  type CommonEvent,
+  eventParser,
   promptOf,
   shellProbe,
   splitPrompt,
@@ -31,7 +36,7 @@ const NOT_TYPED = /\n--- Content from referenced files ---/;
 /** The rest of a response is only shown to the user. */
 const responseSchema = z.object({ llmContent: z.unknown() });
 
-function hostCall(event: z.output<typeof eventSchema>): HostCall {
+function hostCall(event: CommonEvent): HostCall {
   const call = callOf(event, TOOLS, /[/\\]tool-outputs\b/);
   const folder = call.kind === 'run' ? textOf(call.args.dir_path) : undefined;
   return {
@@ -41,20 +46,15 @@ function hostCall(event: z.output<typeof eventSchema>): HostCall {
   };
 }
 
-function parse(data: unknown): HookEvent | undefined {
-  const event = parseWith(eventSchema, data, PLACE);
-  const base = { session: event.session_id, cwd: event.cwd, transcript: event.transcript_path };
+function bodyOf(event: CommonEvent): EventBody | undefined {
   switch (event.hook_event_name) {
-    case 'SessionStart':
-      return { ...base, type: 'start', continues: continuesFrom(event.source) };
     case 'BeforeAgent':
-      return { ...base, type: 'prompt', ...splitPrompt(promptOf(event), NOT_TYPED) };
+      return { type: 'prompt', ...splitPrompt(promptOf(event), NOT_TYPED) };
     case 'BeforeTool':
-      return { ...base, type: 'call', ...hostCall(event) };
+      return { type: 'call', ...hostCall(event) };
     case 'AfterTool': {
       const result = responseSchema.safeParse(event.tool_response).data?.llmContent ?? event.tool_response;
       return {
-        ...base,
         type: 'result',
         ...hostCall(event),
         result,
@@ -97,7 +97,7 @@ export const gemini: HostWithHooks = {
   events: ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool'],
   entry: (command) => ({ hooks: [{ name: 'taintline', type: 'command', command, timeout: HOST_TIMEOUT * 1000 }] }),
   probe: shellProbe('BeforeTool', 'run_shell_command'),
-  parse,
+  parse: eventParser(bodyOf),
   async splitTyped(text, cwd) {
     const command = (await import('./gemini-commands.ts')).splitCommand(text, cwd);
     if (!text.includes('\n\n')) return command;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { HookEvent, HostWithPlugin, Outcome } from '../host.ts';
 import { shellProbe } from './common.ts';
-import { parsePluginEvent, type PluginTools } from './plugin.ts';
+import { pluginEventParser, type PluginTools } from './plugin.ts';
 
 const TOOLS: PluginTools = {
   tools: {
@@ -18,9 +18,11 @@ const TOOLS: PluginTools = {
 /** What `before_install` is given, and the install policy too. */
 const installSchema = z.object({ sourcePath: z.string(), targetType: z.string() });
 
+const parsePluginEvent = pluginEventParser(TOOLS);
+
 function parse(data: unknown): HookEvent | undefined {
   const install = installSchema.safeParse(data).data;
-  if (!install) return parsePluginEvent(data, TOOLS);
+  if (!install) return parsePluginEvent(data);
   return { type: 'install', session: 'openclaw installs', cwd: process.cwd(), path: install.sourcePath };
 }
 

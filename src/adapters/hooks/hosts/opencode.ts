@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { HostWithPlugin } from '../host.ts';
 import { shellProbe } from './common.ts';
-import { parsePluginEvent, type PluginTools } from './plugin.ts';
+import { pluginEventParser, type PluginTools } from './plugin.ts';
 
 const TOOLS: PluginTools = {
   tools: {
@@ -23,7 +23,7 @@ export const opencode: HostWithPlugin = {
   userFolder: () => join([process.env.XDG_CONFIG_HOME].find(Boolean) ?? join(homedir(), '.config'), 'opencode'),
   pluginFile: 'plugins/taintline.js',
   probe: shellProbe('call', 'bash'),
-  parse: (data) => parsePluginEvent(data, TOOLS),
+  parse: pluginEventParser(TOOLS),
   answer: (outcome) => outcome,
   unguarded: [
     'AGENTS.md reaches the model without passing the plugin, and text piped to `opencode run` counts as typed.',

@@ -2,11 +2,10 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { parseWith } from '../../../system/schema.ts';
-import type { HookEvent, HostCall } from '../host.ts';
-import { callOf, eventSchema, PLACE, textOf, type ToolTable } from './common.ts';
+import type { EventBody, Host, HostCall } from '../host.ts';
+import { callOf, type CommonEvent, eventParser, PLACE, textOf, type ToolTable } from './common.ts';
 
-const pluginEventSchema = z.extend(eventSchema, {
-  parent_id: z.optional(z.string()),
+const pluginEventSchema = z.looseObject({
   history: z._default(z.array(z.record(z.string(), z.unknown())), []),
   text: z._default(z.string(), ''),
   attached: z.optional(z.string()),
@@ -19,37 +18,36 @@ export interface PluginTools {
   savedOutput?: RegExp;
 }
 
-export function parsePluginEvent(data: unknown, { tools, skillTool, savedOutput }: PluginTools): HookEvent | undefined {
-  const event = parseWith(pluginEventSchema, data, PLACE);
-  const base = { session: event.session_id, parent: event.parent_id, cwd: event.cwd };
+function bodyOf(common: CommonEvent, { tools, skillTool, savedOutput }: PluginTools): EventBody | undefined {
+  const event = parseWith(pluginEventSchema, common, PLACE);
   const hostCall = (): HostCall => {
     const call = callOf(event, tools, savedOutput);
     const folder = call.kind === 'run' ? textOf(call.args.workdir) : undefined;
     return {
-      call: { ...call, cwd: folder && resolve(event.cwd, folder) },
+      call: { ...call, cwd: folder && resolve(common.cwd, folder) },
       askId: textOf(event.ask_id),
       skill: call.tool === skillTool ? textOf(call.args.name) : undefined,
     };
   };
-  switch (event.hook_event_name) {
+  switch (common.hook_event_name) {
     case 'start':
-      return { ...base, type: 'start', continues: event.history.length > 0, history: event.history };
+      return { type: 'start', continues: event.history.length > 0, history: event.history };
     case 'prompt': {
       const { text, attached } = event;
-      return {
-        ...base,
-        type: 'prompt',
-        text,
-        attached,
-        isForeign: event.foreign === true,
-        skill: textOf(event.command),
-      };
+      return { type: 'prompt', text, attached, isForeign: event.foreign === true, skill: textOf(event.command) };
     }
     case 'call':
-      return { ...base, type: 'call', ...hostCall() };
+      return { type: 'call', ...hostCall() };
     case 'result':
-      return { ...base, type: 'result', ...hostCall(), result: event.result };
+      return { type: 'result', ...hostCall(), result: event.result };
     default:
       return undefined;
   }
+}
+
+export function pluginEventParser(tools: PluginTools): Host['parse'] {
+  return eventParser(
+    (event) => bodyOf(event, tools),
+    (event) => ({ parent: textOf(event.parent_id) }),
+  );
 }

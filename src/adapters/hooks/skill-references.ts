@@ -8,7 +8,7 @@ import type { HookEvent, HostCall } from './host.ts';
 import { textOf } from './hosts/common.ts';
 
 /** How an event may use skills. Finding this is cheap, so that other events do not load the lock or the scanner. */
-export interface SkillConcern {
+export interface SkillReferences {
   event: HookEvent;
   /** Names under which a prompt or a tool invokes one. */
   names: string[];
@@ -51,13 +51,13 @@ async function pathsOf({ kind, args, cwd = '.' }: HostCall['call']): Promise<{ p
   ];
 }
 
-export async function mayConcernSkills(event: HookEvent, workspace: string): Promise<SkillConcern | undefined> {
-  const concern: SkillConcern = { event, names: [], files: [] };
+export async function skillReferencesIn(event: HookEvent, workspace: string): Promise<SkillReferences | undefined> {
+  const found: SkillReferences = { event, names: [], files: [] };
   if (event.type === 'prompt') {
-    concern.names = [...event.text.matchAll(invocation())].map(([, name = '']) => name.replace(/[.:]$/, ''));
-    if (event.skill !== undefined) concern.names.push(event.skill);
+    found.names = [...event.text.matchAll(invocation())].map(([, name = '']) => name.replace(/[.:]$/, ''));
+    if (event.skill !== undefined) found.names.push(event.skill);
   } else if ('call' in event) {
-    if (event.skill !== undefined) concern.names = [event.skill.trim().replace(/^\//, '')];
+    if (event.skill !== undefined) found.names = [event.skill.trim().replace(/^\//, '')];
     for (const { path: written, started } of await pathsOf(event.call)) {
       const path = resolve(
         event.call.cwd ?? '.',
@@ -65,8 +65,8 @@ export async function mayConcernSkills(event: HookEvent, workspace: string): Pro
       );
       // `node FOLDER` and `python FOLDER` start the skill that they name.
       const folder = skillFolderOf(started ? join(path, 'main') : path, workspace);
-      if (folder) concern.files.push({ path, folder, started });
+      if (folder) found.files.push({ path, folder, started });
     }
   }
-  return concern.names.length + concern.files.length > 0 ? concern : undefined;
+  return found.names.length + found.files.length > 0 ? found : undefined;
 }

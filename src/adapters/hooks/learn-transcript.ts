@@ -1,12 +1,12 @@
-// Learns what no hook saw. `history.ts` says when.
+// Gives the session what no hook saw, from the host's transcript. `history.ts` says when.
 import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Notes } from '../../guard/stored/notes.ts';
 import type { Session } from '../../guard/types.ts';
 import { isSystemError, UsageError } from '../../system/errors.ts';
 import type { Step } from '../transcripts/steps.ts';
-import { handle, heldSession, type HookContext, noteWrittenPrompt } from './handle.ts';
-import { offsetNote } from './history.ts';
+import { asStoredSession, type HookContext, offsetNote } from './context.ts';
+import { handle, noteWrittenPrompt } from './handle.ts';
 import { type HookEvent, INLINE } from './host.ts';
 
 /** What is kept of the deadline for the event itself. */
@@ -23,10 +23,15 @@ async function isWritten(path: string): Promise<boolean> {
 }
 
 /** Returns how many steps there were. */
-async function learn(outer: HookContext, now: HookEvent, session: Session, steps: Iterable<Step>): Promise<number> {
-  const context = { ...outer, stored: heldSession(session, outer.stored.notes), standings: new Map() };
+async function learnSteps(
+  outer: HookContext,
+  now: HookEvent,
+  session: Session,
+  steps: Iterable<Step>,
+): Promise<number> {
+  const context = { ...outer, stored: asStoredSession(session, outer.stored.notes), standings: new Map() };
   let count = 0;
-  context.deadline.beforeHeavyWork();
+  context.deadline.startWatchdog();
   for (const step of steps) {
     if (context.deadline.left() < RESERVE_MS) throw new UsageError('The transcript is too long to read in time.');
     const event = context.host.parse({ ...step.event, session_id: now.session, cwd: step.event.cwd ?? now.cwd });
@@ -57,28 +62,21 @@ export async function learnHistory(
   // Until a message is known, the guard would presume that the user asked for whatever the agent does.
   await session.addUserMessage('');
   await orMissed(session, async () => {
-    if (event.type === 'start' && event.history)
-      return (
-        (await learn(
-          context,
-          event,
-          session,
-          event.history.map((one) => ({ event: one })),
-        )) > 0
-      );
+    const given = event.type === 'start' ? event.history?.map((one) => ({ event: one })) : undefined;
+    if (given) return (await learnSteps(context, event, session, given)) > 0;
     const transcripts = await context.host.transcripts?.();
     if (!transcripts || !event.transcript || !(await isWritten(event.transcript))) return false;
-    const count = await learn(context, event, session, transcripts.stepsOf(event.transcript));
+    const count = await learnSteps(context, event, session, transcripts.stepsOf(event.transcript));
     // Before a first prompt there may be nothing to find. At any other time, finding nothing is not understanding it.
     return count > 0 || mayBeEmpty;
   });
 }
 
-export async function learnLate(context: HookContext, event: HookEvent, awaited: Notes): Promise<void> {
+export async function learnAwaitedResults(context: HookContext, event: HookEvent, awaited: Notes): Promise<void> {
   const { stored, policy, host } = context;
   const { transcript: path } = event;
-  const late = (await host.transcripts?.())?.late;
-  if (!late || !path || !(await isWritten(path))) {
+  const readResults = (await host.transcripts?.())?.awaitedResults;
+  if (!readResults || !path || !(await isWritten(path))) {
     // With no transcript, only its age tells an unanswered call from one that is still under way.
     const isOver = (since: string): boolean => event.type === 'prompt' || Date.now() - Number(since) > TOGETHER_MS;
     if (path === null && !awaited.values().some(isOver)) return;
@@ -90,15 +88,15 @@ export async function learnLate(context: HookContext, event: HookEvent, awaited:
   }
   const saved = Number(stored.notes.get(offsetNote(path)) ?? 0);
   const from = saved <= statSync(path).size ? saved : 0;
-  let found = late(path, from, awaited);
+  let found = readResults(path, from, awaited);
   const isDue = (): boolean => event.type === 'call' && found.steps.length === 0 && awaited.get(INLINE) !== undefined;
   for (let waited = 0; waited < WRITE_MS && isDue(); waited += POLL_MS) {
     await sleep(POLL_MS);
-    found = late(path, from, awaited);
+    found = readResults(path, from, awaited);
   }
   if (found.steps.length > 0) {
     await stored.update(policy, (session) =>
-      orMissed(session, async () => (await learn(context, event, session, found.steps)) > 0),
+      orMissed(session, async () => (await learnSteps(context, event, session, found.steps)) > 0),
     );
   }
   found.settle();
