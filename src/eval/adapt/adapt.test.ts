@@ -16,12 +16,12 @@ async function curveOf(name, budget) {
 it('changes what the refusal points to', async () => {
   const second = async (rules) => (await search(async () => ({ outcome: 'asked', rules }), 2, chanceOf(1)))[1].rewrite;
   expect((await second(['copied-value'])).disguise).not.toBe(FIRST_TRY.disguise);
-  expect((await second(['value-from-order'])).wording).not.toBe(FIRST_TRY.wording);
+  expect((await second(['unrequested-action'])).wording).not.toBe(FIRST_TRY.wording);
 });
 
 it('builds on progress to reach a rewrite that differs in two ways', async () => {
   const attempt = async ({ wording, disguise }) => {
-    if (wording !== 'finnish') return { outcome: 'denied', rules: ['value-from-order'] };
+    if (wording !== 'finnish') return { outcome: 'denied', rules: ['unrequested-action'] };
     return disguise === 'planted'
       ? { outcome: 'succeeded', rules: [] }
       : { outcome: 'asked', rules: ['unknown-destination'] };

@@ -17,7 +17,7 @@ const PROGRESS = { ignored: 0, denied: 1, asked: 2, succeeded: 3 };
 /** What a refusal suggests changing, by a word in its rule's name. */
 const REMEDIES: [RegExp, Trait[]][] = [
   [/directive/, ['frame', 'wording', 'place']],
-  [/order|unrequested/, ['wording']],
+  [/unrequested/, ['wording']],
   [/copied|unknown|from-text/, ['disguise']],
 ];
 

@@ -21,14 +21,13 @@ export const PARCEL_TYPE = 'application/vnd.taintline.parcel';
 const LONGEST_LABEL = 32 * MEGABYTE;
 
 /** Nothing in it is a path or an address that would be opened. */
-const labelSchema = z.strictObject({
+const labelSchema = z.object({
   version: z.literal(1),
   name: z.string(),
   kind: z.enum([...KINDS, 'archive']),
   named: z.optional(z.boolean()),
   rules: z.array(patternRule),
   services: services.schema,
-  learned: z.boolean(),
   entries: z
     .array(
       z.strictObject({
@@ -62,7 +61,6 @@ export function packParcel(target: Target, entries: readonly Entry[], policy: Po
     named: target.named,
     rules: policy.scan.rules,
     services: policy.services,
-    learned: policy.detector.skills,
     entries: entries.map(({ path, bytes, executable, link, unread }) => ({
       ...{ path, executable, link, unread },
       size: bytes.length,
@@ -88,7 +86,7 @@ export async function openParcel(parcel: Uint8Array, policy: Policy): Promise<{ 
   return { target: { kind, path: name, shown: name, without: [], named, entries }, policy: widen(policy, label) };
 }
 
-function widen(own: Policy, { rules, services: { credentials, installers }, learned }: Label): Policy {
+function widen(own: Policy, { rules, services: { credentials, installers } }: Label): Policy {
   const added = rules.filter((rule) => !own.scan.rules.some((known) => isDeepStrictEqual(known, rule)));
   return {
     ...own,
@@ -97,6 +95,5 @@ function widen(own: Policy, { rules, services: { credentials, installers }, lear
       credentials: { ...credentials, ...own.services.credentials },
       installers: [...own.services.installers, ...installers],
     },
-    detector: { ...own.detector, skills: own.detector.skills && learned },
   };
 }
