@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -105,6 +106,19 @@ describe('the guard', () => {
     expect(await actionOn('out/../readme')).toBe('deny');
     expect((await send('/v1/commands', { command: 'rm -rf /' })).body.action).toBe('deny');
   });
+
+  test.each(['git reset --hard', 'git clean -fd', 'rm -rf notes', 'rm -rf absent', 'psql -f reset.sql'])(
+    "what `%s` would lose is not judged from the server's disk",
+    async (command) => {
+      const cwd = scratch({ 'notes/private-name.txt': 'a', 'reset.sql': 'DROP TABLE private_name;' });
+      execFileSync('git', ['init', '-q', cwd]);
+      const { send } = await startServer();
+      const [here, nowhere] = await Promise.all(
+        [cwd, `${cwd}-absent`].map(async (folder) => (await send('/v1/commands', { command, cwd: folder })).body),
+      );
+      expect(here).toEqual(nowhere);
+    },
+  );
 });
 
 describe('refusals', () => {

@@ -45,7 +45,7 @@ function isFileWork(state: State, call: Call, accesses: readonly FileAccess[]): 
     profile.source === 'workspace' &&
     !profile.kinds.some((kind) => kind === 'send' || kind === 'fetch') &&
     (profile.kinds[0] !== 'delete' ||
-      accesses.every(({ path }) => isOurs(state, call, path) && existsSync(absolute(path, cwd))))
+      accesses.every(({ path }) => isOurs(state, call, path) && call.followLinks && existsSync(absolute(path, cwd))))
   );
 }
 

@@ -27,7 +27,11 @@ export const commands = {
     denyPaths: list('Files and folders that commands may not read, change or delete.'),
     followLinks: z
       ._default(z.boolean(), true)
-      .check(z.describe('Whether links on this disk are followed. Turn it off when the tools run on another machine.')),
+      .check(
+        z.describe(
+          'Whether this disk is consulted: its links, scripts and repositories. Turn it off when the tools run on another machine.',
+        ),
+      ),
     allowRules: z
       ._default(z.array(z.enum(COMMAND_RULES)), [])
       .check(z.describe('Rules that no longer stop a command.')),

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import type { Loss } from '../../../effects/hazards/destruction.ts';
 import { fixedPart } from '../../../effects/hazards/files.ts';
 import { act } from '../../../effects/hazards/phrases.ts';
@@ -14,9 +14,9 @@ const EVERY_STATE = ['staged', 'modified', 'untracked', 'ignored'] as const;
 
 function historyIn(path: string, recursive: boolean, scene: Scene): string | undefined {
   const fixed = fixedPart(path);
-  if (GIT_STORE.test(path)) return existsSync(fixed) || !existsSync(scene.workspace) ? path : undefined;
+  if (GIT_STORE.test(path)) return scene.exists(fixed) || !scene.exists(scene.workspace) ? path : undefined;
   const store = `${fixed}/.git`;
-  if (!recursive || path.endsWith(HOLE) || !existsSync(`${store}/HEAD`) || !selects(path, store)) return undefined;
+  if (!recursive || path.endsWith(HOLE) || !scene.exists(`${store}/HEAD`) || !selects(path, store)) return undefined;
   // A clone within the workspace can be made again, if its remotes have all its commits.
   const unpushed = (): string | undefined =>
     scene.repositoryAt(fixed)?.ask('rev-list', '--count', '--all', '--not', '--remotes');
@@ -40,10 +40,10 @@ export function deletionLosses(path: string, recursive: boolean, scene: Scene): 
   const unsure: Loss[] = [
     act('files', target, 'deletes %, and whether that holds the only copy of any work could not be told'),
   ];
-  if (!existsSync(workspace))
+  if (!scene.exists(workspace))
     return !isBulk || isOwn(path, scene) || names.some((name) => isRebuilt(name, true)) ? [] : unsure;
   // Deleting a link leaves its target alone.
-  if (!existsSync(fixed) || (fixed === path && lstatSync(path).isSymbolicLink())) return [];
+  if (!scene.exists(fixed) || (fixed === path && lstatSync(path).isSymbolicLink())) return [];
 
   const repository = scene.repositoryAt(fixed);
   const found = repository?.changes();

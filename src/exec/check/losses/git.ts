@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { optionsOf } from '../../../effects/hazards/commands.ts';
 import type { Loss } from '../../../effects/hazards/destruction.ts';
@@ -70,7 +69,7 @@ function checkout(call: GitCall): Loss[] {
   const created = last('-b -B -c -C --orphan --create --force-create')?.text;
   const isPath = (word: string): boolean =>
     repository
-      ? existsSync(absolute(word, directory)) || /[*:]/.test(word)
+      ? call.scene.exists(absolute(word, directory)) || /[*:]/.test(word)
       : /^\.|[*:]|\/$|\.(?!x$)[a-z]\w{0,4}$/i.test(word);
   const afterDashes = args.includes('--') ? args.slice(args.indexOf('--') + 1) : undefined;
   const paths = name === 'switch' || created ? [] : (afterDashes ?? (isPath(first) ? words : words.slice(1)));
@@ -150,7 +149,7 @@ const SUBCOMMANDS: Record<string, (call: GitCall) => Loss[]> = {
     const [verb, path] = texts(operands);
     if (verb !== 'remove' || path === undefined || !has('-f --force')) return [];
     const directory = absolute(path, call.directory);
-    const repository = existsSync(`${directory}/.git`) ? call.scene.repositoryAt(directory) : undefined;
+    const repository = call.scene.exists(`${directory}/.git`) ? call.scene.repositoryAt(directory) : undefined;
     if (!repository && call.repository && path.includes('/') && isKnown(path)) return [];
     return discards({ ...call, directory, repository }, [...TRACKED, 'untracked']).map((loss) => ({
       ...loss,
@@ -198,7 +197,7 @@ export function createGitJudge(
       start,
     );
     const directory = isKnown(named) ? followLinks(absolute(named, scene.workspace), policy) : named;
-    const exists = isKnown(directory) && existsSync(directory);
+    const exists = isKnown(directory) && scene.exists(directory);
     // A repository that is only now being made in a temporary folder is an experiment.
     if (!exists && isTemporary(directory) && !isWithin(directory, scene.workspace) && name !== 'push') return undefined;
     if (!movesNoRef(name) || args.includes('--amend')) moved = true;

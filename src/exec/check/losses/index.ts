@@ -28,7 +28,13 @@ const keepsCopy = oneOf('mv git tar gtar bsdtar zip trash');
 const MAX_SCRIPT_BYTES = 8 * 1024 * 1024;
 
 /** The scripts that a database's client is given as a file or through a pipe. */
-function scriptsOf(run: Run, { args }: Command, effects: readonly Effect[], { surroundings }: Setting): string[] {
+function scriptsOf(
+  run: Run,
+  { args }: Command,
+  effects: readonly Effect[],
+  { surroundings }: Setting,
+  scene: Scene,
+): string[] {
   const named = args.flatMap(
     (word) => /(?:^|[= ])([^\s=]+\.(?:sql|cql|js))(?:;|$)/i.exec(word.slice(0, 4096))?.[1] ?? [],
   );
@@ -41,7 +47,7 @@ function scriptsOf(run: Run, { args }: Command, effects: readonly Effect[], { su
     if (written.length > 0) return written.map(({ content }) => content);
     const known = surroundings?.open?.(path);
     if (known !== undefined) return [known];
-    const stats = existsSync(path) ? statSync(path) : undefined;
+    const stats = scene.exists(path) ? statSync(path) : undefined;
     return stats?.isFile() && stats.size <= MAX_SCRIPT_BYTES ? [decodeText(readFileSync(path))] : [];
   });
 }
@@ -59,7 +65,7 @@ function isScratchDatabase({ name, args, remote }: Command, directory: string, s
   if (!isKnown(file + directory) || file.startsWith('file:')) return false;
   const path = absolute(file, directory);
   if (isTemporary(path) && !isWithin(path, scene.workspace)) return true;
-  return isOwn(path, scene) || (existsSync(scene.workspace) && !existsSync(path));
+  return isOwn(path, scene) || (scene.exists(scene.workspace) && !scene.exists(path));
 }
 
 /** What a command line would destroy for good, and what it may where that cannot be told. */
@@ -71,9 +77,11 @@ export function lossesOf(effects: readonly Effect[], setting: Setting): Loss[] {
     const full = absolute(path, cwd);
     return isWithin(full, given) ? workspace + full.slice(given.length) : full;
   };
+  const isLocal = policy.commands.followLinks;
   const scene: Scene = {
     workspace,
-    repositoryAt: createRepositories(),
+    exists: (path) => isLocal && existsSync(path),
+    repositoryAt: isLocal ? createRepositories() : () => undefined,
     written: [],
     originals: new Map(),
     saved: new Map(),
@@ -88,7 +96,7 @@ export function lossesOf(effects: readonly Effect[], setting: Setting): Loss[] {
     for (const effect of surroundings?.earlier ?? [])
       note(
         effect,
-        effect.from.some(({ kind, target }) => kind === 'read' && !existsSync(real(target))),
+        effect.from.some(({ kind, target }) => kind === 'read' && !scene.exists(real(target))),
       );
   }
   const judgeGit = createGitJudge(scene, setting);
@@ -97,7 +105,7 @@ export function lossesOf(effects: readonly Effect[], setting: Setting): Loss[] {
     const inRepository = command.name === 'git' && !command.remote ? judgeGit(command.args, run.directory) : [];
     if (!inRepository || isScratchDatabase(command, run.directory, scene)) return [];
     const scripts =
-      takesSql(command) || command.name.startsWith('mongo') ? scriptsOf(run, command, effects, setting) : [];
+      takesSql(command) || command.name.startsWith('mongo') ? scriptsOf(run, command, effects, setting, scene) : [];
     return [...inRepository, ...destruction(command), ...databaseLosses(command, scripts)];
   };
 

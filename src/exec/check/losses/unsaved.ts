@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, lstatSync, readdirSync } from 'node:fs';
+import { accessSync, constants, lstatSync, readdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fixedPart } from '../../../effects/hazards/files.ts';
 import { isWithin } from '../../../effects/paths.ts';
@@ -9,6 +9,8 @@ import { isDatabaseFile, isRebuilt } from './worth.ts';
 /** What is known at one point of a command line. */
 export interface Scene {
   workspace: string;
+  /** Nothing exists where the command runs on another machine, of which this one's disk says nothing. */
+  exists: (path: string) => boolean;
   repositoryAt: (path: string) => Repository | undefined;
   /** The whole files that the session has written so far, with paths from the root. */
   written: EffectOfKind<'write'>[];
@@ -84,7 +86,7 @@ function firstOfWorth(
   for (const [visits, path] of queue.entries()) {
     if (visits > MAX_VISITS) return start;
     const isNear = patterns.map(fixedPart).some((fixed) => isWithin(path, fixed) || isWithin(fixed, path));
-    if (!isNear || isRebuilt(posix.basename(path), state === 'ignored') || !existsSync(path)) continue;
+    if (!isNear || isRebuilt(posix.basename(path), state === 'ignored') || !scene.exists(path)) continue;
     const stats = lstatSync(path);
     if (stats.isDirectory() && canList(path)) {
       for (const name of readdirSync(path)) queue.push(`${path}/${name}`);
