@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import * as z from 'zod/mini';
 import { sha256 } from '../../system/digest.ts';
 import { readIfPresent, writePrivate } from '../../system/files.ts';
@@ -31,14 +31,36 @@ export function memoFor<Value>(
   };
 }
 
+function entriesOf(folder: string): [path: string, stats: Stats][] {
+  const paths = [folder];
+  const entries: [string, Stats][] = [];
+  for (const path of paths) {
+    const stats = lstatSync(path);
+    entries.push([path, stats]);
+    if (stats.isDirectory()) for (const name of readdirSync(path).sort()) paths.push(join(path, name));
+  }
+  return entries;
+}
+
 /** Changes with any file under the folder: unlike its other times, a file's change time cannot be set back. */
 function stampOf(folder: string): string {
   const hash = createHash('sha256');
-  const paths = [folder];
-  for (const path of paths) {
-    const stats = lstatSync(path);
-    hash.update(`${path}\0${stats.ino} ${stats.size} ${stats.ctimeMs}\0`);
-    if (stats.isDirectory()) for (const name of readdirSync(path)) paths.push(join(path, name));
+  for (const [path, { ino, size, ctimeMs }] of entriesOf(folder)) hash.update(`${path}\0${ino} ${size} ${ctimeMs}\0`);
+  return hash.digest('hex');
+}
+
+/** Larger folders hold installed packages, whose scan is remembered file by file. */
+const MAX_COPY_BYTES = 5_000_000;
+
+/** The same for each copy of a folder that stands in an agent's same place. A link may lead elsewhere in each. */
+function contentOf(folder: string): string | undefined {
+  const entries = entriesOf(folder);
+  const isPlain = entries.every(([, stats]) => stats.isFile() || stats.isDirectory());
+  if (!isPlain || entries.reduce((sum, [, { size }]) => sum + size, 0) > MAX_COPY_BYTES) return undefined;
+  const hash = createHash('sha256').update(folder.split(sep).slice(-3).join('/'));
+  for (const [path, stats] of entries) {
+    const bytes = stats.isFile() ? readFileSync(path) : Buffer.alloc(0);
+    hash.update(`\0${relative(folder, path)}\0${stats.mode} ${bytes.length}\0`).update(bytes);
   }
   return hash.digest('hex');
 }
@@ -56,5 +78,22 @@ export async function objectionsTo(
   if (isClean.read()) return [];
   const objections = await find();
   if (objections?.length === 0) await isClean.write(true);
+  return objections;
+}
+
+/** As `find`, but a clean answer also holds for copies of the folder, such as a project's skills in each new worktree. */
+export async function sharedWithCopies(
+  folder: string,
+  context: unknown,
+  find: () => Promise<string[] | undefined>,
+): Promise<string[] | undefined> {
+  const before = stampOf(folder);
+  const content = contentOf(folder);
+  if (content === undefined) return find();
+  const isClean = memoFor(['content', content], context, z.literal(true));
+  if (isClean.read()) return [];
+  const objections = await find();
+  // Otherwise what was scanned may not be what was hashed.
+  if (objections?.length === 0 && stampOf(folder) === before) await isClean.write(true);
   return objections;
 }

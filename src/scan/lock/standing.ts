@@ -8,7 +8,7 @@ import { shellWord } from '../../system/self.ts';
 import type { Pool } from '../pool.ts';
 import { fileChanges, hashFiles, listContent } from './content.ts';
 import { describeProblems, sinceApproval } from './objections.ts';
-import { objectionsTo } from './remembered.ts';
+import { objectionsTo, sharedWithCopies } from './remembered.ts';
 
 export interface StandingOptions {
   policy: Policy;
@@ -114,7 +114,12 @@ async function scanUnlocked(path: string, { policy, until, pool }: StandingOptio
 
 async function checkUnlocked(folder: string, options: StandingOptions): Promise<Ruling> {
   const real = realpathSync(folder);
-  const objections = await objectionsTo(real, scanSettings(options.policy), () => scanUnlocked(real, options));
+  const settings = scanSettings(options.policy);
+  // A suppression that names a skill holds for one place only.
+  const shared = options.policy.scan.suppress.some(({ skill }) => skill) ? [settings, real] : settings;
+  const objections = await objectionsTo(real, settings, () =>
+    sharedWithCopies(real, shared, () => scanUnlocked(real, options)),
+  );
   if (!objections) return unfinishedRuling(folder);
   if (objections.length === 0) {
     return {
