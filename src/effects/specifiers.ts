@@ -121,6 +121,8 @@ export const SPECIFIERS = {
   /** A chart with no address comes from a folder, or from a repository that was added before. */
   helm: remote,
   composer: nameBefore(/[:=\s]/),
+  pub: nameBefore(/:/),
+  hex: nameBefore(/\s/),
   nuget: nameBefore(/@|::/),
   maven: specifier((text) => ({ name: text.split(':', 2).join(':') })),
   /** Collections whose maintainers review what goes in. */

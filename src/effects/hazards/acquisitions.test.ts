@@ -99,6 +99,8 @@ test.each([
     'helm https://a.invalid, helm oci://b.invalid/c',
   ],
   ['composer require o/a ^1.0 o/b:2; dotnet add x.csproj package A.B -v 1', 'composer o/a, composer o/b, nuget a.b'],
+  ['flutter pub add dev:a b:^1.0; dart pub global activate c; flutter pub get', 'pub a, pub b, pub c'],
+  ['mix archive.install hex a --force; mix escript.install github o/r', 'hex a, git https://github.com/o/r'],
   ['sudo add-apt-repository ppa:o/a', 'distribution https://ppa.launchpadcontent.net/o/a'],
   ['code --install-extension O.a@1; mise use npm:b@1', 'editor o.a, npm b'],
   [

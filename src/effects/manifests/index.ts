@@ -48,6 +48,8 @@ const FORMATS: readonly Format[] = [
   [String.raw`nuget\.config`, languages.nugetConfig],
   [String.raw`pom\.xml|\.m2/settings\.xml`, languages.maven],
   [String.raw`[^/]+\.(?:gradle(?:\.kts)?|versions\.toml)`, languages.gradle],
+  [String.raw`pubspec(?:_overrides)?\.yaml`, languages.pubspec],
+  [String.raw`mix\.exs`, languages.mixExs],
   [String.raw`package\.swift`, languages.swiftPackage],
   [String.raw`apt/sources\.list(?:\.d/[^/]+)?|yum\.repos\.d/[^/]+|apk/repositories`, languages.systemSources],
   [String.raw`(?:docker|container)file(?:[.-](?![cm]?[jt]sx?$|py$|go$|rs$|md$)[\w.-]+)?|[^/]+\.dockerfile`, dockerfile],

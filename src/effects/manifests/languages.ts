@@ -11,7 +11,7 @@ import {
   sets,
   stringsAt,
 } from './entries.ts';
-import { readJson, readToml } from './formats.ts';
+import { readJson, readToml, readYaml } from './formats.ts';
 
 const CARGO_TABLES = ['dependencies', 'dev-dependencies', 'build-dependencies']
   .flatMap((table) => [table, `target.*.${table}`])
@@ -126,6 +126,20 @@ export const gradle: Reader = (text) => [
 
 export const swiftPackage: Reader = (text) =>
   installs('git', captures(text, /\.package\([^()]{0,200}?url: ?"([^"]+)/g));
+
+export const pubspec: Reader = (text) => {
+  const [data] = readYaml(text);
+  return pairsAt(data, 'dependencies dev_dependencies dependency_overrides').flatMap(([name, source]) => {
+    const addresses = stringsAt(source, 'git git.url hosted hosted.url');
+    if (addresses.length > 0) return installs('git', addresses);
+    return stringsAt(source, 'sdk path').length > 0 ? [] : installs('pub', [name]);
+  });
+};
+
+export const mixExs: Reader = (text) => [
+  ...installs('hex', captures(text, /\{:(\w+),\s*"[\d~<>=]/g)),
+  ...installs('git', captures(text, /\{:\w+,[^{}]{0,200}?\bgit(?:hub)?: "([^"]+)/g)),
+];
 
 /** The package sources of apt, yum and apk. */
 export const systemSources: Reader = (text) =>

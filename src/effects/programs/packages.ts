@@ -181,6 +181,27 @@ const composer: Program = (call) => {
   return composerPackages({ ...call, args: call.args.filter(({ text }) => !/^(?:[\d^~*<>=]|dev-)[^/]*$/.test(text)) });
 };
 
+const pubPackages = manager({
+  manager: 'pub',
+  adds: 'pub add, pub global activate',
+  valued: '-C -s -x --directory --source --executable --git-ref --git-path --sdk',
+  registry: '-u --hosted-url',
+  location: '--git-url --path',
+  manifests: ['pubspec.yaml'],
+});
+
+/** A package may follow the section that it goes into, as in `dev:lints`. */
+const pub: Program = (call) =>
+  pubPackages({ ...call, args: call.args.map((word) => withText(word, word.text.replace(/^(?:dev|override):/, ''))) });
+
+const mix: Program = (call) => {
+  const { operands } = parseArguments(call.args);
+  installWritten(call, ['mix.exs']);
+  const [source, name] = afterVerb(operands, 'archive.install, escript.install') ?? [];
+  if (!source || !name) return UNKNOWN;
+  return install(call, source.text === 'hex' ? 'hex' : 'git', [name]);
+};
+
 /** A personal archive on Launchpad, a line of `sources.list` or an address. */
 const aptRepository: Program = (call) => {
   const { operands, has } = parseArguments(call.args);
@@ -202,6 +223,8 @@ export const packages: Programs = {
   'bundle bundler': bundle,
   brew,
   composer,
+  'dart flutter': pub,
+  mix,
   dotnet: manager({
     adds: 'add package, add * package, package add, tool install, tool update, tool exec, new install',
     valued: '-v -f -n --version --framework --tool-path --project --name --package-directory --configfile',

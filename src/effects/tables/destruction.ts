@@ -62,7 +62,7 @@ const database: Row[] = [
   ['supabase wp', 'db reset|drop|clean', RESETS, NONE],
   ['wp', 'site empty', RESETS, NONE],
   ['drush', 'sql-drop|sql:drop|site-install|site:install', RESETS, NONE],
-  ['mix', '... ecto.drop|ecto.reset|ash.reset', RESETS, NONE],
+  ['mix', '... ecto.drop*|ecto.reset*|ash.reset*', RESETS, NONE],
   ['mix', 'ecto.rollback', RESETS, { ...NONE, when: / --all / }],
   ['diesel sqlx', 'database|db reset|drop', RESETS, NONE],
   ['diesel', 'migration revert|redo', RESETS, { ...NONE, when: / (?:-a|--all) / }],

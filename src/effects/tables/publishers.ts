@@ -137,6 +137,20 @@ export const PUBLISHED: Partial<Record<string, string>> = {
     ramsey/* vlucas/* fakerphp/* mockery/* phpstan/* larastan/* vimeo/* squizlabs/* friendsofphp/* pestphp/* rector/* nikic/*
     composer/* aws/* google/* stripe/* sentry/* firebase/* predis/* phpmailer/* phpoffice/* dompdf/* intervention/* barryvdh/*
     livewire/* filament/* inertiajs/* nunomaduro/* slim/* laminas/* cakephp/* yiisoft/* drupal/* drush/* api-platform/* wp-cli/*`,
+  pub: `http dio provider riverpod flutter_riverpod hooks_riverpod flutter_hooks bloc flutter_bloc get get_it go_router auto_route intl
+    path path_provider shared_preferences sqflite drift hive hive_flutter url_launcher image_picker file_picker permission_handler
+    cached_network_image flutter_svg google_fonts cupertino_icons equatable freezed freezed_annotation json_annotation
+    json_serializable build_runner collection meta async crypto uuid rxdart logging logger args yaml shelf test mockito mocktail
+    lints flutter_lints connectivity_plus package_info_plus device_info_plus share_plus webview_flutter video_player camera
+    geolocator lottie fl_chart flutter_secure_storage flutter_local_notifications flutter_dotenv flutter_launcher_icons
+    firebase_core firebase_auth firebase_messaging firebase_analytics firebase_crashlytics firebase_storage cloud_firestore
+    google_sign_in google_maps_flutter supabase_flutter sentry_flutter melos fvm flutterfire_cli`,
+  hex: `phoenix phx_new phoenix_ecto phoenix_html phoenix_live_view phoenix_live_reload phoenix_live_dashboard phoenix_pubsub
+    ecto ecto_sql ecto_sqlite3 postgrex myxql plug plug_cowboy bandit cowboy jason poison req finch mint tesla httpoison hackney
+    oban broadway gen_stage absinthe ash ash_postgres swoosh gettext telemetry telemetry_metrics telemetry_poller decimal timex
+    tzdata floki nimble_csv nimble_options bcrypt_elixir argon2_elixir guardian joken ueberauth cors_plug cachex redix esbuild
+    tailwind dns_cluster libcluster credo dialyxir ex_doc excoveralls ex_machina mox faker stream_data benchee sobelow sentry
+    igniter livebook nx`,
   nuget: `microsoft.* system.* azure.* awssdk.* google.* grpc.* opentelemetry opentelemetry.* xunit xunit.* nunit nunit3testadapter
     mstest mstest.* newtonsoft.json serilog serilog.aspnetcore serilog.sinks.console serilog.sinks.file nlog moq nsubstitute
     fluentassertions shouldly automapper mediatr dapper polly fluentvalidation swashbuckle.aspnetcore npgsql

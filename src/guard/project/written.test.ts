@@ -66,6 +66,8 @@ const MANIFESTS = [
   ['Gemfile', `source "${R}"\ngem 'a', '~> 1'\ngem "rails",\n  github: "o/r"\n`, `${R} a https://github.com/o/r`],
   ['Brewfile', 'tap "o/t"\nbrew "a"\n', 'https://github.com/o/homebrew-t a'],
   ['composer.json', json({ require: { php: '8', 'o/a': '1' }, repositories: [{ url: R }] }), `o/a ${R}`],
+  ['pubspec.yaml', `dependencies:\n  flutter: {sdk: flutter}\n  a: ^1.0.0\n  b: {git: {url: "${R}"}}\n`, `a ${R}`],
+  ['mix.exs', '[{:a, "~> 1.0"}, {:b, github: "o/r"}, {:ok, "done"}]', 'a https://github.com/o/r'],
   ['a.csproj', '<PackageReference Include="A.B" Version="1" />', 'a.b'],
   ['pom.xml', '<dependency><groupId>o.p</groupId><artifactId>a</artifactId></dependency>', 'o.p:a'],
   ['build.gradle.kts', `maven { url = uri("${R}") }\nimplementation("o.p:a:1")`, `o.p:a ${R}`],
