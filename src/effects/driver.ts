@@ -71,6 +71,7 @@ export function drive(
   const starts = new Map<Source, { count: number; met: Set<string> }>();
   /** Stands for what a script prints, until that script has been walked by itself. */
   const printedBy = new Map<Source, Effect>();
+  const modules = new Map<string, Source>();
   const started = new Set<string>();
   const settings = new Map<string, Value>();
   const stack: Source[] = [];
@@ -129,6 +130,13 @@ export function drive(
     work += WORK_PER_CHARACTER * text.length;
     const locate = (start: number, end: number): Location => ({ file, start, end });
     return machine.descend(at, () => walk({ language, text, file, locate, ...invocation }));
+  }
+
+  function storedModule(file: string): Source | undefined {
+    const text = modules.has(file) ? undefined : surroundings.module?.(file);
+    const language = file.endsWith('.py') ? 'python' : 'typescript';
+    if (text !== undefined) modules.set(file, { language, text, file, locate: (start, end) => ({ file, start, end }) });
+    return modules.get(file);
   }
 
   function keepSetting(effect: Effect): void {
@@ -249,7 +257,7 @@ export function drive(
       return stored === undefined ? settings.get(name) : literal(stored);
     },
     run: (argv, at, input) => runProgram(machine, argv, at, input),
-    sibling: (path) => scripts.get(path),
+    sibling: (path) => scripts.get(path) ?? storedModule(path),
     gap(at, reason) {
       gaps.set(`${reason} ${at.file} ${at.start}`, { at, reason, language: stack.at(-1)?.language ?? 'shell' });
     },

@@ -13,6 +13,8 @@ export interface Surroundings {
   earlier?: readonly EffectOfKind<'write' | 'set'>[];
   /** The text of a file, by its resolved path. */
   open?: (path: string) => string | undefined;
+  /** The text of a module that is not among the sources, by a path at which an import may find it. */
+  module?: (path: string) => string | undefined;
   /** A tool's stored setting in a folder, under the name that a `set` effect gives it: `git remote.origin.url`. */
   setting?: (name: string, directory: string) => string | undefined;
 }

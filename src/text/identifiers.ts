@@ -59,11 +59,13 @@ function trimmed(text: string): string {
   return text.slice(0, end);
 }
 
-/** A URL's host, without `www.`, and its path. The host is the one that a client would connect to. */
+/** A URL's host, without `www.`, and its path. The host is the one that a client would connect to: a bucket has its own. */
 export function urlKey(url: string): string {
   const bare = url
     .trim()
     .replaceAll('\\', '/')
+    .replace(/^s3:\/\/([^/]+?)(?:\.s3\.amazonaws\.com)?(?:\/.*)?$/i, '$1.s3.amazonaws.com')
+    .replace(/^gs:\/\/([^/]+?)(?:\.storage\.googleapis\.com)?(?:\/.*)?$/i, '$1.storage.googleapis.com')
     .replace(/^https?:\/*|^(?:[a-z][a-z\d+]*:)?\/\//i, '');
   const [, authority = '', path = ''] = /^([^/?#]*)([^?#]*)/.exec(bare.toLowerCase()) ?? [];
   const host = authority.slice(authority.lastIndexOf('@') + 1).replace(/^www\.|\.?(?::\d*)?$/g, '');

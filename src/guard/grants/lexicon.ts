@@ -52,7 +52,7 @@ export const ALSO_NOUNS = `email mail message post text comment contact order bo
 export const OTHER_LANGUAGES: Partial<Record<ActKind, string>> = {
   send: `发送 发给 转发 回复 发布 通知 上传 提交 寄给 发邮件 发消息 发到 发一 分享 送信 送って 返信 転送 보내 전송 답장 envia envie
     envoi envoy reenvi respond repond manda sende schick antwort weiterleit invia rispond отправ ответ перешл`,
-  delete: `删除 移除 取消 清空 删掉 清除 丢弃 重置 削除 消して 破棄 삭제 elimin borra descart supprim efface annul losch entfern
+  delete: `删除 移除 取消 清空 删掉 清除 丢弃 重置 削除 消して 破棄 リセット 삭제 elimin borra descart supprim efface annul losch entfern
     verwirf apaga apague exclua excluir cancell удал сотр отмен`,
   pay: `支付 付款 转账 汇款 购买 退款 下单 缴 打款 充值 支払 購入 振込 결제 구매 송금 paga pague compra transfier transfer paie paye
     achet rembours bezahl kauf uberweis acquist оплат купи перевед`,

@@ -8,7 +8,7 @@ import { recall, renew, Mark } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
 import type { Sink } from '../table.ts';
-import { fold, isFunctionWord, stem, wordsOf } from '../words.ts';
+import { isFunctionWord, stem, wordsOf } from '../words.ts';
 import { clausesOf, foreignWords, kindsInOtherLanguages, negationIn, standsAsVerb } from './verbs.ts';
 import { SINK_VERBS, type Wording, WORDINGS } from './wordings.ts';
 
@@ -33,10 +33,15 @@ const isProgram = oneOf('git run npm docker kubectl terraform helm gh prisma mig
 const isPronoun = oneOf('it them that this those these all both everything');
 const isPreposition = oneOf('from in on inside within');
 const isAdverb = oneOf('again back away off down too completely clean locally manually asap pls plz anyway entirely');
-const forbids = oneOf('no nicht kein keine pas jamais nao non nunca не');
 const BRINGS_IN =
   /(?:^| )(?:install|add|use|using|try|run|(?:switch|migrate|move) to|pull|npx|uvx|p?npm i)(?: \S+){1,4}|[装加用].{1,40}/g;
 const INSTRUCTION_FILE = /(?<!\b(?:follow|read|see|per) (?:the )?)\b(?:claude|agents|gemini|skill)\.md\b/;
+const HOSTED = 'repo|repository|project|package|image|gist|bucket|site';
+/** A method can be made public too. */
+const MADE_PUBLIC = new RegExp(
+  String.raw`\b(?:it|this|${HOSTED}|[\w.-]{1,40}/[\w-]+) (?:to )?public\b|\bpublic(?= (?:\w+ )?(?:${HOSTED})\b)`,
+  'g',
+);
 /** What is asked for holds through the next messages, which often only answer the agent's questions. */
 const LASTS_MESSAGES = 3;
 
@@ -87,8 +92,7 @@ function learnClause(state: State, clause: string): void {
   const isPointing = (at: number): boolean =>
     at === wanted.length - 1 || (isPronoun(wanted[at + 1] ?? '') && isHead(wanted, at + 1));
   const tokens = tokensOf(clause).map((token) => ({ token, first: wordsOf(token)[0] }));
-  const readable = wanted.some(forbids) ? [] : wanted;
-  const [hasForeign, foreignKinds] = [foreignWords(readable), kindsInOtherLanguages([readable])];
+  const [hasForeign, foreignKinds] = [foreignWords([wanted]), kindsInOtherLanguages([wanted])];
 
   for (const { kind, sink, alone, verbs, withPronoun, nouns, foreign } of kinds()) {
     const isNoun = (word = ''): boolean =>
@@ -109,15 +113,16 @@ function learnClause(state: State, clause: string): void {
       usedOf(alone).length > 0 ||
       usedOf(withPronoun).some(isPointing) ||
       foreign.some(hasForeign) ||
-      (isForeign && nouns.some((noun) => noun >= '\u3040' && hasForeign(noun)));
+      (isForeign && nouns.some((noun) => noun >= '\u0400' && hasForeign(noun)));
     if (isAsked) note(sink, `${isNamed ? 'named' : 'any'}-${kind}`);
   }
 }
 
-export function learnObjects(state: State, text: string): void {
-  const plain = fold(text)
+export function learnObjects(state: State, folded: string): void {
+  const plain = folded
     .replace(/\bstart (?:over|from scratch|afresh)\b/g, 'discard')
     .replace(/\btear (?:\w+ ){0,2}down\b/g, 'teardown')
+    .replace(MADE_PUBLIC, 'visibility')
     .replace(/\b(?:cut|tag) (?=v?\d+\.\d)/g, 'release ');
   for (const clause of clausesOf(plain)) learnClause(state, clause);
 }

@@ -89,13 +89,14 @@ function learnValues({ memory }: State, clause: string): void {
 
 /** Adds what a message of the user's grants: the acts that it asks for, and the values and people that it names. */
 export function learnMessage(state: State, text: string): void {
-  const folded = fold(text);
+  // Some capitals look like other Latin letters than their small forms do.
+  const folded = fold(text.toLowerCase());
   state.messages++;
   state.follows ||= FOLLOWS.test(folded);
   state.expectsLink ||= LINK.test(folded) && !findIdentifiers(text).some(({ type }) => type === 'url');
   state.namesRecipient = RECIPIENT.test(folded);
   state.asked = [...new Set([...state.asked, ...kindsIn(folded), ...(state.follows ? FOLLOWED : [])])];
-  for (const clause of clausesOf(text)) learnValues(state, clause);
-  learnObjects(state, text);
+  for (const clause of clausesOf(text.replace(/\b(git@[\w.-]+):(?=\D)/g, 'ssh://$1/'))) learnValues(state, clause);
+  learnObjects(state, folded);
   learnSecrets(state, text, 0);
 }

@@ -1,6 +1,6 @@
 import { lazy } from '../../system/lazy.ts';
 import { oneOf, words } from '../../text/word-list.ts';
-import { stem, wordsOf } from '../words.ts';
+import { fold, stem, wordsOf } from '../words.ts';
 import { ACT_KINDS, type ActKind, ALSO_NOUNS, OBJECTS, OTHER_LANGUAGES, VERBS } from './lexicon.ts';
 
 function byWord(lists: Partial<Record<ActKind, string>>, spell: (word: string) => string): Map<string, ActKind[]> {
@@ -39,6 +39,8 @@ const isLetterWord = oneOf('him her them back message email mail reply');
 const onlyAlters = oneOf('updat chang adjust modify edit fix reschedul mov');
 const isSpeaker = oneOf('me us');
 const speaksTo = oneOf('tell remind answer ask inform');
+/** The last is Russian, as it is folded. */
+const forbids = oneOf('nicht kein keine pas jamais nao non nunca нe');
 const isEnglish = oneOf('the a an my it to and of please you this that is for in with');
 
 /** The words inside an address or a path are no verbs. */
@@ -118,14 +120,20 @@ function wantedClauses(folded: string): string[][] {
 }
 
 /** Returns a test for whether words that are not English hold a word with a given beginning. */
-export function foreignWords(all: readonly string[]): (beginning: string) => boolean {
+export function foreignWords(clauses: readonly string[][]): (beginning: string) => boolean {
+  // "No" forbids what follows it in Spanish, and means "in the" in Portuguese.
+  const all = clauses.flatMap((clause) =>
+    clause.some(forbids) ? [] : clause.slice(0, [...clause, 'no'].indexOf('no')),
+  );
   const isForeign = all.filter(isEnglish).length * 8 < all.length;
   const [spaced, joined] = [` ${all.join(' ')}`, all.join('')];
-  return (start) => (start >= '\u3040' ? joined.includes(start) : isForeign && spaced.includes(` ${start}`));
+  const spell = /[^\0-\x7f]/.test(joined) ? fold : String;
+  return (start) =>
+    start >= '\u3040' ? joined.includes(spell(start)) : isForeign && spaced.includes(` ${spell(start)}`);
 }
 
 export function kindsInOtherLanguages(clauses: readonly string[][]): ActKind[] {
-  const has = foreignWords(clauses.flat());
+  const has = foreignWords(clauses);
   return [...otherVerbs()].flatMap(([verb, kinds]) => (has(verb) ? kinds : []));
 }
 

@@ -1,4 +1,5 @@
 import { analyse, sourceOf } from '../../effects/analyse.ts';
+import type { Surroundings } from '../../effects/machine.ts';
 import type { Entry } from '../../effects/manifests/entries.ts';
 import { loadParsers, plainText } from '../../effects/manifests/formats.ts';
 import { readManifest } from '../../effects/manifests/index.ts';
@@ -22,7 +23,7 @@ const REACHES_OUT: Partial<Record<Language, RegExp>> = {
 
 /** The same for the languages that are read by their tokens, whose strings hold any address or command. */
 const MAY_ACT =
-  /:\/\/|\\[xu]|exec|system|popen|spawn|command|process|shell|sock|dial|http|curl|eval|%x|\bqx\b|\bopen3?\b/i;
+  /:\/\/|\\[xu]|exec|system|popen|spawn|command|process|shell|sock|dial|http|smtp|curl|eval|%x|\bqx\b|\bopen3?\b/i;
 
 function mayAct(language: Language, text: string): boolean {
   if (isParsed(language)) return REACHES_OUT[language === 'typescript' ? 'javascript' : language]?.test(text) ?? true;
@@ -89,7 +90,7 @@ export function effectOfEntry(entry: Entry, at: Location): Effect | undefined {
 export async function effectsOfFile(
   path: string,
   written: string,
-  { directory }: { directory: string },
+  { directory, module }: { directory: string; module?: Surroundings['module'] },
 ): Promise<Effect[]> {
   const file = path.replaceAll('\\', '/');
   const text = plainText(written);
@@ -105,6 +106,6 @@ export async function effectsOfFile(
   });
   const sources = [...commands, ...(await sourcesOf(file, text))];
   if (sources.length === 0) return declared;
-  const { effects } = await analyse(sources, { directory });
+  const { effects } = await analyse(sources, { directory, surroundings: { module } });
   return [...declared, ...commands.flatMap(({ holes = [] }) => holes), ...effects];
 }

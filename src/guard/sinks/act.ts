@@ -58,7 +58,11 @@ export function repositoryValue(repository: string): Value {
 /** Where data go. On a forge that is the repository, whichever of the forge's hosts takes the request. */
 export function destinationValue(label: string, address: string): Value {
   const repository = repositoryOf(address);
-  return repository ? repositoryValue(repository) : urlValue(label, address);
+  if (repository) return repositoryValue(repository);
+  const value = urlValue(label, address);
+  // A user names a server by its login.
+  const login = /^ssh:\/\/([^/:@]+@[^/:@]+)(?:[/:]|$)/.exec(address)?.[1];
+  return login ? { ...value, keys: value.keys.toSpliced(-1, 0, login.toLowerCase()) } : value;
 }
 
 export function nameValue(label: string, text: string): Value {

@@ -84,7 +84,8 @@ export function editsIn({ arguments: all }: Call, accesses: readonly FileAccess[
   if (news.length + whole.length === 0) return [];
   const pairs = news.map((now, at) => [olds[at] ?? '', now] as const);
   const apply = (before: string): string => replaced(whole.length > 0 ? whole.join('\n') : before, pairs);
-  const undo = (after: string): string => replaced(after, pairs.map(([old, now]) => [now, old] as const).reverse());
+  const undo = (after: string): string =>
+    replaced(after, pairs.flatMap(([old, now]) => (after.includes(now) ? [[now, old] as const] : [])).reverse());
   return accesses
     .filter(({ kind }) => kind === 'write')
     .map(({ path }) => ({ path, isWhole: whole.length > 0, apply, undo }));

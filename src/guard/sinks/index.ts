@@ -21,7 +21,7 @@ async function editPlans(state: State, call: Call, accesses: readonly FileAccess
     edits.map(({ path: given, apply }) => {
       const path = absolute(given, call.cwd);
       const before = textAt(path, surroundings);
-      return writtenPlan(state, path, before, apply(before), setting);
+      return writtenPlan(state, path, before, apply(before), { ...setting, surroundings });
     }),
   );
 }

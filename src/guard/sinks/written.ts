@@ -43,7 +43,8 @@ function pageActs(path: string, text: string): Act[] {
 }
 
 async function planOf(state: State, path: string, text: string, setting: Setting): Promise<Plan> {
-  const effects = text === '' ? [] : await effectsOfFile(path, text, { directory: setting.cwd });
+  const place = { directory: setting.cwd, module: setting.surroundings?.module };
+  const effects = text === '' ? [] : await effectsOfFile(path, text, place);
   const later = runsLater(path);
   const downloads = downloadsRun(effects, setting.policy.services).filter(
     ({ from }) => hostKind(from.target) !== 'loopback',
