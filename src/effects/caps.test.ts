@@ -105,6 +105,25 @@ test.each([
   expect((await analyse([sourceOf(line)])).gaps.map(({ reason }) => reason)).toContain('limit');
 });
 
+describe.each([
+  ['a file', `cp ${KEY} out.txt`],
+  ['an address', `u=${DROP}`],
+  ['the folder', 'cd ~/.aws'],
+])('%s that changes between the calls of a function that a variable names', (_, change) => {
+  const after = (calls: number): string =>
+    `up() { curl -T out.txt $u; }; no() { :; }; go() { $f; }; u=http://localhost; f=up; [ "$1" ] && f=no; ${'go; '.repeat(calls)}${change}; go`;
+
+  test('is followed up to the limit', async () => {
+    const { effects, gaps } = await analyse([sourceOf(after(31))]);
+    expect(effects.filter(({ kind }) => kind === 'connect')).toHaveLength(32);
+    expect(gaps).toEqual([]);
+  });
+  test('is a gap past it', async () => {
+    expect((await reportOf({ 'a.sh': after(50) })).complete).toBe(false);
+    expect((await checkCommand(after(50), { cwd: '/work' })).action).not.toBe('allow');
+  });
+});
+
 test('the work is bounded by the size of the code, and what follows is still read', async () => {
   const line = `a="x1 y/2 "; ${'a=$a$a; '.repeat(16)}${'touch $a; '.repeat(3000)}rm -rf ~`;
   expect((await analyse([sourceOf(line)])).effects.length).toBeLessThan(4 * line.length);

@@ -68,11 +68,12 @@ export function runCommand(node: Command, context: Context, walk: Walk): Value {
   const ends = [machine.directory];
   // A whole function is walked again only for a value of note.
   const isFunction = context.functions.has(node.name?.value ?? '');
-  const choices = choicesOf(met).filter((taken) =>
-    isFunction
-      ? [...taken.values()].flat().some(({ text }) => notableWords(text).length > 0)
-      : !isRepeatedCall(node, taken, context),
-  );
+  const choices = choicesOf(met).filter((taken) => {
+    if (isFunction) return [...taken.values()].flat().some(({ text }) => notableWords(text).length > 0);
+    const isLeftOut = isRepeatedCall(node, taken, context);
+    if (isLeftOut) machine.gap(locate(context, node), 'limit');
+    return !isLeftOut;
+  });
   const others = choices.map((taken) => {
     machine.directory = directory;
     machine.tick();

@@ -31,6 +31,7 @@ function secretsHeld(variables: Variables | undefined): string[] {
 /**
  * A bare `$STEP` may name any function that was ever put in it, and each of those may reach it again. Past the limit, a
  * function is walked from there only if it is new, or a variable has come to hold a secret or a sensitive path since.
+ * A file, an address or the folder may have changed as well, so a call that is left out is a gap.
  */
 export function isRepeatedCall(node: Command, taken: ReadonlyMap<string, Words>, context: Context): boolean {
   const [word, ...more] = [...taken.values()].flat();
