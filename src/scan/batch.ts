@@ -23,7 +23,7 @@ export interface ScanOptions {
   installed?: boolean;
   /** Further checks of each skill, such as the LLM judge or a lock. They run in order. */
   reviewers?: readonly Reviewer[];
-  /** The most worker threads to use: by default, one for each core, up to four. With 0 the scan runs on the calling thread. */
+  /** The most worker threads to use: by default, one fewer than the cores, from one to four. With 0 the scan runs on the calling thread. */
   jobs?: number;
   /** Scans in place of this machine's threads, of which it stands for `jobs`. It is closed at the end. */
   pool?: Pool;
@@ -32,8 +32,8 @@ export interface ScanOptions {
 
 const GIT_URL = /^(?:(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)/;
 
-/** A thread takes about as long to warm up as this many skills take to scan. */
-const TARGETS_PER_THREAD = 24;
+/** Each thread compiles the same code again, which takes about as long as this many skills take to scan. */
+const TARGETS_PER_THREAD = 200;
 /** Each thread needs about 80 MB, and a scan is to stay under 500 MB on any machine. */
 const MOST_THREADS = 4;
 /** How many skills may wait in memory for slow reviewers. */
@@ -89,8 +89,13 @@ export function nothingFound(place: string): UsageError {
   );
 }
 
+/** One core is left to the main thread, and to those on which V8 compiles and collects garbage. */
+function defaultJobs(): number {
+  return Math.max(1, Math.min(availableParallelism() - 1, MOST_THREADS));
+}
+
 async function scanTargets(targets: Target[], options: ScanOptions): Promise<SkillReport[][]> {
-  const { reviewers = [], jobs = Math.min(availableParallelism(), MOST_THREADS), onProgress } = options;
+  const { reviewers = [], jobs = defaultJobs(), onProgress } = options;
   const policy = resolvePolicy(options.policy);
   const reasonFor = suppressorFor(policy.scan);
   // A mistake in a pattern is the user's to fix, and would otherwise come back from every skill as a failure.

@@ -67,7 +67,11 @@ export function register(program: Command): void {
         'baseline',
       ),
     )
-    .option('-j, --jobs <count>', 'the most threads to use (default: one for each core, up to 4)', positiveInteger)
+    .option(
+      '-j, --jobs <count>',
+      'the most threads to use (default: one fewer than the cores, from 1 to 4)',
+      positiveInteger,
+    )
     .option('--server <url>', 'have a `taintline serve` do the scanning; its token goes in TAINTLINE_TOKEN')
     .addOption(configOption());
   addJudgeOptions(command).action(run);
