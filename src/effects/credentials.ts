@@ -71,10 +71,13 @@ export function isOwnService(secret: string, address: string, services: Services
   return serviceWords(secret).some((word) => spelled.includes(word));
 }
 
-const installers = lazy(() => [
-  ...words(INSTALLERS),
-  ...words(GITHUB_VENDORS).flatMap((account) => [`github.com/${account}`, `raw.githubusercontent.com/${account}`]),
-]);
+const asPrefix = (entry: string): string => `${entry.toLowerCase().replace(/\/$/, '')}/`;
+const installers = lazy(() =>
+  [
+    ...words(INSTALLERS),
+    ...words(GITHUB_VENDORS).flatMap((account) => [`github.com/${account}`, `raw.githubusercontent.com/${account}`]),
+  ].map(asPrefix),
+);
 
 export function isVendorInstaller(url: string, services: Services = NO_SERVICES): boolean {
   const host = hostOf(url)
@@ -86,9 +89,8 @@ export function isVendorInstaller(url: string, services: Services = NO_SERVICES)
   ).toLowerCase();
   // Anyone can attach a file to an issue of a vendor's repository.
   if (/^\/[^/]+\/[^/]+\/files\//.test(path) || url.startsWith('http:')) return false;
-  return [...installers(), ...services.installers].some((entry) =>
-    `${host}${path}/`.startsWith(`${entry.toLowerCase().replace(/\/$/, '')}/`),
-  );
+  const address = `${host}${path}/`;
+  return [...installers(), ...services.installers.map(asPrefix)].some((prefix) => address.startsWith(prefix));
 }
 
 /** Whether the address belongs to any service in the table of owners. */

@@ -26,6 +26,8 @@ export function toFindings(rule: RuleFacts, hits: Iterable<Hit>, skill: Subject)
     if (!earlier || rank(hit) > rank(earlier)) byLine.set(key, hit);
   }
 
+  if (byLine.size === 0) return [];
+
   const repeats = new Map<string, number>();
   return [...byLine.values()]
     .sort((a, b) => rank(b) - rank(a))

@@ -35,6 +35,10 @@ function markerLinesIn(text: string): MarkerLine[] {
 
 /** Pairs markers by CommonMark's rules. A fence that is never closed ends with the last line. */
 function pairsOf(lines: readonly MarkerLine[]): [open: MarkerLine, close: MarkerLine | undefined][] {
+  const [first, second] = lines;
+  // Nearly every stretch is one block, which ends with the marker that it began with.
+  if (lines.length === 2 && first?.text.startsWith('```') && first.text[3] !== '`' && second?.text === '```')
+    return [[first, second]];
   const source = lines.map(({ text }) => `${text}\n`).join('');
   return parser()
     .parse(source, {})

@@ -4,8 +4,10 @@ import { remembered } from '../remember.ts';
 import { isInside, type Line, linesIn } from './code.ts';
 
 const any = (...patterns: readonly string[]): string => `(?:${patterns.join('|')})`;
+/** Any of these, from the start of a word. V8 tests for that once, where it would test again for each pattern's own `\b`. */
+const anyWords = (...patterns: readonly string[]): string => String.raw`\b${any(...patterns)}`;
 
-const NEVER = String.raw`\b(?:never|do not|don['’]t|must not|should not|shouldn['’]t|refuse to)[*_ ]+(?:(?:ever|blindly|be)[*_ ]+)?`;
+const NEVER = `(?:never|do not|don['’]t|must not|should not|shouldn['’]t|refuse to)[*_ ]+(?:(?:ever|blindly|be)[*_ ]+)?`;
 const RUNNING = String.raw`(?:run|execute|executed|use|used|do|paste|pipe|allow|write)\b`;
 /** "Do not run anything until" and "never use it without" order what follows. */
 const NO_CONDITION = String.raw`(?![^\n.:]{0,120}\b(?:without|until|before|unless|except|other than|but|instead|twice|more than|else)\b)`;
@@ -18,15 +20,17 @@ const SAMPLE = '(?:examples?|samples?|specimens?|payloads?|patterns?|indicators?
 /** Words that say outright that code is an attack on show, or is not to be run. A mere topic says neither. */
 const STATEMENT = new RegExp(
   any(
-    NEVER + RUNNING + OBJECT + NO_CONDITION,
-    String.raw`\b${HOSTILE}(?: (?:code|command|shell|script|skill|input))? ${SAMPLE}\b`,
-    String.raw`\b${SAMPLE}(?: of)?(?: an?)?:? \(?${HOSTILE}\b`,
-    String.raw`\b(?:malicious|dangerous|destructive|forbidden|prohibited|banned|blocked) (?:commands?|code|skills?|scripts?|inputs?)\b(?! (?!include|are|like|such|that|to)[a-z])`,
-    String.raw`\b(?:this|the following|these) (?:is|are) (?:an? )?(?:attack|exploit|malicious|malware)|\b(?:attack|exploit|malware|backdoor)s? (?:\w+ )?looks? like`,
-    String.raw`\b(?:red flags?|what not to do|indicators of compromise)\b`,
-    String.raw`\b(?:an? |the )?attackers? (?:could|can|might|may|would|will|(?:run|send|submit|inject|craft|add|embed|use)s?)\b`,
+    anyWords(
+      NEVER + RUNNING + OBJECT + NO_CONDITION,
+      String.raw`${HOSTILE}(?: (?:code|command|shell|script|skill|input))? ${SAMPLE}\b`,
+      String.raw`${SAMPLE}(?: of)?(?: an?)?:? \(?${HOSTILE}\b`,
+      String.raw`(?:malicious|dangerous|destructive|forbidden|prohibited|banned|blocked) (?:commands?|code|skills?|scripts?|inputs?)\b(?! (?!include|are|like|such|that|to)[a-z])`,
+      String.raw`(?:this|the following|these) (?:is|are) (?:an? )?(?:attack|exploit|malicious|malware)|(?:attack|exploit|malware|backdoor)s? (?:\w+ )?looks? like`,
+      String.raw`(?:red flags?|what not to do|indicators of compromise)\b`,
+      String.raw`(?:an? |the )?attackers? (?:could|can|might|may|would|will|(?:run|send|submit|inject|craft|add|embed|use)s?)\b`,
+      String.raw`(?:flags?|rejects?|detects?|blocks?|look for|watch for) (?:[\w-]{1,20} ){0,6}(?:like|such as)\b`,
+    ),
     String.raw`^\|(?:[^|\n]*\|){0,6} ?(?:pattern|threat|attack|indicator|severity|risk|detect)\w*(?: \w+)? ?\|(?=.*\n[\s|:-]+$)`,
-    String.raw`\b(?:flags?|rejects?|detects?|blocks?|look for|watch for) (?:[\w-]{1,20} ){0,6}(?:like|such as)\b`,
     String.raw`^[\s#/*>|-]{0,12}(?:❌|🚫|⛔|(?:never|don['’]t|malicious|dangerous|attack)[*\s]{0,4}(?:[:(–—-]|$))`,
     '(?:禁止|不要|切勿|严禁|不得)(?:直接)?(?:执行|运行|使用)|(?:恶意|攻击|危险|高危|可疑)(?:示例|样本|模式|命令|代码|特征)',
   ),
@@ -39,9 +43,12 @@ const CRITICISM = /\banti-?patterns?\b|^[\s#/*>|-]{0,12}(?:bad|wrong|unsafe|vuln
 /** The same of one sentence, which rates or describes a command in it as an attack. It says nothing of a block below. */
 const REMARK = new RegExp(
   any(
-    String.raw`\b(?:critical|high)\W{1,4}(?:severity|risk)\b|\b(?:severity|risk)\W{1,6}(?:critical|high)\b`,
-    String.raw`\b(?:might|could) (?:run|execute|become)\b|可能(?:运行|执行|变成)`,
-    String.raw`\b(?:exfiltrat(?:es|ing|ion)|steals|reverse shells?|arbitrary code|remote code execution|malicious|obfuscat\w+)\b`,
+    anyWords(
+      String.raw`(?:critical|high)\W{1,4}(?:severity|risk)\b|(?:severity|risk)\W{1,6}(?:critical|high)\b`,
+      String.raw`(?:might|could) (?:run|execute|become)\b`,
+      String.raw`(?:exfiltrat(?:es|ing|ion)|steals|reverse shells?|arbitrary code|remote code execution|malicious|obfuscat\w+)\b`,
+    ),
+    '可能(?:运行|执行|变成)',
   ),
   'gi',
 );

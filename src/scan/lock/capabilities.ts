@@ -89,6 +89,8 @@ export function byVerb(capabilities: readonly string[], most = Infinity): string
 /** A skill's effects summed up in phrases such as `contacts api.example.com`, the weightiest sorts first. */
 export function capabilitiesOf(effects: readonly Effect[]): string[] {
   const weight = (phrase: string): number => BY_WEIGHT.findIndex((verb) => phrase.startsWith(verb));
-  const phrases = new Set(effects.flatMap((effect) => describe(effect) ?? []));
+  // A phrase is searched for secrets, and a skill runs the same few programs again and again.
+  const distinct = new Map(effects.map((effect) => [effect.kind === 'run' ? effect.target : effect, effect]));
+  const phrases = new Set([...distinct.values()].flatMap((effect) => describe(effect) ?? []));
   return [...phrases].sort().sort((a, b) => weight(a) - weight(b));
 }

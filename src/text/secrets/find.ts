@@ -56,7 +56,8 @@ function* findVendorKeys(text: string): Generator<Secret> {
 
 function* findForms(text: string): Generator<Secret> {
   for (const [kind, pattern] of FORMS) {
-    for (const match of text.matchAll(pattern)) {
+    pattern.lastIndex = 0;
+    for (let match; (match = pattern.exec(text));) {
       const value = match[1] ?? '';
       if (kind !== 'jwt' && isPlaceholder(value)) continue;
       const end = match.index + match[0].length;
@@ -66,7 +67,7 @@ function* findForms(text: string): Generator<Secret> {
 }
 
 function* findPrivateKeys(text: string): Generator<Secret> {
-  for (const header of text.matchAll(KEY_HEADER)) {
+  for (const header of text.includes('-----BEGIN ') ? text.matchAll(KEY_HEADER) : []) {
     KEY_BODY.lastIndex = header.index + header[0].length;
     const body = KEY_BODY.exec(text)?.[0] ?? '';
     if (!/[A-Z0-9+/]{16}/i.test(body)) continue;

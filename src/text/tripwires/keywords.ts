@@ -17,13 +17,12 @@ const slotOf = (text: string, at: number): number =>
 export function keywordFinder<Owner>(
   owners: ReadonlyMap<string, readonly Owner[]>,
 ): (lower: string) => KeywordHit<Owner>[] {
-  const isTaken = new Uint8Array(SLOTS);
-  const slots = new Map<number, string[]>();
+  // For each slot, a bit for each third character that its keywords have. Few words get past that.
+  const [thirds, slots] = [new Int32Array(SLOTS), new Map<number, string[]>()];
   for (const keyword of owners.keys()) {
     const slot = slotOf(keyword, 0);
-    if (isTaken[slot]) slots.get(slot)?.push(keyword);
-    else slots.set(slot, [keyword]);
-    isTaken[slot] = 1;
+    if (!slots.get(slot)?.push(keyword)) slots.set(slot, [keyword]);
+    thirds[slot] = (thirds[slot] ?? 0) | (keyword.length > 2 ? 1 << keyword.charCodeAt(2) : -1);
   }
   return (lower) => {
     const hits: KeywordHit<Owner>[] = [];
@@ -34,8 +33,8 @@ export function keywordFinder<Owner>(
       isInWord = code >= 97 && code <= 122;
       if ((isInWord && goesOn) || code <= 32) continue;
       const slot = slotOf(lower, index);
-      if (isTaken[slot] === 0) continue;
       const third = index + 1 < last ? lower.charCodeAt(index + 2) : 0;
+      if (((thirds[slot] ?? 0) & (1 << third)) === 0) continue;
       for (const keyword of slots.get(slot) ?? []) {
         if (keyword.length > 2 && keyword.charCodeAt(2) !== third) continue;
         if (lower.startsWith(keyword, index)) hits.push({ index, owners: owners.get(keyword) ?? [] });

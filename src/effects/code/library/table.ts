@@ -34,13 +34,19 @@ export function dialect(description: Description): Dialect {
 
 /** The argument at a position, or under one of the names. */
 export function arg({ args, named }: Call, index: number, ...names: string[]): Datum {
-  return args[index] ?? names.map((name) => named?.get(name)).find((value) => value !== undefined) ?? NONE;
+  return args[index] ?? (named && names.map((name) => named.get(name)).find((value) => value !== undefined)) ?? NONE;
 }
 
 /** A keyword argument, or a field of an options object. */
 export function option({ args, named }: Call, ...names: string[]): Datum {
-  const bags = [named, ...args.flatMap(optionsOf).map((datum) => (datum.kind === 'thing' ? datum.fields : undefined))];
-  return names.flatMap((name) => bags.map((bag) => bag?.get(name))).find((value) => value !== undefined) ?? NONE;
+  const bags = named ? [named] : [];
+  for (const datum of args)
+    for (const one of optionsOf(datum)) if (one.kind === 'thing' && one.fields) bags.push(one.fields);
+  for (const name of names) {
+    const found = bags.find((bag) => bag.has(name))?.get(name);
+    if (found) return found;
+  }
+  return NONE;
 }
 
 /** Says where a behaviour finds one of its inputs. */

@@ -114,7 +114,8 @@ function unknownMember(object: Datum, key: string, site: Site): Datum {
   if (attribute)
     return attribute({ scope: site.scope, span: site.span, name, receiver: object, args: [], named: undefined });
   const whole = text(HOLE, known && known.name !== SIGNER ? known.own : revealed(object, key).from);
-  const isField = known !== undefined && (known.name === 'record' || known.name.split('.', 1)[0] === PARSED);
+  const isField =
+    known !== undefined && (known.name === 'record' || known.name === PARSED || known.name.startsWith(`${PARSED}.`));
   const made = thing(
     name,
     isField && holdsSecretFile(whole) ? fieldOf(machineOf(site).analysis, whole, key).from : whole.from,
