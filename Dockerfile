@@ -3,7 +3,8 @@ WORKDIR /source
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
-RUN npm run build && npm pack --ignore-scripts
+# Packing runs `prepare`, which builds.
+RUN npm pack
 WORKDIR /app
 # The package as a user would install it, with the optional peers that --redis needs.
 RUN npm install --prefix . --ignore-scripts --omit=optional /source/taintline-*.tgz bullmq@6 ioredis@6
