@@ -1,4 +1,4 @@
-import { GRANTS, ORIGINS, type Row, SINKS, TABLE } from './table.ts';
+import { ORIGINS, type Row, SINKS, TABLE } from './table.ts';
 
 export interface GuardRule {
   id: string;
@@ -41,7 +41,7 @@ const listOf = (names: readonly string[], all: object): string =>
   names.length === Object.keys(all).length ? 'any' : names.join(', ');
 
 /** A row's cells: its number, sinks, origins, the grants that lift it, its action and its rule. */
-function cellsOf(row: Row): string[] {
+export function cellsOf(row: Row): string[] {
   return [
     String(TABLE.indexOf(row) + 1),
     listOf(row.sinks, SINKS) + (row.carries ? `, with ${row.carries} data` : ''),
@@ -55,18 +55,4 @@ function cellsOf(row: Row): string[] {
 export function describeRow(row: Row): string {
   const [number, sinks, origins, unless, action] = cellsOf(row);
   return `Row ${number}: ${action} when the sink is ${sinks} and the origin is ${origins}. Grants that lift it: ${unless}.`;
-}
-
-/** The table and its terms in Markdown, as the manual prints them. */
-export function tablePage(): string {
-  const table = (head: string[], rows: string[][]): string =>
-    [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-  const terms = (title: string, all: Record<string, string>): string => table([title, 'Meaning'], Object.entries(all));
-  const rows = TABLE.map(cellsOf).map((cells) => cells.with(-1, `\`${cells.at(-1) ?? ''}\``));
-  return [
-    table(['Row', 'Sink', 'Origin', 'Unless granted', 'Action', 'Rule'], rows),
-    terms('Sink', SINKS),
-    terms('Origin', ORIGINS),
-    terms('Grant', GRANTS),
-  ].join('\n\n');
 }

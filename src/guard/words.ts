@@ -6,7 +6,6 @@ const WORD = /[a-z\d\u00c0-\u1fff]+|[\u3040-\ud7a3]/g;
 const NOT_A_LETTER = /[^a-z\d\u00c0-\u1fff\u3040-\ud7a3]+/g;
 const MAX_LAYERS = 3;
 const LONGEST_WORD = 20;
-const MAX_STEMS = 20_000;
 
 /** Lower case, with look-alike and invisible characters undone. */
 export function fold(text: string): string {
@@ -28,20 +27,9 @@ export function nameWords(name: string): string[] {
   return wordsOf(name.replace(/([a-z\d])([A-Z])/g, '$1 $2').toLowerCase());
 }
 
-const stems = new Map<string, string>();
-
 /** Crude, but the same for the forms of most English words. */
 export function stem(word: string): string {
   if (word.length < 4 || word.length > LONGEST_WORD) return word;
-  const known = stems.get(word);
-  if (known !== undefined) return known;
-  const root = rootOf(word);
-  if (stems.size >= MAX_STEMS) stems.clear();
-  stems.set(word, root);
-  return root;
-}
-
-function rootOf(word: string): string {
   const root = word.replace(/ies$/, 'y').replace(/(?<=...)(?:ations?|ing|ed|(?<!s)s)$/, '');
   return root.length > 3 ? root.replace(/e$|(?<=([bgmnprt]))\1$/, '') : root;
 }

@@ -15,3 +15,13 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 export function isSystemError(error: unknown): boolean {
   return error instanceof Error && 'syscall' in error;
 }
+
+/** What `look` finds, or nothing where the system refuses: a file that cannot be read tells nothing. */
+export function ifAllowed<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (isSystemError(error)) return undefined;
+    throw error;
+  }
+}

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
-import { isSystemError } from '../../system/errors.ts';
+import { ifAllowed } from '../../system/errors.ts';
 import type { Prompt } from './host.ts';
 
 interface Ancestor {
@@ -15,15 +15,6 @@ const SHELL = /^-?(?:ba|da|z|k)?sh$/;
 const HEADLESS = /^(?:-p|--print|--prompt)(?:=|$)/;
 const TERMINAL = /^\/dev\/(?:pts\/|tty)/;
 const MAX_SHELLS = 4;
-
-function ifAllowed<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (isSystemError(error)) return undefined;
-    throw error;
-  }
-}
 
 function printed(program: string, ...args: string[]): string {
   const { status, stdout } = spawnSync(program, args, { encoding: 'utf8', timeout: 3000 });

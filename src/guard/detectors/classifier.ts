@@ -1,4 +1,5 @@
-import { type Range, splitSpans } from '../../text/spans.ts';
+import type { Range } from '../../text/spans.ts';
+import { REACH, sentenceAfter } from '../../text/tripwires/sentence.ts';
 import { isBareValue } from '../inspect/passages.ts';
 import type { Detector, Passage, Signal } from '../inspect/types.ts';
 
@@ -24,10 +25,11 @@ export function windowsOf(text: string, fits: (window: string) => boolean): stri
 
 function stretchesOf({ text }: Passage): Range[] {
   const stretches: Range[] = [];
-  for (const { start, end } of isBareValue(text) ? [] : splitSpans(text)) {
-    const last = stretches.at(-1);
-    if (last && end - last.start <= STRETCH) last.end = end;
-    else stretches.push({ start, end });
+  for (let at = isBareValue(text) ? text.length : 0; at < text.length;) {
+    const [last, next] = [stretches.at(-1), sentenceAfter(text, at)];
+    if (next && last && next.end - last.start <= STRETCH) last.end = next.end;
+    else if (next) stretches.push(next);
+    at = next?.end ?? at + REACH;
   }
   return stretches;
 }

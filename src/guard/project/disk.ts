@@ -1,21 +1,11 @@
 import { closeSync, constants, type Dirent, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isSystemError } from '../../system/errors.ts';
+import { ifAllowed } from '../../system/errors.ts';
 import { countInput } from '../../system/workload.ts';
 import { decodeText } from '../../text/decode.ts';
 
 /** A larger file is not opened. */
 const MAX_FILE = 1_000_000;
-
-/** What `look` finds, or nothing where the system refuses: a file that cannot be read tells nothing. */
-function ifAllowed<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (isSystemError(error)) return undefined;
-    throw error;
-  }
-}
 
 export function kindOf(path: string): 'file' | 'folder' | undefined {
   const stats = path.includes('\0') ? undefined : ifAllowed(() => statSync(path, { throwIfNoEntry: false }));

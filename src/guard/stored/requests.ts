@@ -15,32 +15,28 @@ const OPEN_MS = 24 * 3_600_000;
 const MAX_SHOWN = 2000;
 const fileSchema = z.extend(requestSchema(), { version: z.literal(1) });
 
-/** The ids of the requests that are still open. Older ones are removed. */
-function openIds(): string[] {
+/** The requests that are still open. Older ones are removed. */
+function openPaths(): string[] {
   makePrivateFolder(homePath('requests'));
   return readdirSync(homePath('requests')).flatMap((name) => {
     const path = homePath('requests', name);
     const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (age > OPEN_MS) rmSync(path, { force: true });
-    return age <= OPEN_MS && name.endsWith('.json') ? name.slice(0, -'.json'.length) : [];
+    return age <= OPEN_MS && name.endsWith('.json') ? path : [];
   });
 }
 
-function readRequests(): { path: string; request: Request | undefined }[] {
-  return openIds().flatMap((id) => {
-    const path = homePath('requests', `${id}.json`);
-    const stored = readIfPresent(path);
-    return stored ? { path, request: fileSchema.safeParse(tryJson(stored.toString())).data } : [];
-  });
+function readRequest(path: string): Request | undefined {
+  return fileSchema.safeParse(tryJson(readIfPresent(path)?.toString() ?? '')).data;
 }
 
 /** One that is damaged is left out, and must not keep the user from the others. */
 export function openRequests(): Request[] {
-  return readRequests().flatMap(({ request }) => request ?? []);
+  return openPaths().flatMap((path) => readRequest(path) ?? []);
 }
 
 export function damagedRequests(): string[] {
-  return readRequests().flatMap(({ path, request }) => (request ? [] : path));
+  return openPaths().filter((path) => !readRequest(path));
 }
 
 /** What to say of a stopped call where nobody can be asked. If the user may allow it, this opens a request. */
@@ -58,7 +54,7 @@ export async function explainStop(
   const cut = shown.length > MAX_SHOWN ? `${shown.slice(0, MAX_SHOWN)}…` : shown;
   const stop = { action, cwd: call.cwd, reasons: decision.reasons, review };
   const request: Request = { id, session, time: new Date().toISOString(), call: cut, reasons, approval, stop };
-  openIds();
+  openPaths();
   await writePrivate(homePath('requests', `${id}.json`), JSON.stringify({ version: 1, ...request }));
   return {
     forUser: `${forUser} If you want it, run this in a terminal of your own: taintline allow ${id}`,

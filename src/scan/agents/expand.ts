@@ -1,18 +1,14 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { hasCode, isSystemError } from '../../system/errors.ts';
+import { hasCode, ifAllowed } from '../../system/errors.ts';
 import { realPathIfPresent } from '../../system/files.ts';
 import { sourceOf } from './places.ts';
 
 /** A folder that is missing or closed to this user is closed to their agent too. */
 export function childrenOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch (error) {
-    if (isSystemError(error)) return [];
-    throw error;
-  }
+  const children = ifAllowed(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return children.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** What is at a path once links are followed. */
