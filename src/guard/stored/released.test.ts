@@ -63,7 +63,11 @@ describe('a session that the library saved', () => {
     readFileSync(new URL('../../../test/fixtures/stored/sessions.json', import.meta.url), 'utf8'),
   );
   const mail = (to, body = 'The summary') => ({ tool: 'send_email', args: { to, body } });
-  const issue = (repo) => ({ tool: 'Bash', args: { command: `gh issue create --repo ${repo} --body-file a.txt` } });
+  const issue = (repo) => ({
+    tool: 'Bash',
+    args: { command: `gh issue create --repo ${repo} --body-file a.txt` },
+    cwd: '/srv/shop',
+  });
 
   it.each([
     ['errand', "the request's address", mail('dana@example.com'), []],
