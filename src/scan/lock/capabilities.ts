@@ -64,7 +64,7 @@ function describe(effect: Effect): string | undefined {
   if (need) return describeNeed(need);
   if (kind === 'connect') return 'contacts hosts that are chosen at run time';
   if (kind === 'env' && target === '*') return 'reads the whole environment';
-  if (kind === 'install') return `installs ${maskSecrets(shown(target))}`;
+  if (kind === 'install') return `installs ${target === '.' ? 'declared dependencies' : maskSecrets(shown(target))}`;
   if (kind === 'run' && !isKnown(baseName(target))) return 'runs programs that are chosen at run time';
   return kind === 'evaluate' && !effect.file && !isKnown(target)
     ? 'evaluates code that is built at run time'
