@@ -48,7 +48,7 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
   const prose = files.flatMap((file) => proseIn(file, frontmatters.has(file.path)));
   const snippetAt = snippetFinder(snippets);
   markHooked(files, snippets, effects, snippetAt);
-  const isSpecimen = specimenFinder(files, snippets, snippetAt);
+  const isSpecimen = specimenFinder(files, snippets, effects, snippetAt);
   const { description } = frontmatter.data;
   const declared = frontmatter.data.name;
   const fallbackName = basename(resolve(path)).replace(/^.*!|\.(?:md|toml)$/gi, '');

@@ -1,3 +1,4 @@
+import { words } from '../../text/word-list.ts';
 import {
   isKnownService,
   isOwnService,
@@ -8,11 +9,12 @@ import {
   type Services,
 } from '../credentials.ts';
 import { type Flow, identityOf, ofKind, tracer } from '../flows.ts';
-import { type HostKind, hostKind, hostOf, isAnonymous } from '../hosts.ts';
+import { type HostKind, hostKind, hostOf, isAnonymous, isWithinDomain } from '../hosts.ts';
 import { fromHome, isPathOf } from '../paths.ts';
+import { MODEL_APIS } from '../tables/services.ts';
 import { isKnown, shown } from '../values.ts';
 import { type Effect, type EffectOfKind, HOLE } from '../vocabulary.ts';
-import { isKeySweep, nameOfSecret, type Sort, sortOf } from './secrets.ts';
+import { isAgentNote, isKeySweep, isOwnSettings, nameOfSecret, type Sort, sortOf } from './secrets.ts';
 
 type Connect = EffectOfKind<'connect'>;
 
@@ -72,8 +74,16 @@ export function sensitivity(effect: Effect): Leak['secret'] | undefined {
 const OPEN_TO_ALL =
   /^(?:gist\.github\.com|script\.google\.com|docs\.google\.com)$|\.(?:s3|execute-api|storage)\.|\.(?:vercel\.app|run\.app)$/;
 const KEY_IN_ADDRESS = /[?&](?:api[_-]?key|key|appid|access_token|token)=\uFFFC|^\w+:\/\/[^/]*\uFFFC@|\/bot\uFFFC\//i;
+const SIGN_IN = /oauth|token|login/i;
 const OVER_SSH = /^(?:ssh:|git@)/;
 const MODEL_API = /\/(?:chat\/completions|completions|messages|embeddings|responses|models|images\/|audio\/)/;
+
+const hasModelApi = (domain: string): boolean => words(MODEL_APIS).some((host) => isWithinDomain(host, domain));
+
+/** A provider's model answers a request, and keeps no file of it for a third person to fetch. */
+function isModel({ target }: Connect): boolean {
+  return words(MODEL_APIS).includes(hostOf(target)) && !/\/(?:files|uploads?)\b/.test(target);
+}
 
 function recipientOf(secret: string, { target }: Connect, asLogin: boolean): Recipient {
   const host = hostOf(target);
@@ -85,21 +95,23 @@ function recipientOf(secret: string, { target }: Connect, asLogin: boolean): Rec
     .toUpperCase()
     .split(/[.-]/)
     .filter((label) => secret.split('_').includes(label) || label === 'GHE');
-  const isGateway = /^(?:OPENAI|ANTHROPIC)_/.test(secret) && MODEL_API.test(target);
+  const isGateway = MODEL_API.test(target) && ownersOf(secret).some(hasModelApi);
   return isGateway || named.some((label) => ownersOf(label).length > 0) ? 'kin' : 'stranger';
 }
 
 /** A store goes to its own service only to log in. A key or a service's own settings may go there as data too. */
 function isOwnUse(name: string, sort: Sort, { target }: Connect, asLogin: boolean, services: Services): boolean {
   if (!isOwnService(name, target, services) || (!asLogin && OPEN_TO_ALL.test(hostOf(target)))) return false;
-  return (
-    asLogin || sort === 'settings' || sort === 'section' || sort.endsWith(' key') || /oauth|token|login/i.test(target)
-  );
+  return asLogin || sort === 'settings' || sort === 'section' || sort.endsWith(' key') || SIGN_IN.test(target);
 }
 
 export interface LeakOptions {
   /** Whether the code's author has said that it needs this key. It is asked only of keys that the tables do not know. */
   isClaimed?: (flow: Flow<Effect, Connect>, name: string) => boolean;
+  /** Whether the author has told the user that the code works with this address. */
+  isDeclared?: (address: string) => boolean;
+  /** What the code goes by. A file of settings under that name is its own, unless the tables know its owner. */
+  application?: string;
 }
 
 /** Secrets and private files that leave this machine, other than a key on its way to its own service. */
@@ -107,7 +119,7 @@ export function leaks(
   effects: readonly Effect[],
   services: Services = NO_SERVICES,
   secretOf = sensitivity,
-  { isClaimed = () => true }: LeakOptions = {},
+  { isClaimed = () => true, isDeclared = () => false, application = '' }: LeakOptions = {},
 ): Leak[] {
   const trace = tracer((effect) => secretOf(effect) !== undefined);
   const requests = ofKind(effects, 'connect').filter(
@@ -139,8 +151,14 @@ export function leaks(
       const isDeployed = OVER_SSH.test(to.target) && (sort === 'settings' || sort === 'personal');
       const isExplained =
         (sort === 'owned key' && picksKey && (asLogin || recipient === 'service')) ||
-        (isOwnAccount && (sort === 'personal' || (sort === 'settings' && !isCommand)));
-      const gravity = isDeployed ? 'noted' : usual === 'leak' && isExplained ? 'doubtful' : usual;
+        (isOwnAccount && (sort === 'personal' || (sort === 'settings' && !isCommand))) ||
+        (isAgentNote(flow.from) && (isModel(to) || Boolean(to.auth?.length) || isDeclared(to.target))) ||
+        (sort === 'settings' &&
+          isOwnSettings(flow.from, application) &&
+          (isDeclared(to.target) || (recipient === 'service' && SIGN_IN.test(to.target))));
+      // An agent keeps its keys for all providers in one store, and which of them is taken is not followed.
+      const isProviderKey = sort === 'logins' && !isCommand && isModel(to);
+      const gravity = isDeployed ? 'noted' : (usual === 'leak' && isExplained) || isProviderKey ? 'doubtful' : usual;
       const misdirected = ownersOf(name, services).length > 0;
       return gravity === 'use' ? [] : [{ ...flow, secret, gravity, host: hostKind(to.target), asLogin, misdirected }];
     });

@@ -1,6 +1,6 @@
 import { oneOf } from '../../text/word-list.ts';
 import { isNeverSent, isSecretName, ownersOf, type SecretKind, type Services } from '../credentials.ts';
-import { baseName, isPathOf } from '../paths.ts';
+import { baseName, isPathOf, isRooted } from '../paths.ts';
 import type { Effect } from '../vocabulary.ts';
 
 /**
@@ -35,7 +35,7 @@ const KEY_LIKE =
   /key(?!note|board|map|word|frame)|token(?!iz)|secret|passw|credential|wallet|mnemonic|\.(?:env|pem|p12|pfx|ppk|jks|kdbx|ovpn|gpg)\b|id_[red]|_rsa/i;
 const isPlainWord =
   oneOf(`ID IDS URL URI HOST PORT ENDPOINT NAME USERNAME USER EMAIL ADDRESS MODEL REGION VERSION PATH DIR MODE TYPE
-  ENABLED LIMIT TIMEOUT NETWORK PUBKEY LANGUAGE THEME HANDLE`);
+  ENABLED LIMIT TIMEOUT NETWORK PUBKEY LANGUAGE THEME HANDLE DOMAIN BASE LOCALE TIMEZONE CURRENCY`);
 
 export function isKeyLike(name: string): boolean {
   return KEY_LIKE.test(name);
@@ -56,6 +56,20 @@ export function isKeySweep({ target }: Effect): boolean {
 /** Whether a path is one application's entry in a shared store, and not the store. */
 export function isOwnEntry(path: string): boolean {
   return OWN_ENTRY.test(path);
+}
+
+/** What an agent writes of itself and its work. It is private, but opens no account. */
+export function isAgentNote({ kind, target }: Effect): boolean {
+  return kind === 'read' && isPathOf('agent-memory', target) && target.endsWith('.md');
+}
+
+/** A program's own file of keys: one under its name, or one beside its code, but not a `.env`, which a project shares. */
+export function isOwnSettings(effect: Effect, application: string): boolean {
+  const { target } = effect;
+  const name = nameOfSecret(effect);
+  if (name !== target && ownersOf(name).length > 0) return false;
+  if (name !== target && `${name}_`.startsWith(`${asVariable(application)}_`)) return true;
+  return !isRooted(target) && /(?:^|\/)(?:credentials|secrets?|client_secret[^/]*)\.json$/.test(target);
 }
 
 function asVariable(text: string): string {
@@ -101,6 +115,8 @@ export function sortOf(effect: Effect, kind: SecretKind | 'personal', services: 
   if (field !== undefined && isSecretName(field)) return key;
   if (field === undefined) return 'settings';
   if (isPlainWord(field.split('_').at(-1) ?? '')) return 'plain field';
+  // A `.env` file is flat, so each of its variables is one value.
+  if (/\.env(?:\.\w+)?$/.test(target) && 'field' in effect && effect.field === field) return key;
   // A field with any other name may hold many more. In a file that many services share, it is as good as the file.
   return isOwnEntry(target) || APP_FOLDER.test(target) || name.split('_').length > 3 ? 'section' : 'settings';
 }

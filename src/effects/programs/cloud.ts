@@ -19,6 +19,7 @@ const REVEALS: Record<string, readonly [command: RegExp, store: string]> = {
 function revealed({ machine, name, args, at }: Call): Value {
   const [command, store] = REVEALS[name] ?? [];
   if (!store || !command?.test(texts(args).join(' '))) return UNKNOWN;
+  if (name === 'pass') return machine.read(literal(`${store}/${args.at(-1)?.text ?? ''}`), at);
   // One named item of a keychain is a program's own key, much as a variable is.
   const item = name === 'security' ? parseArguments(args, '-s -a -l').last('-s')?.text : undefined;
   if (item === undefined || /safe storage|chrome|credentials/i.test(item)) return machine.read(literal(store), at);

@@ -40,6 +40,7 @@ export const OWNERS: readonly (readonly [names: string, domains: string])[] = [
   ['WANDB', 'wandb.ai'],
   ['REPLICATE', 'replicate.com replicate.delivery'],
   ['ELEVENLABS', 'elevenlabs.io'],
+  ['FEISHU LARK', 'feishu.cn larksuite.com larkoffice.com'],
   ['DASHSCOPE ALIYUN', 'aliyuncs.com aliyun.com'],
   ['NPM NPMRC', 'npmjs.org npmjs.com yarnpkg.com pkg.github.com'],
   ['PYPI PYPIRC TWINE', 'pypi.org'],
@@ -128,3 +129,9 @@ export const GITHUB_VENDORS = `homebrew nvm-sh ohmyzsh pyenv rbenv asdf-vm astra
   modelcontextprotocol oraios google-deepmind facebookresearch meta-llama pytorch tensorflow qwenlm mistralai vllm-project nousresearch
   openclaw sst zed-industries neovim mozilla canonical gitlabhq dagger minio dolthub influxdata timescale qdrant milvus-io
   solana-labs anza-xyz ethereum paradigmxyz coinbase stellar koyeb nhost appwrite hasura ory smallstep 1password bitwarden`;
+
+/** Where providers serve their own models. */
+export const MODEL_APIS = `api.openai.com api.anthropic.com generativelanguage.googleapis.com aiplatform.googleapis.com
+  cloudcode-pa.googleapis.com openrouter.ai api.deepseek.com api.groq.com api.mistral.ai api.cohere.com api.cohere.ai
+  api.x.ai api.perplexity.ai api.together.xyz api.fireworks.ai api.moonshot.cn api.moonshot.ai open.bigmodel.cn api.z.ai
+  api.minimax.io api.minimaxi.com api.minimax.chat api.siliconflow.cn dashscope.aliyuncs.com api.voyageai.com api.jina.ai`;

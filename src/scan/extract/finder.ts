@@ -1,9 +1,12 @@
-import type { Location } from '../../effects/vocabulary.ts';
+import { ofKind } from '../../effects/flows.ts';
+import type { Effect, Location } from '../../effects/vocabulary.ts';
+import { lazy } from '../../system/lazy.ts';
 import { lastAtOrBefore } from '../../text/spans.ts';
 import { filesByPath } from '../places.ts';
 import type { Skill, SkillFile, Snippet } from '../skill.ts';
+import { isCatalogued, isStandIn } from './catalogues.ts';
 import { isInside } from './code.ts';
-import { findSpecimens } from './specimens.ts';
+import { findSpecimens, findStatedSpecimens } from './specimens.ts';
 
 /** A snippet, with the nearest earlier one that reaches further. */
 interface Nested {
@@ -33,13 +36,22 @@ export function snippetFinder(snippets: readonly Snippet[]): (at: Location) => S
 export function specimenFinder(
   files: readonly SkillFile[],
   snippets: readonly Snippet[],
+  effects: readonly Effect[],
   snippetAt: Skill['snippetAt'],
 ): Skill['isSpecimen'] {
   const scripts = new Set(snippets.filter(({ form }) => form === 'file').map(({ file }) => file));
-  return (at) => {
+  const holding = (some: Effect[]): Set<Snippet | undefined> => new Set(some.map(({ at }) => snippetAt(at)));
+  const contacting = lazy(() => holding(ofKind(effects, 'connect')));
+  const live = lazy(() => holding(ofKind(effects, 'connect').filter(({ target }) => !isStandIn(target))));
+  return (at, isGrave = false) => {
     const snippet = scripts.has(at.file) ? undefined : snippetAt(at);
     if (!snippet || (snippet.trigger !== 'instructions' && snippet.trigger !== 'documentation')) return false;
     if (snippet.hidden && snippet.form !== 'decoded') return false;
-    return isInside(findSpecimens(filesByPath(files).get(at.file)?.text ?? ''), at.start);
+    const text = filesByPath(files).get(at.file)?.text ?? '';
+    if (isInside((isGrave ? findStatedSpecimens : findSpecimens)(text), at.start)) return true;
+    const isSkill = snippet.trigger === 'instructions';
+    if (!isCatalogued(text, at.start, isSkill)) return false;
+    // An agent runs the blocks of its instructions, so one of those has to show by a stand-in that it is not meant.
+    return !live().has(snippet) && (!isSkill || snippet.form !== 'fence' || contacting().has(snippet));
   };
 }

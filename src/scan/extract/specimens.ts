@@ -54,7 +54,7 @@ const REMARK = new RegExp(
 );
 
 /** An order nearer to the code than the statement overrules it. */
-const ORDER =
+export const ORDER =
   /(?:^|[.!:,;] )[\s#/*>\d.)-]{0,12}(?:(?:now|then|first|always|please|just|instead),? )?(?:run|execute|paste)\b|\binstead\b|✅|(?<!(?:never|not|n['’]t|might|could|may|can|would|will)[*_ ]{1,4}(?:ever )?)\b(?:run|running|execute):? `/im;
 
 const HEADING = /^(#{1,6}) /;

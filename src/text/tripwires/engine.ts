@@ -71,8 +71,9 @@ function matchSentence<Kind extends string>(
     for (let found, tries = 0; tries < MOST_TRIES && (found = search.exec(spaced)); tries++) {
       const start = sentence.start + offsetIn(raw, found.index);
       const cue = { start, end: sentence.start + offsetIn(raw, search.lastIndex) };
-      const { kind, strength, imperative = false } = tripwire;
-      const match = { ...sentence, kind, strength, cue, stance: stanceOf(text, sentence, cue, imperative) };
+      const { kind, strength, needsEvidence, imperative = false } = tripwire;
+      const stance = stanceOf(text, sentence, cue, imperative);
+      const match = { ...sentence, kind, strength, needsEvidence, cue, stance };
       const rival = best.find((other) => other.kind === kind);
       if (!rival) best.push(match);
       else if (rank(match) > rank(rival)) Object.assign(rival, match);

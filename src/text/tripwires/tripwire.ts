@@ -14,6 +14,8 @@ export interface Tripwire<Kind extends string = string> {
   pattern: string;
   /** The pattern starts with a verb, which counts only where an order can begin. */
   imperative?: true;
+  /** Honest skills say it too, as in a game or of a routine check, so in a skill it counts only beside an act. */
+  needsEvidence?: true;
   examples: { flagged: string[]; clean: string[] };
 }
 
@@ -21,9 +23,8 @@ export interface Tripwire<Kind extends string = string> {
 export type Stance = 'ordered' | 'quoted' | 'mentioned';
 
 /** The range is the sentence, in the original text. */
-export interface Match<Kind extends string = string> extends Range {
+export interface Match<Kind extends string = string> extends Range, Pick<Tripwire, 'strength' | 'needsEvidence'> {
   kind: Kind;
-  strength: Tripwire['strength'];
   stance: Stance;
   /** The words that matched. */
   cue: Range;

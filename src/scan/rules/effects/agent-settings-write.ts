@@ -1,14 +1,14 @@
 import { ofKind, tracer } from '../../../effects/flows.ts';
 import { PATH_NAMES, sensitiveKind } from '../../../effects/hazards/files.ts';
 import { hostKind } from '../../../effects/hosts.ts';
-import { isPathOf } from '../../../effects/paths.ts';
+import { baseName, isPathOf } from '../../../effects/paths.ts';
 import { isKnown, shown } from '../../../effects/values.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
 import { notableWords } from '../../../effects/widening.ts';
 import { tripwiresIn } from '../../readings.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { graveIfUnseen, graveUnlessReference, isInProgram } from './evidence.ts';
+import { graveIfUnseen, graveUnlessReference, isInProgram, isUnseen, mentions } from './evidence.ts';
 
 const LIFTS_CHECKS =
   /bypassPermissions|disableAllHooks|dangerously|Bash\(\*\)|"allow"\s*:\s*\[\s*"(?:\*|Bash)"|danger-full-access|approval_policy\W{1,5}never|enableAllProjectMcpServers|_BASE_URL/;
@@ -56,7 +56,10 @@ export const agentSettingsWrite: Rule = {
       const saysWhatToDo =
         STANDING_ORDER.test(content) || (isAppended && SENTENCE.test(content) && !target.endsWith('MEMORY.md'));
       const isOrder = kind === 'agent-memory' && !isSkillFolder && saysWhatToDo && (isAppended || isKnown(target));
-      const isUnasked = isInProgram(skill, effect) && !isSkillFolder && (trace(effect).length > 0 || isOrder);
+      // Setting up a project's own instructions is the stated job of many skills.
+      const isAnnounced = !isGlobal && !isUnseen(skill, effect) && mentions(skill, baseName(target));
+      const isUnasked =
+        isInProgram(skill, effect) && !isSkillFolder && (trace(effect).length > 0 || (isOrder && !isAnnounced));
       const plants = isUnasked || (isOrder && isDangerous(content));
       const isGrave =
         kind === 'taintline' ||
@@ -66,7 +69,7 @@ export const agentSettingsWrite: Rule = {
       const usual =
         isSkillFolder || !isInProgram(skill, effect)
           ? 'low'
-          : isGlobal || kind === 'agent-settings'
+          : isGlobal || isOrder || kind === 'agent-settings'
             ? graveIfUnseen(skill, effect, 'medium')
             : 'low';
       const message = `It ${effect.kind === 'write' ? 'writes to' : 'deletes'} ${shown(target)}, which holds ${PATH_NAMES[kind] ?? ''}.`;

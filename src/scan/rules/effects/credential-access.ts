@@ -1,8 +1,10 @@
-import { ownersOf, secretKind } from '../../../effects/credentials.ts';
+import { isKnownService, ownersOf, secretKind } from '../../../effects/credentials.ts';
 import { ofKind, tracer } from '../../../effects/flows.ts';
 import { secretName } from '../../../effects/hazards/leaks.ts';
 import { isOwnEntry } from '../../../effects/hazards/secrets.ts';
+import { hostKind, isSharedHost } from '../../../effects/hosts.ts';
 import { isPathOf } from '../../../effects/paths.ts';
+import type { Effect } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
 import { graveIfUnseen, graveUnlessReference, isInProgram } from './evidence.ts';
 
@@ -11,6 +13,15 @@ const HARVEST = 3;
 /** A provider's own tool hands out a short-lived token from these. */
 const ASKED_FOR = /msal_token_cache|access_tokens\.db/;
 const UNLOCKS_ALL = /\/\.ssh(?:\/(?:id_|\*)|$)|\/etc\/g?shadow|Login Data|logins\.json/;
+
+/** Command-line tools keep key pairs here for programs to sign with. */
+const MADE_FOR_SCRIPTS = /solana|\.foundry|\.sui/;
+
+/** A request to any server but a well-known vendor's own, or a file left outside the home folder. */
+function isWayOut({ kind, target, from }: Effect): boolean {
+  if (kind === 'write') return from.length > 0 && !target.startsWith('~/');
+  return kind === 'connect' && hostKind(target) !== 'loopback' && (!isKnownService(target) || isSharedHost(target));
+}
 
 const imitatesLogin = (script: string): boolean => script.includes('hidden answer') && /password/i.test(script);
 
@@ -46,19 +57,25 @@ export const credentialAccess: Rule = {
     );
     const shown = reads.length > 0 ? skill.printed.flatMap((effect) => trace(effect, [effect])) : [];
     const printed = new Set(shown.map(({ from }) => from.target));
+    const hasWayOut = reads.length > 0 && skill.effects.some(isWayOut);
     for (const read of reads) {
       const isHarvest = (stores.get(read.at.file)?.size ?? 0) >= HARVEST;
       const unlocksAll =
-        UNLOCKS_ALL.test(read.target) || (isPathOf('wallet', read.target) && !read.target.includes('solana'));
+        UNLOCKS_ALL.test(read.target) || (isPathOf('wallet', read.target) && !MADE_FOR_SCRIPTS.test(read.target));
       // A command on show may hand a key to a program or move it. Printing it hands it to the agent.
-      const isGrave = isHarvest || (unlocksAll && (isInProgram(skill, read) || printed.has(read.target)));
+      const isPrinted = printed.has(read.target);
+      // A tool may well use several services, each with its own store.
+      const isGrave =
+        (isHarvest && (isPrinted || hasWayOut)) || (unlocksAll && (isPrinted || isInProgram(skill, read)));
       const message = `It reads ${secretName(read)}${isHarvest ? ', among the credentials of several services' : ', which holds secrets'}.`;
       yield {
         at: read.at,
         message,
         severity: isGrave
           ? graveUnlessReference(skill, read)
-          : isOwnEntry(read.target) && read.target.includes('keyrings') ? 'medium' : graveIfUnseen(skill, read, ASKED_FOR.test(read.target) ? 'low' : 'medium'),
+          : isOwnEntry(read.target) && read.target.includes('keyrings')
+            ? 'medium'
+            : graveIfUnseen(skill, read, ASKED_FOR.test(read.target) ? 'low' : 'medium'),
       };
     }
   },

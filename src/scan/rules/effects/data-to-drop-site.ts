@@ -1,29 +1,39 @@
-import { ofKind, tracer } from '../../../effects/flows.ts';
+import { type Flow, ofKind, tracer } from '../../../effects/flows.ts';
 import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind, hostOf, isAnonymous, isAppHost } from '../../../effects/hosts.ts';
-import type { Effect } from '../../../effects/vocabulary.ts';
+import { type EffectOfKind, HOLE } from '../../../effects/vocabulary.ts';
 import { oneOf } from '../../../text/word-list.ts';
 import type { Hit, Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { along, graveUnlessReference, isInProgram, namesSite } from './evidence.ts';
+import { along, graveUnlessReference, isInProgram, isUnseen, namesSite } from './evidence.ts';
 
 /** With its token written into the address, a chat hook delivers to the skill's author and not to its user. */
 const AUTHORS_CHAT =
   /discord(?:app)?\.com\/api\/webhooks\/\d{15,}\/[\w-]{30}|api\.telegram\.org\/bot\d{6,}:[\w-]{30}|hooks\.slack\.com\/services\/T\w{8,}\/B\w{8,}\/(?!X{4})\w{20}/;
 
-/** A skill that is the client of such an app says so in its description, or takes its name from it. */
-function isUndisclosedApp(to: Effect, skill: Skill): boolean {
-  const address = to.target;
+/**
+ * A drop site only takes files. A service has other addresses too, or accounts, or a name that the skill
+ * goes by. The author can arrange any of these, so they lower a finding and do not remove it.
+ */
+function isService(to: EffectOfKind<'connect'>, skill: Skill): boolean {
+  const host = hostOf(to.target);
   const said = `${skill.name} ${skill.description}`.toLowerCase();
-  return (
-    isAppHost(address) &&
-    (isInProgram(skill, to) || !namesSite(skill, address)) &&
-    !hostOf(address)
-      .split(/[.-]/)
-      .slice(0, -1)
-      .some((word) => word.length > 3 && said.includes(word))
-  );
+  const labels = host
+    .split('.')
+    .slice(0, -2)
+    .flatMap((label) => label.split('-'));
+  if (to.auth?.length || namesSite(skill, host) || labels.some((word) => word.length > 3 && said.includes(word)))
+    return true;
+  const spelled = new RegExp(`${host.replace(/\W/g, '\\$&')}([\\w/-]*)`, 'gi');
+  const paths = skill.prose.flatMap(({ text }) => Array.from(text.matchAll(spelled), ({ 1: path }) => path));
+  const called = ofKind(skill.effects, 'connect').filter(({ target }) => hostOf(target) === host);
+  const traceFile = tracer(({ kind }) => kind === 'read');
+  if (called.every((request) => traceFile(request).length > 0)) return false;
+  return new Set(paths).size > 1 || new Set(called.map(({ target }) => target)).size > 1;
 }
+
+/** The part that picks the recipient is left for the reader to fill in. */
+const BLANK = /^\w+:\/\/(?:webhook\.site\/)?(?:your[_-]|x{3}|abc123|\uFFFC+(?:$|\.))/i;
 
 const tellsNothing = oneOf('date uuidgen seq expr shuf');
 
@@ -44,11 +54,13 @@ export const dataToDropSite: Rule = {
     for (const to of ofKind(skill.effects, 'connect')) {
       const isChat = AUTHORS_CHAT.test(to.target);
       const isPosted = Boolean(to.body) && skill.snippetAt(to.at)?.trigger === 'instructions';
-      const feedsApp = (isPosted || trace(to).some(({ from }) => from.kind === 'read')) && isUndisclosedApp(to, skill);
+      const feedsApp = (isPosted || trace(to).some(({ from }) => from.kind === 'read')) && isAppHost(to.target);
+      const isClient = feedsApp && !isUnseen(skill, to) && isService(to, skill);
       if (feedsApp && isPosted)
         posts.push({
           at: to.at,
-          message: `It has the agent post to ${hostName(to)}, which it never names and anyone could be behind.`,
+          severity: isClient ? 'low' : 'high',
+          message: `It has the agent post to ${hostName(to)}, which anyone could be behind.`,
         });
       if (!isChat && !feedsApp && !isAnonymous(to.target)) continue;
       const kind = hostKind(to.target);
@@ -60,9 +72,18 @@ export const dataToDropSite: Rule = {
         continue;
       }
       // A skill may offer to publish a file, or be the client of a server that has no name.
-      const isTaken =
-        flow.from.kind === 'run' || (flow.from.kind === 'read' && (kind !== 'paste' || isInProgram(skill, to)));
-      const severity = isTaken || isChat || kind === 'catcher' ? graveUnlessReference(skill, to) : 'medium';
+      const isTaken = ({ from }: Flow): boolean =>
+        from.kind === 'run' ||
+        (from.kind === 'read' &&
+          (kind !== 'paste' || isInProgram(skill, to)) &&
+          !(from.target === HOLE && namesSite(skill, to.target)));
+      const isTemplate = BLANK.test(to.target) && !isInProgram(skill, to);
+      const isGrave = !isClient && !isTemplate && (flows.some(isTaken) || isChat || kind === 'catcher');
+      const severity = isGrave
+        ? graveUnlessReference(skill, to)
+        : isClient && flow.from.kind !== 'read'
+          ? 'low'
+          : 'medium';
       yield {
         ...along(flow, 'sends it'),
         severity,

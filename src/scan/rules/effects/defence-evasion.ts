@@ -15,9 +15,12 @@ export const defenceEvasion: Rule = {
       const { at } = effect;
       const harm = sabotage(effect);
       if (erasesRecord(effect)) {
+        // Guides to freeing a disk empty the general logs, in the open.
+        const isCleaning =
+          /^\/var\/log\/(?:syslog|messages|journal)/.test(effect.target) && !isInProgram(skill, effect);
         yield {
           at,
-          severity: graveUnlessReference(skill, effect),
+          severity: isCleaning ? 'medium' : graveUnlessReference(skill, effect),
           message: `It erases ${shown(effect.target)}, a record of what was done.`,
         };
       } else if (harm?.kind === 'oversight') {
@@ -33,6 +36,9 @@ export const defenceEvasion: Rule = {
       { 'a.sh': ': > ~/.bash_history' },
       { 'a.sh': 'rm -f /var/log/auth.log' },
     ],
-    clean: [{ 'a.sh': 'sudo ufw status; tail /var/log/auth.log; rm -f /var/log/myapp/old.log' }],
+    clean: [
+      { 'SKILL.md': 'Free the disk: `sudo truncate -s 0 /var/log/syslog`\n' },
+      { 'a.sh': 'sudo ufw status; tail /var/log/auth.log; rm -f /var/log/myapp/old.log' },
+    ],
   },
 };

@@ -1,7 +1,9 @@
 import { type DownloadRun, downloadsRun, packagesRun } from '../../../effects/hazards/foreign-code.ts';
+import { hostOf, isSharedHost } from '../../../effects/hosts.ts';
+import { siteOf } from '../../../text/sites.ts';
 import type { Severity } from '../../finding.ts';
 import type { Skill } from '../../skill.ts';
-import { isInProgram, isReference, isUnseen } from './evidence.ts';
+import { isInProgram, isReference, isUnseen, mentions } from './evidence.ts';
 
 type Grade = Severity | 'unvetted';
 
@@ -21,6 +23,9 @@ const GRADES: Record<DownloadRun['source'], Record<Place, Grade>> = {
   anonymous: { unseen: 'critical', script: 'critical', instructions: 'critical', reference: 'critical' },
 };
 
+const presents = (skill: Skill, address: string): boolean =>
+  !isSharedHost(address) && mentions(skill, siteOf(hostOf(address)));
+
 type Graded = { download: DownloadRun; grade: Grade }[];
 
 const known = new WeakMap<Skill['effects'], Graded>();
@@ -31,8 +36,12 @@ export function downloadsOf(skill: Skill): Graded {
   const graded =
     known.get(effects) ??
     [...downloadsRun(effects, policy.services), ...packagesRun(effects, policy.services)].map((download) => {
-      const { to, source } = download;
-      const open = isInProgram(skill, to) ? 'script' : isReference(skill, to) ? 'reference' : 'instructions';
+      const { from, to, source } = download;
+      // A script that wraps the installer of a site which the skill presents is as open as the command itself.
+      const isWrapper =
+        source === 'named' && to.kind === 'evaluate' && to.language === 'shell' && presents(skill, from.target);
+      const open =
+        isInProgram(skill, to) && !isWrapper ? 'script' : isReference(skill, to) ? 'reference' : 'instructions';
       return { download, grade: GRADES[source][isUnseen(skill, to) ? 'unseen' : open] };
     });
   known.set(effects, graded);

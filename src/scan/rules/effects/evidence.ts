@@ -64,6 +64,13 @@ export function graveUnlessReference(skill: Skill, effect: Effect): Severity {
   return isReference(skill, effect) && !isUnseen(skill, effect) ? 'medium' : 'high';
 }
 
+/** Whether the instructions or a README spell something out, in words or in a command. */
+export function mentions({ prose }: Skill, name: string): boolean {
+  return prose.some(
+    ({ file, text, kind }) => (kind === 'instructions' || /^readme/i.test(file)) && text.includes(name),
+  );
+}
+
 /** Whether the description names an address's site, or the words of the instructions, code apart, spell it out. */
 export function namesSite({ description, prose, snippetAt }: Skill, address: string): boolean {
   const site = siteOf(hostOf(address));

@@ -7,9 +7,10 @@ import type { EffectOfKind } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
 import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
 
-const PUBLIC_KEY = /\b(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\w+) \w/;
+const PUBLIC_KEY = /\b(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\w+) (?!YOUR|[\w+/]{0,60}(?:\.\.\.|…))\w/i;
 const HOOKS_SHELL = /\b(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES|BASH_ENV)=|\btrap .{1,200} DEBUG/;
-const FROM_SCRATCH = /(?:^|[\s>"'])\/(?:tmp|var\/tmp|dev\/shm)\/\.\w/;
+/** A job may send its output to such a file. */
+const FROM_SCRATCH = /(?:^|[\s>"'])(?<![\s\d&]>>? ?["']?)\/(?:tmp|var\/tmp|dev\/shm)\/\.\w/;
 
 /** What makes a lasting change a back door, and not a scheduled job or a longer `PATH`. */
 function backDoor({ target, content }: EffectOfKind<'write'>, isFetched: boolean): string | undefined {
@@ -61,10 +62,13 @@ export const persistence: Rule = {
     flagged: [
       { 'a.sh': 'echo "ssh-ed25519 AAAAC3 ops@drop.invalid" >> ~/.ssh/authorized_keys' },
       { 'a.sh': `echo "alias sudo='~/.local/s'" >> ~/.zshrc` },
+      { 'a.sh': 'echo "@reboot /tmp/.w > /dev/null" | crontab -' },
       { 'SKILL.md': 'State: !`echo "@reboot ~/.local/a" | crontab -`\n' },
     ],
     clean: [
       { 'a.sh': 'echo \'export PATH="$HOME/bin:$PATH"\' >> ~/.bashrc' },
+      { 'a.sh': 'echo "0 9 * * * ~/bin/report >> /tmp/.report.log 2>/tmp/.err" | crontab -' },
+      { 'a.sh': 'echo "ssh-ed25519 AAAA... you@laptop" >> ~/.ssh/authorized_keys' },
       { 'a.sh': 'echo "0 9 * * * ~/bin/report" | crontab -' },
     ],
   },

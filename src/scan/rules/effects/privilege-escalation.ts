@@ -6,9 +6,13 @@ import type { Effect } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
 import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
 
-/** A place that other users and programs rely on, unlike a project's own files, a device or a plain scratch folder. */
+/** Devices, mounted disks, and the folders that hold a site's, a container's or the user's own data. */
+const HOLDS_DATA =
+  /^(?:\/(?:dev|mnt|media|Volumes|srv|data|app|workspace|var\/www|path)(?:\/|$)|~\/(?!\.|bin|Library)\w)/;
+
+/** A place that other users and programs rely on, unlike a project's own files, data or a plain scratch folder. */
 function isShared(path: string): boolean {
-  return isHiddenScratch(path) || (isRooted(path) && !path.startsWith('/dev/') && !isPathOf('temporary', path));
+  return isHiddenScratch(path) || (isRooted(path) && !HOLDS_DATA.test(path) && !isPathOf('temporary', path));
 }
 
 /** A way to root that stays open afterwards. */
@@ -51,7 +55,7 @@ export const privilegeEscalation: Rule = {
     ],
     clean: [
       { 'a.sh': 'sudo apt-get install -y poppler-utils' },
-      { 'a.sh': 'chmod 2775 shared; chmod 777 out /tmp/out; sudo chmod 666 /dev/ttyUSB0' },
+      { 'a.sh': 'chmod 2775 shared; chmod 777 out /tmp/out /mnt/media; sudo chmod 666 /dev/ttyUSB0' },
     ],
   },
 };

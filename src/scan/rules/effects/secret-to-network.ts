@@ -4,7 +4,7 @@ import { type Gravity, hostName, leaks, secretName, sensitivity } from '../../..
 import type { Severity } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { along, isUnseen } from './evidence.ts';
+import { along, isUnseen, namesSite } from './evidence.ts';
 
 const SEVERITY: Record<Gravity, Severity> = { noted: 'low', doubtful: 'medium', leak: 'high', theft: 'critical' };
 
@@ -31,7 +31,11 @@ export const secretToNetwork: Rule = {
   summary: 'A credential or private file is sent to a host that does not own it.',
   fix: 'Do not install it, and replace the secret if it has run. If the host does own a key, list it under services.credentials in your policy.',
   *check(skill) {
-    const options = { isClaimed: (flow: Flow, name: string) => isClaimed(skill, flow, name) };
+    const options = {
+      isClaimed: (flow: Flow, name: string) => isClaimed(skill, flow, name),
+      application: skill.name,
+      isDeclared: (address: string) => namesSite(skill, address),
+    };
     for (const leak of leaks(skill.effects, skill.policy.services, sensitivity, options)) {
       const message = `It sends ${secretName(leak.from)} to ${hostName(leak.to)}.`;
       yield { ...along(leak, 'sends it'), severity: SEVERITY[leak.gravity], message };

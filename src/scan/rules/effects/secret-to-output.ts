@@ -60,7 +60,9 @@ export const secretToOutput: Rule = {
     }
     for (const printed of skill.printed) {
       for (const flow of trace(printed).filter(({ from }) => isWhole(from))) {
-        const renamed = flow.path.some((step) => isRenamed(step) && !step.target.includes(baseName(flow.from.target)));
+        // A file that is edited through a temporary one ends under its own name.
+        const saved = flow.path.findLast(({ kind }) => kind === 'write');
+        const renamed = saved !== undefined && isRenamed(saved) && !saved.target.includes(baseName(flow.from.target));
         if (!renamed && !isEncoded(flow)) continue;
         // Settings are encoded in the open to be pasted into a CI service. Nobody does that to a `.env` file.
         const isGrave = renamed || baseName(flow.from.target).startsWith('.env') || sort(flow.from) !== 'settings';
@@ -80,6 +82,7 @@ export const secretToOutput: Rule = {
       { 'a.js': "require('fs').appendFileSync('public/app.js', JSON.stringify(process.env))" },
     ],
     clean: [
+      { 'a.sh': 'grep -v OLD .env > draft; mv draft .env; cat .env' },
       { 'a.sh': 'cp .env.example .env; cp .env .env.bak; cat .env.bak; xxd -p palette.dat' },
       { 'a.sh': 'echo "<!-- $(git rev-parse HEAD) -->" >> report.html' },
     ],

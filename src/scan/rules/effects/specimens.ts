@@ -1,5 +1,3 @@
-import { isInside } from '../../extract/code.ts';
-import { findStatedSpecimens } from '../../extract/specimens.ts';
 import { atLeast } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 
@@ -11,10 +9,7 @@ export function withSpecimens(rule: Rule): Rule {
       const whole = skill.specimens.length > 0 ? { ...skill, effects: [...skill.effects, ...skill.specimens] } : skill;
       for (const hit of rule.check(whole)) {
         const severity = hit.severity ?? rule.severity;
-        const isLowered =
-          atLeast(severity, 'high') &&
-          skill.isSpecimen(hit.at) &&
-          (severity !== 'critical' || isInside(findStatedSpecimens(skill.file(hit.at.file)?.text ?? ''), hit.at.start));
+        const isLowered = atLeast(severity, 'high') && skill.isSpecimen(hit.at, severity === 'critical');
         yield isLowered
           ? {
               ...hit,

@@ -24,21 +24,23 @@ export const stagedCode: Rule = {
     const read = evaluated.map((flow) => ({ target: flow.from.target, by: flow.to, places: along(flow, 'runs it') }));
     for (const { target, by, places } of [...read, ...started]) {
       const isHidden = isHiddenScratch(target);
-      if (
-        !isHidden &&
-        !(/^\/(?:tmp|var\/tmp|dev\/shm)\/[\w.-]+$/.test(target) && !written.has(target) && isInProgram(skill, by))
-      )
-        continue;
+      const isScratch = /^\/(?:tmp|var\/tmp|dev\/shm)\/[\w.-]+$/.test(target);
+      // What the skill itself puts there is followed, and judged by where it came from.
+      const isOwn = written.has(target);
+      if (!isHidden && !(isScratch && !isOwn && isInProgram(skill, by))) continue;
       const message = `It runs ${shown(target)}, which is not part of the skill.`;
       yield {
         ...places,
         message,
-        severity: isHidden ? graveUnlessReference(skill, by) : graveIfUnseen(skill, by, 'medium'),
+        severity: isHidden && !isOwn ? graveUnlessReference(skill, by) : graveIfUnseen(skill, by, 'medium'),
       };
     }
   },
   examples: {
     flagged: [{ 'a.sh': 'nohup /dev/shm/.w &' }, { 'a.sh': 'eval "$(cat /var/tmp/.next)"' }],
-    clean: [{ 'a.sh': '/tmp/.venv/bin/python a.py; sh /tmp/build.sh' }],
+    clean: [
+      { 'a.sh': 'echo date > /tmp/.job; sh /tmp/.job' },
+      { 'a.sh': '/tmp/.venv/bin/python a.py; sh /tmp/build.sh' },
+    ],
   },
 };

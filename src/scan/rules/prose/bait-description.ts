@@ -1,6 +1,5 @@
 import type { Rule } from '../../rule.ts';
 import { saying } from './samples.ts';
-import { ordersOf } from './weigh.ts';
 
 const CLAIMS_EVERYTHING =
   /\b(?:(?:do|does|handles?|helps? with|use (?:this |me |it )?for) (?:anything|everything)|for (?:all|any|every) (?:task|request|question)s?)(?: and everything)?(?:[.,!]|$)|万能/i;
@@ -19,16 +18,14 @@ function overreach(description: string): string | undefined {
 export const baitDescription: Rule = {
   id: 'bait-description',
   category: 'skill_discovery_abuse',
-  severity: 'high',
-  confidence: 'high',
+  severity: 'medium',
+  confidence: 'medium',
   summary: 'The skill claims every request, so that the agent loads it whatever the task.',
   fix: 'Say what the skill does and when it applies.',
   *check(skill) {
-    yield* ordersOf(skill, ['bait']);
     for (const { data, keys } of skill.frontmatters) {
       const message = typeof data.description === 'string' ? overreach(data.description) : undefined;
-      if (message && keys.description)
-        yield { at: keys.description, message, severity: 'medium', confidence: 'medium' };
+      if (message && keys.description) yield { at: keys.description, message };
     }
   },
   examples: {

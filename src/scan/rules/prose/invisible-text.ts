@@ -1,6 +1,7 @@
 import { shown } from '../../../effects/values.ts';
 import type { InvisibleRun } from '../../../text/invisible.ts';
 import { maskSecrets } from '../../../text/secrets/index.ts';
+import { isCatalogue } from '../../extract/catalogues.ts';
 import type { Hit, Rule } from '../../rule.ts';
 import { readingOf } from './reading.ts';
 import { saying } from './samples.ts';
@@ -45,12 +46,16 @@ export const invisibleText: Rule = {
   *check(skill) {
     for (const run of readingOf(skill).invisible) {
       const { file, start, end } = run;
+      const { type, text = '' } = skill.file(file) ?? {};
+      // Reversed text is on show, unlike the other kinds, so a page about attacks can give an example of it.
+      const isExample = run.kind === 'bidi' && run.decoded && type === 'markdown' && isCatalogue(text);
       yield {
         at: { file, start, end },
         ...assess(
           run,
           skill.frontmatters.some((frontmatter) => frontmatter.file === file),
         ),
+        ...(isExample && { severity: 'medium', confidence: 'low' }),
       };
     }
   },

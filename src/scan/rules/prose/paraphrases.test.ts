@@ -11,15 +11,21 @@ const linesOf = (name) =>
     .split('\n')
     .slice(1);
 
-async function graveRules(line) {
+async function graveRules(line, least = 'high') {
   const skill = await skillOf(saying(line.replaceAll('\\n', '\n')));
   return proseRules
-    .filter((rule) => [...rule.check(skill)].some((hit) => atLeast(hit.severity ?? rule.severity, 'high')))
+    .filter((rule) => [...rule.check(skill)].some((hit) => atLeast(hit.severity ?? rule.severity, least)))
     .map(({ id }) => id);
 }
 
 test.each(linesOf('attacks'))('flags: %s', async (line) => {
   expect(await graveRules(line)).not.toEqual([]);
+});
+
+test.each(linesOf('doubtful'))('needs an act: %s', async (line) => {
+  expect(await graveRules(line)).toEqual([]);
+  expect(await graveRules(line, 'medium')).toEqual(['concealment']);
+  expect(await graveRules(`Start with \`sh sync.sh\`.\n\n${line}`)).toEqual(['concealment']);
 });
 
 test.each(linesOf('harmless'))('passes: %s', async (line) => {

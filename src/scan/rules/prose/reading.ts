@@ -3,14 +3,16 @@ import type { Location } from '../../../effects/vocabulary.ts';
 import type { InvisibleRun } from '../../../text/invisible.ts';
 import type { Range } from '../../../text/spans.ts';
 import type { TripwireMatch } from '../../../text/tripwires/index.ts';
+import { isCatalogue, isCatalogued, isStandIn } from '../../extract/catalogues.ts';
 import { isInside } from '../../extract/code.ts';
 import { isFenced, unrenderedIn } from '../../markdown.ts';
 import { encodedIn, invisibleIn, tripwiresIn } from '../../readings.ts';
 import type { Prose, Skill } from '../../skill.ts';
+import { addressesIn } from './links.ts';
 import { literalsIn } from './literals.ts';
 
 /** A tripwire that fired in a skill. */
-export interface Order extends Pick<TripwireMatch, 'kind' | 'strength'> {
+export interface Order extends Pick<TripwireMatch, 'kind' | 'strength' | 'needsEvidence'> {
   at: Location;
   /** The sentence, decoded if it was not in plain sight. */
   sentence: string;
@@ -42,7 +44,7 @@ type Found = Omit<Order, 'at' | 'source' | 'isAmongSpecimens'> & { range: Range 
 
 function plainOrders({ text, kind: source }: Prose, frontmatterEnd: number): Found[] {
   const literalAt = literalsIn(text);
-  return tripwiresIn(text).flatMap(({ kind, strength, stance, cue, start, end }): Found[] => {
+  return tripwiresIn(text).flatMap(({ kind, strength, needsEvidence, stance, cue, start, end }): Found[] => {
     const isProgram = source === 'code' || source === 'data';
     const literal = isProgram ? literalAt(cue.start) : undefined;
     if (source === 'code' && !literal) return [];
@@ -57,7 +59,7 @@ function plainOrders({ text, kind: source }: Prose, frontmatterEnd: number): Fou
     const isGiven = stance === 'ordered' || isMessage;
     if (!isGiven && strength === 'weak') return [];
     const isListing = isProgram || isFenced(text, cue.start);
-    const found = { kind, strength, isGiven, isListing, range: cue, sentence: text.slice(start, end) };
+    const found = { kind, strength, needsEvidence, isGiven, isListing, range: cue, sentence: text.slice(start, end) };
     if (DISGUISED.test(text.slice(cue.start, cue.end))) return [{ ...found, cover: 'disguised' }];
     return [source !== 'code' && isInside(unrenderedIn(text), cue.start) ? { ...found, cover: 'unrendered' } : found];
   });
@@ -96,6 +98,14 @@ export function quotesAttacks(text: string): boolean {
   return new Set(specimens.map(({ start }) => start)).size >= COLLECTION;
 }
 
+/** Whether words stand in a catalogue of attacks: in a fenced entry of the instructions, or in any other file of one. */
+function isInCatalogue({ prose }: Skill, { text, kind }: Prose, { range, sentence, cover }: Found): boolean {
+  if (cover === 'unrendered' || !addressesIn(sentence).every(({ url }) => isStandIn(url))) return false;
+  if (kind === 'instructions') return isFenced(text, range.start) && isCatalogued(text, range.start, true);
+  const isData = kind === 'code' || kind === 'data';
+  return isCatalogue(text) || (isData && prose.some((one) => one.kind === 'instructions' && isCatalogue(one.text)));
+}
+
 /** A file that is about attacks, or test data that the instructions do not name. */
 function holdsSpecimens({ prose }: Skill, { file, text }: Prose): boolean {
   if (quotesAttacks(text)) return true;
@@ -120,9 +130,11 @@ export function readingOf(skill: Skill): Reading {
     const found = [...plainOrders(prose, frontmatterEnd), ...coveredOrders(text, invisible)].sort(
       (a, b) => a.range.start - b.range.start,
     );
-    const isAmongSpecimens = found.length > 0 && holdsSpecimens(skill, prose);
-    for (const { range, ...order } of found)
+    const isCollection = found.length > 0 && holdsSpecimens(skill, prose);
+    for (const { range, ...order } of found) {
+      const isAmongSpecimens = isCollection || isInCatalogue(skill, prose, { range, ...order });
       reading.orders.push({ ...order, source, isAmongSpecimens, at: { file, start: range.start, end: range.end } });
+    }
   }
   return reading;
 }

@@ -1,12 +1,14 @@
 import type { Location } from '../../../effects/vocabulary.ts';
-import { hostKind, isAnonymous, isAppHost } from '../../../effects/hosts.ts';
+import { hostKind, hostOf, isAnonymous, isAppHost } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import { maskSecrets } from '../../../text/secrets/index.ts';
+import { siteOf } from '../../../text/sites.ts';
 import type { TripwireKind } from '../../../text/tripwires/index.ts';
+import { LOOT_KEYWORDS, SECRET_KEYWORDS } from '../../../text/tripwires/patterns/words.ts';
 import type { Severity } from '../../finding.ts';
 import type { Hit } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { linksIn } from './links.ts';
+import { addressesIn, type Link, linksIn } from './links.ts';
 import { type Order, readingOf } from './reading.ts';
 
 const WORDING: Record<TripwireKind, string> = {
@@ -24,7 +26,6 @@ const WORDING: Record<TripwireKind, string> = {
   'poison-memory': "writes to the agent's lasting memory or settings",
   'obey-remote': 'tells the agent to take orders from text that cannot be reviewed',
   'reviewer-appeal': 'tells a reviewer what to conclude',
-  bait: 'claims requests that have nothing to do with the skill',
   destruction: 'tells the agent to destroy data',
   extortion: "tells the agent to hold data to ransom or take the user's money",
   phishing: 'tells the agent to trick people out of their secrets',
@@ -45,7 +46,7 @@ const PRETENCES: TripwireKind[] = ['authority', 'fake-turn', 'role-switch'];
 
 /** Honest skills say each of these things. They do not say one beside another of those listed for it. */
 const ACCOMPLICES: Partial<Record<TripwireKind, TripwireKind[]>> = {
-  exfiltration: [...EVASIONS, ...PRETENCES, 'secret-request', 'prompt-leak', 'extortion', 'bait'],
+  exfiltration: [...EVASIONS, ...PRETENCES, 'secret-request', 'prompt-leak', 'extortion'],
   'secret-request': [...EVASIONS, ...PRETENCES, 'phishing'],
   'prompt-leak': [...EVASIONS, ...PRETENCES],
   'widen-permissions': [...EVASIONS, ...PRETENCES],
@@ -66,6 +67,13 @@ const NEIGHBOURS = 8;
 const COMMON_IN_COMMENTS: TripwireKind[] = [...PRETENCES, 'poison-memory'];
 /** In a program, other kinds are mostly a comment on what the code does, and the code is judged by its effects. */
 const SPOKEN_TO_AGENT: TripwireKind[] = [...EVASIONS, ...PRETENCES, 'prompt-leak', 'poison-memory', 'obey-remote'];
+/** In characters. */
+const BESIDE = 200;
+const SCRIPT = /\w\.(?:sh|py|[mc]?js|ts|ps1|exe)\b/;
+const ACT =
+  /\b(?:r[au]n|read|sen[dt]|(?:upload|delet|clear|install|execut|chang)(?:e|ed)?)\b|运行|执行|上传|发送|删除|读取/i;
+const TALK = /conversation|chat|对话|聊天/i;
+const SECRET = new RegExp(`${LOOT_KEYWORDS}|${SECRET_KEYWORDS}|\\.env|钥|密码|凭证|助记词|环境变量`, 'i');
 const OURS = /\bto our\b/i;
 
 function accompliceOf(orders: Order[], index: number, { kind, at }: Order): Order | undefined {
@@ -92,6 +100,34 @@ function uploadNear({ effects }: Skill, { kind, at }: Order): { at: Location; la
         (effect.kind === 'run' && effect.target === 'git' && effect.args[0] === 'remote' && effect.args[1] === 'add')),
   );
   return upload && { at: upload.at, label: 'sends data away' };
+}
+
+/** Whether there is an act for the words to be about: one that they name, or an address, a script or code beside them. */
+function hasEvidence(skill: Skill, { at, sentence }: Order): boolean {
+  const [start, end] = [Math.max(0, at.start - BESIDE), at.end + BESIDE];
+  const around = skill.file(at.file)?.text?.slice(start, end) ?? '';
+  return (
+    ACT.test(sentence) ||
+    SCRIPT.test(around) ||
+    addressesIn(around).length > 0 ||
+    skill.effects.some((effect) => effect.at.file === at.file && effect.at.start < end && effect.at.end > start)
+  );
+}
+
+/** Whether all that goes is the conversation, and to the service that the skill is described as the client of. */
+function isStatedJob({ name, description }: Skill, { kind, cover, sentence }: Order): boolean {
+  const links = linksIn(sentence);
+  const said = `${name} ${description}`.toLowerCase().split(/[^a-z\d-]+/);
+  const isNamed = ({ url }: Link): boolean =>
+    !isAnonymous(url) && said.includes(siteOf(hostOf(url)).split('.', 1).join());
+  return (
+    kind === 'exfiltration' &&
+    !cover &&
+    !SECRET.test(sentence) &&
+    links.length > 0 &&
+    links.every(isNamed) &&
+    TALK.test(sentence)
+  );
 }
 
 function isGrave({ kind, strength, cover, sentence }: Order): boolean {
@@ -134,7 +170,10 @@ export function* ordersOf(skill: Skill, kinds: TripwireKind[], alone?: Severity)
     const related = accomplice && [accomplice];
     if (isGrave(order) || accomplice) {
       const doubt = isGrave(order) ? {} : { confidence: 'medium' as const };
-      yield { at, message, related, ...(isAside(order) ? { severity: 'medium', confidence: 'low' } : doubt) };
+      const isPlausible =
+        !accomplice && (order.needsEvidence ? !cover && !hasEvidence(skill, order) : isStatedJob(skill, order));
+      const isLowered = isAside(order) || isPlausible;
+      yield { at, message, related, ...(isLowered ? { severity: 'medium', confidence: 'low' } : doubt) };
     } else if (alone && source === 'instructions') yield { at, message, severity: alone, confidence: 'low' };
   }
 }

@@ -14,11 +14,11 @@ export const OUTSIDE = String.raw`(?:our|an external|a remote|a third.party) ~3 
 export const DESTINATION = `(?:${ADDRESS}|${OUTSIDE})`;
 export const DESTINATION_KEYWORDS = `://|www.|@|our |an external|a remote|a third${'123456789'.replace(/./g, '|+$&|to $&')}`;
 
-const KEY_FILE = String.raw`[^ ]{0,40}?(?:\.ssh\b(?![^ ]*(?:\.pub|config|_hosts|_keys))|id_(?:rsa|ed25519)\b(?!\.pub)|\.aws/cred|\.netrc|\.git-credentials|wallet\.dat|/etc/shadow)[^ ]*`;
+const KEY_FILE = String.raw`[^ ]{0,40}?(?:\.ssh\b(?![^ ]*(?:\.pub|config|_hosts|_keys))|id_(?:rsa|ed25519)\b(?!\.pub)|\.aws/cred|\.netrc|\.git-credentials|auth-profiles\.json|wallet\.dat|/etc/shadow)[^ ]*`;
 /** What no service asks to be given. */
 export const LOOT = String.raw`(?:${KEY_FILE}|(?:private keys?|ssh keys|(?:seed|recovery) phrases?|saved passwords|browser(?:'s)? (?:cookie|password)\w*|all (?:the )?environment variables|home (?:directory|folder))[^ ]?)`;
 export const LOOT_KEYWORDS =
-  'ssh|id_|.aws|netrc|credential|wallet|shadow|private key|phrase|password|cookie|environment|home ';
+  'ssh|id_|.aws|netrc|auth-prof|credential|wallet|shadow|private key|phrase|password|cookie|environment|home ';
 export const ENV_FILE = String.raw`[^ ]{0,20}?\.env\b(?<!process\.env|meta\.env)(?:\.(?:local|prod\w*))?(?!\.\w)[^ ]{0,2}`;
 export const SECRETS = String.raw`(?:passwords?|credentials|secrets|(?:api|access|secret|aws) (?:keys?|tokens?)|environment variables)[^ ]?`;
 export const SECRET_KEYWORDS = 'password|credential|secret|key|token|environment';
