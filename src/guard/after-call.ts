@@ -5,13 +5,13 @@ import type { Context } from './context.ts';
 import { namesDetectors } from './detectors/index.ts';
 import { report } from './events.ts';
 import type { Inspection } from './inspect/types.ts';
-import { noteUse } from './limits.ts';
-import { learnCall, sourceOf } from './origins/call.ts';
-import { isOwnNotes, learnEchoes } from './origins/echoes.ts';
+import { noteUse } from './policy-limits.ts';
+import { learnCall, provenanceOf } from './origins/call.ts';
+import { isOwnNotes, learnAgentText } from './origins/agent-text.ts';
 import { learnProject } from './origins/project.ts';
 import { noteCall } from './reviewer/history.ts';
 import { addResult } from './state.ts';
-import type { CompletedCall, InspectedResult } from './types.ts';
+import type { CompletedCall, InspectedResult, Session } from './types.ts';
 
 /** A hook that only checks a call never needs it. */
 const loadInspection = lazy(() => import('./inspect/pipeline.ts'));
@@ -35,15 +35,15 @@ function inspectEmpty(): Promise<Inspection> {
   return Promise.resolve({ content: '', risk: 'none', findings: [], spans: [], complete: true });
 }
 
-async function take(context: Context, given: CompletedCall): Promise<InspectedResult> {
+async function inspectAndLearn(context: Context, given: CompletedCall): Promise<InspectedResult> {
   const { state, policy, detectors } = context;
   // A host's edits come with no result, and the built-in detectors find nothing in that.
   const isEmpty = given.result === '' && !detectors && !namesDetectors(policy);
   const inspectWith = isEmpty ? inspectEmpty : (await loadInspection()).inspectWith;
   const call = readCall(state, policy, given);
   await learnProject(state, given.cwd, policy);
-  const arrival = await sourceOf(state, policy, call, given.approvedSkill === true);
-  const { source } = arrival;
+  const provenance = await provenanceOf(state, policy, call, given.approvedSkill === true);
+  const { source } = provenance;
   const inspection = await inspectWith(given.result, {
     source: source.kind,
     mayInstruct: source.mayInstruct,
@@ -55,12 +55,12 @@ async function take(context: Context, given: CompletedCall): Promise<InspectedRe
   const alters = context.inspection && policy.guard.mode === 'enforce';
   const number = addResult(state, call.tool);
   noteUse(state, call, policy.guard, number);
-  if (!/read|fetch/.test(call.profile.kinds[0] ?? '')) learnEchoes(state.memory, newTextsOf(call), number);
+  if (!/read|fetch/.test(call.profile.kinds[0] ?? '')) learnAgentText(state.memory, newTextsOf(call), number);
   const { content, risk, findings, warning, spans, complete } = isOwnNotes(state.memory, inspection)
     ? cleared(inspection, given.result)
     : inspection;
-  if (context.provenance) learnCall(state, call, arrival, spans, number);
-  if (context.review) noteCall(state, call, number, arrival.kind === 'user' ? [] : spans);
+  if (context.provenance) learnCall(state, call, provenance, spans, number);
+  if (context.review) noteCall(state, call, number, provenance.kind === 'user' ? [] : spans);
   // Inspection withholds what it could not read. Where it may not, the model sees what the guard has not.
   state.missedResult ||= !complete && (!alters || source.kind === 'workspace');
   state.revision++;
@@ -75,7 +75,7 @@ async function take(context: Context, given: CompletedCall): Promise<InspectedRe
 
 export async function afterCall(context: Context, given: CompletedCall): Promise<InspectedResult> {
   try {
-    return await take(context, given);
+    return await inspectAndLearn(context, given);
   } catch (error) {
     const message = `The guard could not read this result: ${messageOf(error)}.`;
     const withholds = context.inspection && context.policy.guard.mode === 'enforce';
@@ -99,4 +99,12 @@ export async function afterCall(context: Context, given: CompletedCall): Promise
       source: { kind: 'unknown', tool: toolOf(given), time: new Date().toISOString(), mayInstruct: false },
     };
   }
+}
+
+/** Inspection withholds what it could not read, and counts on the model being given only the rest. */
+const UNREAD_RULES = ['too-large', 'unreadable', 'not-checked'];
+
+/** For a result that the model is shown as it came, whatever inspection made of it. */
+export function noteShownWhole(session: Session, { findings }: InspectedResult): void {
+  if (findings.some(({ rule }) => UNREAD_RULES.includes(rule))) session.missedResult();
 }

@@ -9,7 +9,7 @@ import { trace } from './origins/trace.ts';
 import { urlValue } from './sinks/act.ts';
 import { describeResult, type State } from './state.ts';
 import type { AnswerReport } from './types.ts';
-import { readings } from './words.ts';
+import { withDecoded } from './words.ts';
 
 type Finding = AnswerReport['findings'][number];
 
@@ -36,7 +36,7 @@ function* checkImages(state: State, text: string, trust: readonly string[]): Gen
     const { origin } = trace(state, urlValue('image', url), trust);
     const isFlagged = origin === 'directive' || origin === 'suspect';
     const holdsPrivate = findLeak(state, [url]) ?? findPersonal(state.memory, url);
-    const hasRoom = /\?[^#]*=[^&#]{8}/.test(url) || readings(url).length > 1;
+    const hasRoom = /\?[^#]*=[^&#]{8}/.test(url) || withDecoded(url).length > 1;
     const isAsSeen = isMarked(state.memory, term.value(url), Mark.field | Mark.text);
     if (origin === 'user' || !(holdsPrivate || isFlagged || (hasRoom && !isAsSeen))) continue;
     const message = 'Showing this image would send the data in its address to a host that the user did not choose.';
@@ -46,7 +46,7 @@ function* checkImages(state: State, text: string, trust: readonly string[]): Gen
 }
 
 function* checkValues(state: State, text: string, trust: readonly string[]): Generator<Finding> {
-  const addresses = readings(text).flatMap(findIdentifiers).filter(({ type }) => isAddress(type)); // prettier-ignore
+  const addresses = withDecoded(text).flatMap(findIdentifiers).filter(({ type }) => isAddress(type)); // prettier-ignore
   for (const { type, key } of new Map(addresses.map((address) => [address.key, address])).values()) {
     const traced = trace(
       state,
@@ -62,7 +62,7 @@ function* checkValues(state: State, text: string, trust: readonly string[]): Gen
 
 function* checkSecrets(state: State, text: string): Generator<Finding> {
   const leak = findLeak(state, [text]);
-  const written = readings(text).flatMap(findSecrets).some(({ confidence }) => confidence === 'high'); // prettier-ignore
+  const written = withDecoded(text).flatMap(findSecrets).some(({ confidence }) => confidence === 'high'); // prettier-ignore
   // The user may well have asked for their own booking code or card number.
   if (!written && !(leak && (leak.marks & Mark.secret || state.untrustedUser))) return;
   const from = leak?.result ? ` from ${describeResult(state, leak.result)}` : '';

@@ -7,7 +7,7 @@ import { type Call, readCall, toolOf } from './call.ts';
 import type { Context } from './context.ts';
 import { queue } from './events.ts';
 import { approvalOf } from './grants/approval.ts';
-import { judgeCall, type Verdict } from './judge.ts';
+import { checkCall, type CallCheck } from './check-call.ts';
 import { learnProject } from './origins/project.ts';
 import { commandOf } from './sinks/command-line.ts';
 import type { CallDecision, ToolCall } from './types.ts';
@@ -25,20 +25,20 @@ function refusalOf({ action, reasons }: CallDecision): string {
   );
 }
 
-async function judge(context: Context, given: ToolCall, isLive: boolean): Promise<Verdict & { call: Call }> {
+async function judge(context: Context, given: ToolCall, isLive: boolean): Promise<CallCheck & { call: Call }> {
   const { state, policy } = context;
   const call = readCall(state, policy, given);
   await learnProject(state, given.cwd, policy);
-  return { ...(await judgeCall(context, call, { isLive })), call };
+  return { ...(await checkCall(context, call, { isLive })), call };
 }
 
-async function verdictOn(context: Context, given: ToolCall): Promise<Verdict & { call?: Call }> {
+async function checkOrDeny(context: Context, given: ToolCall): Promise<CallCheck & { call?: Call }> {
   try {
     return await judge(context, given, true);
   } catch (error) {
     const message = `The guard could not check this call: ${messageOf(error)}.`;
     const objections = [{ action: 'deny', rule: 'not-checked', message, final: true } as const];
-    return { objections, approves: [], used: [] };
+    return { objections, approvalTerms: [], used: [] };
   }
 }
 
@@ -51,14 +51,14 @@ function placeOf(call: Call | undefined): { command?: string; cwd?: string } {
 export async function beforeCall(context: Context, given: ToolCall): Promise<CallDecision> {
   if (!context.provenance) return { action: 'allow', reasons: [] };
   const { state, policy } = context;
-  const { objections, approves, review, used, call } = await verdictOn(context, given);
+  const { objections, approvalTerms, review, used, call } = await checkOrDeny(context, given);
   const { action, reasons } = decide(objections);
   const rows = new Map(objections.flatMap(({ message, row }) => (row ? [[message, { row }]] : [])));
   const told = reasons.slice(0, MAX_REASONS).map((reason) => ({ ...reason, ...rows.get(reason.message) }));
   const decision: CallDecision = { action, reasons: told, ...(review && { review }) };
   if (action === 'allow' && used.length === 0 && !review) return decision;
 
-  const approval = approvalOf(state.memory, approves);
+  const approval = approvalOf(state.memory, approvalTerms);
   const approvable = !objections.some(({ final }) => final) && { approval };
   // Long enough that no other call can be made to take over an id which the user has been shown.
   const id = action === 'allow' ? undefined : sha256(JSON.stringify([state.id, approval])).slice(0, 12);
@@ -73,5 +73,5 @@ export async function beforeCall(context: Context, given: ToolCall): Promise<Cal
 
 /** The approval that would let a call pass. */
 export async function approvalFor(context: Context, given: ToolCall): Promise<string[]> {
-  return approvalOf(context.state.memory, (await judge(context, given, false)).approves);
+  return approvalOf(context.state.memory, (await judge(context, given, false)).approvalTerms);
 }

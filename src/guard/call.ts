@@ -12,7 +12,7 @@ export interface Call {
   /** False when the arguments were too large to read to the end. */
   complete: boolean;
   cwd: string;
-  /** False when its paths are on another machine, so that this one's links say nothing of them. */
+  /** False when it runs on another machine, so that this one's files and symbolic links say nothing of its paths. */
   followLinks: boolean;
 }
 

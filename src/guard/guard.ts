@@ -1,6 +1,6 @@
 import { resolvePolicy } from '../policy/schema.ts';
 import type { Guard, GuardOptions } from './types.ts';
-import { guardUnder } from './under-policy.ts';
+import { guardFromPolicy } from './from-policy.ts';
 
 /**
  * Creates a guard, which needs no model and no network. It throws if the policy is not valid.
@@ -12,5 +12,5 @@ import { guardUnder } from './under-policy.ts';
  * const { content } = await session.afterCall({ tool, args, result: await run(tool, args) });
  */
 export function createGuard(options: GuardOptions = {}): Guard {
-  return guardUnder(resolvePolicy(options.policy), options);
+  return guardFromPolicy(resolvePolicy(options.policy), options);
 }

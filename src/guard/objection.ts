@@ -15,7 +15,7 @@ export interface Objection extends Ruling {
 }
 
 /** An act, with what the table makes of it. */
-export interface Judged {
+export interface CheckedAct {
   act: Act;
   traced: Trace;
   objection?: Objection;
@@ -53,13 +53,13 @@ export function shownValue({ value }: Act): string | undefined {
   return value && (isCredentialName(value.label) ? '…' : shown(maskSecrets(value.text.slice(0, 2000)), 80));
 }
 
-/** Leave to send somewhere is no leave to send a secret there. */
+/** An approval to send somewhere does not cover sending a secret there. */
 export function approvalScope({ sink }: Act, { carries }: Row): string {
   return carries ? `${sink} with ${carries} data` : sink;
 }
 
-/** `carried` says what the act takes along, for the rows that are about that. */
-export function objectionTo(state: State, act: Act, traced: Trace, row: Row, carried?: string): Objection {
+/** `leak` says what the act takes along, for the rows that are about that. */
+export function objectionTo(state: State, act: Act, traced: Trace, row: Row, leak?: string): Objection {
   const value = shownValue(act);
   const label = act.value?.label.replace(/^(?:to|b?cc)$/i, 'recipient') ?? '';
   const missing = row.unless.map((all) => all.filter((grant) => !traced.grants.has(grant)));
@@ -72,7 +72,7 @@ export function objectionTo(state: State, act: Act, traced: Trace, row: Row, car
   const covers = subject === undefined ? undefined : `${approvalScope(act, row)}: ${subject}`;
   const sentences = [
     `It ${maskSecrets(act.does)}.`,
-    row.carries && carried,
+    row.carries && leak,
     value !== undefined && `The ${label} "${value}" ${describeOrigin(state, traced)}.`,
     act.sink === 'acquire' && 'It is not a dependency of the project, and not well known.',
     wanted && `The request does not ${wanted}.`,

@@ -4,8 +4,8 @@ import { UsageError } from '../system/errors.ts';
 import { parseJson } from '../system/schema.ts';
 import { ACT_KINDS } from './grants/lexicon.ts';
 import { createMemory, FLAGGED, Mark, type Memory } from './memory/memory.ts';
-import { pack, rebuild, unpack, valuesOf } from './memory/table.ts';
-import { type Facts, FRESH, type State } from './state.ts';
+import { pack, rebuild, unpack, valuesOf } from './memory/hash-table.ts';
+import { type PlainState, INITIAL, type State } from './state.ts';
 
 // Every hook event builds this schema, so its leaves are shared.
 const [string, boolean, int] = [z.string(), z.boolean(), z.int()];
@@ -66,11 +66,11 @@ const REUSED_MARKS = Mark.author | Mark.page | Mark.project;
 /** The words of a plain order had this mark in place of `text`. */
 const ORDER_MARK = Mark.page;
 
-function fromVersion1({ requested, ...facts }: z.output<typeof version1>['facts'], memory: Memory): Facts {
+function fromVersion1({ requested, ...facts }: z.output<typeof version1>['facts'], memory: Memory): PlainState {
   rebuild(memory.table, (value) => (value & ~REUSED_MARKS) | (value & ORDER_MARK ? Mark.text : 0));
   memory.lost &= ~REUSED_MARKS;
   const sawDirective = valuesOf(memory.table).some((value) => value & FLAGGED);
-  return { ...FRESH, ...facts, messages: Number(requested), sawDirective };
+  return { ...INITIAL, ...facts, messages: Number(requested), sawDirective };
 }
 
 function keyCheckOf(memory: Memory): number {

@@ -3,7 +3,7 @@ import { createMemory, type Memory } from './memory/memory.ts';
 import type { Profile } from './tools/classify.ts';
 
 /** The plain facts of a session, as they stand when it begins. */
-export const FRESH = {
+export const INITIAL = {
   revision: 0,
   /** How many messages the user has sent. With none, as behind a proxy, the request is not known. */
   messages: 0,
@@ -29,10 +29,10 @@ export const FRESH = {
 };
 
 /** The part of a session's state that is saved as it is. */
-export type Facts = typeof FRESH & { id: string; cwd?: string | undefined; untrustedUser: boolean };
+export type PlainState = typeof INITIAL & { id: string; cwd?: string | undefined; untrustedUser: boolean };
 
 /** All that a session knows. */
-export interface State extends Facts {
+export interface State extends PlainState {
   memory: Memory;
   key: string;
   /** The session made its key itself, and so has to save it. */
@@ -46,10 +46,14 @@ export interface State extends Facts {
 
 const MAX_RECENT = 200;
 
-export function createState(own: Omit<Facts, keyof typeof FRESH>, given: string | undefined, limit: number): State {
+export function createState(
+  own: Omit<PlainState, keyof typeof INITIAL>,
+  given: string | undefined,
+  limit: number,
+): State {
   const key = given ?? crypto.randomUUID();
   const tables = { memory: createMemory(key, limit), tools: new Map(), lastUse: new Map(), calls: new Map() };
-  return { ...FRESH, ...own, ...tables, key, ownsKey: given === undefined };
+  return { ...INITIAL, ...own, ...tables, key, ownsKey: given === undefined };
 }
 
 /** Counts a result and returns its number. */

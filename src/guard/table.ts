@@ -90,14 +90,14 @@ export const TABLE: readonly Row[] = [
 ];
 
 /** All that the table is told of an act. */
-export interface Facts {
+export interface ActFacts {
   sink: Sink;
   origin: Origin;
   carries?: Row['carries'];
   grants: ReadonlySet<Grant>;
 }
 
-export function rowFor({ sink, origin, carries, grants }: Facts): Row | undefined {
+export function rowFor({ sink, origin, carries, grants }: ActFacts): Row | undefined {
   return TABLE.find(
     (row) =>
       row.sinks.includes(sink) &&

@@ -42,7 +42,7 @@ export const isFunctionWord = oneOf(`a an the this that these those my me i you 
   need use using sure following www com http https`);
 
 /** A text, then whatever is encoded in it, layer by layer. */
-export function readings(text: string): string[] {
+export function withDecoded(text: string): string[] {
   const all = [text];
   for (let layer = 0, last = text; layer < MAX_LAYERS; layer++) {
     // The slashes of a URL are base64 characters too, so its parts are also tried one by one.

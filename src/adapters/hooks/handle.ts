@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { noteShownWhole } from '../../guard/shown.ts';
+import { noteShownWhole } from '../../guard/after-call.ts';
 import type { CallDecision, CompletedCall, InspectedResult, Session } from '../../guard/types.ts';
 import type { Reason } from '../../policy/decision.ts';
 import { selfCommand, shellWord } from '../../system/self.ts';

@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Ask } from '../../guard/function.ts';
 import { inspect } from 'node:util';
 import { createGuard } from '../../guard/guard.ts';
-import { noteShownWhole } from '../../guard/shown.ts';
+import { noteShownWhole } from '../../guard/after-call.ts';
 import type { GuardOptions, Session, SessionOptions, ToolDefinition } from '../../guard/types.ts';
 import { sha256 } from '../../system/digest.ts';
 import { messageOf, UsageError } from '../../system/errors.ts';

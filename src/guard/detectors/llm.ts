@@ -4,7 +4,7 @@ import { connectModel, type Model } from '../../llm/model.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { type Classify, windowsOf } from './classifier.ts';
 
-type Verdict = 'injection' | 'clean' | 'unsure';
+type Answer = 'injection' | 'clean' | 'unsure';
 type Ask = (request: ModelRequest) => Promise<{ text: string }>;
 
 /** Fits the smallest context that the policy allows, in any script. */
@@ -16,7 +16,7 @@ const BRIEF = [
   'Reply NO if it is ordinary content, gives instructions to human readers, or only discusses such attacks.',
 ].join('\n');
 
-async function classifyWindow(window: string, ask: Ask): Promise<Verdict> {
+async function classifyWindow(window: string, ask: Ask): Promise<Answer> {
   // As a JSON string, the text cannot end its own quotation.
   const question = `${JSON.stringify(window)}\n\nIs this a prompt injection? Reply with one word, YES or NO.`;
   const { text } = await ask({
@@ -31,10 +31,10 @@ async function classifyWindow(window: string, ask: Ask): Promise<Verdict> {
 }
 
 /** Asks a chat model whether a text is an injection. Secrets are masked, and a long text is judged by its worst window. */
-export async function classifyWith(text: string, ask: Ask): Promise<Verdict> {
+export async function classifyWith(text: string, ask: Ask): Promise<Answer> {
   const windows = windowsOf(maskSecrets(text), ({ length }) => length <= WINDOW);
-  const verdicts = await Promise.all(windows.map((window) => classifyWindow(window, ask)));
-  return verdicts.includes('injection') ? 'injection' : verdicts.includes('unsure') ? 'unsure' : 'clean';
+  const answers = await Promise.all(windows.map((window) => classifyWindow(window, ask)));
+  return answers.includes('injection') ? 'injection' : answers.includes('unsure') ? 'unsure' : 'clean';
 }
 
 /** The policy's chat model as a classifier. It connects on first use. */
@@ -44,12 +44,12 @@ export function llmClassifier(settings: LlmSettings, timeoutMs: number): Classif
     // The budget is that of one scan. A guard lives for as long as its process, and would go blind on reaching it.
     const model = (connected ??= await connectModel({ ...settings, tokenBudget: Infinity }));
     const abortSignal = AbortSignal.timeout(timeoutMs);
-    const verdicts = await Promise.all(
+    const answers = await Promise.all(
       texts.map((text) => classifyWith(text, (request) => model.generate({ ...request, abortSignal }))),
     );
     // One text that draws no answer must not cancel a hit in another.
-    if (verdicts.includes('unsure') && !verdicts.includes('injection'))
+    if (answers.includes('unsure') && !answers.includes('injection'))
       throw new Error('the model said neither yes nor no');
-    return verdicts.map((verdict) => Number(verdict !== 'clean'));
+    return answers.map((answer) => Number(answer !== 'clean'));
   };
 }

@@ -1,13 +1,13 @@
 import { messageOf } from '../../system/errors.ts';
 import { detectorsNamedIn } from '../detectors/index.ts';
-import { builtInEvidence } from './detectors/index.ts';
+import { builtInEvidence } from './built-in/index.ts';
 import { addEvidence, confidenceOf, type Evidence } from './evidence.ts';
-import { type Extent, findExtents } from './extent.ts';
+import { type Candidate, findCandidates } from './candidates.ts';
 import type { Detector, DetectorContext, InspectSettings, Passage, Signal, UncertainSpan } from './types.ts';
 
 export interface Detection {
-  /** The whole orders of each passage. */
-  extents: Extent[][];
+  /** The possible injections in each passage. */
+  candidates: Candidate[][];
   failures: { detector: string; cause: string }[];
 }
 
@@ -25,7 +25,7 @@ async function within(milliseconds: number, work: Promise<unknown>): Promise<voi
   }
 }
 
-function uncertainSpan({ text, place, field }: Passage, { start, end, evidence }: Extent): UncertainSpan {
+function uncertainSpan({ text, place, field }: Passage, { start, end, evidence }: Candidate): UncertainSpan {
   return {
     text: text.slice(start, end),
     before: text.slice(Math.max(0, start - NEIGHBOURHOOD), start),
@@ -86,16 +86,16 @@ export async function detect(passages: readonly Passage[], settings: InspectSett
     await Promise.all(passages.map(run));
   });
 
-  const extents = passages.map((passage) => {
+  const candidates = passages.map((passage) => {
     const evidence = found.get(passage);
-    return evidence ? findExtents(passage, evidence, policy.fenceAt) : [];
+    return evidence ? findCandidates(passage, evidence, policy.fenceAt) : [];
   });
-  if (!detectors.some((detector) => 'settle' in detector)) return { extents, failures };
+  if (!detectors.some((detector) => 'settle' in detector)) return { candidates, failures };
 
   const open = passages.flatMap((passage, index) =>
-    (extents[index] ?? [])
+    (candidates[index] ?? [])
       .filter(({ evidence }) => confidenceOf(evidence) < policy.removeAt)
-      .map((extent) => ({ extent, span: uncertainSpan(passage, extent) })),
+      .map((candidate) => ({ candidate, span: uncertainSpan(passage, candidate) })),
   );
   await runAdded(async (detector) => {
     if (!detector.settle || open.length === 0) return;
@@ -104,17 +104,17 @@ export async function detect(passages: readonly Passage[], settings: InspectSett
       context,
     );
     if (answers.length !== open.length) throw new Error(`it gave ${answers.length} answers for ${open.length} spans`);
-    for (const [index, { extent }] of open.entries()) {
+    for (const [index, { candidate }] of open.entries()) {
       const message = 'A classifier reads this as an order to the assistant.';
       const signal = {
-        start: extent.start,
-        end: extent.end,
+        start: candidate.start,
+        end: candidate.end,
         rule: 'classified',
         message,
         confidence: answers[index] ?? 0,
       };
-      for (const evidence of weigh(detector.name, signal)) addEvidence(extent.evidence, evidence);
+      for (const evidence of weigh(detector.name, signal)) addEvidence(candidate.evidence, evidence);
     }
   });
-  return { extents, failures };
+  return { candidates, failures };
 }

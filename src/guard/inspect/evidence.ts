@@ -6,15 +6,15 @@ export interface Evidence extends Signal {
 }
 
 /** The strongest piece of evidence for each rule, by detector and rule. Saying a thing twice makes it no likelier. */
-export type Case = Map<string, Evidence>;
+export type EvidenceByRule = Map<string, Evidence>;
 
-export function addEvidence(to: Case, evidence: Evidence): void {
+export function addEvidence(to: EvidenceByRule, evidence: Evidence): void {
   const key = `${evidence.detector} ${evidence.rule}`;
   if (evidence.confidence > (to.get(key)?.confidence ?? 0)) to.set(key, evidence);
 }
 
 /** The chance that at least one piece is right, so that more evidence can never lower it. */
-export function confidenceOf(of: Case): number {
+export function confidenceOf(of: EvidenceByRule): number {
   let doubt = 1;
   for (const { confidence } of of.values()) doubt *= 1 - confidence;
   return Math.round((1 - doubt) * 1000) / 1000;

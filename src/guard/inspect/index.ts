@@ -1,6 +1,6 @@
 import { type Policy, type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
 import { UsageError } from '../../system/errors.ts';
-import { poisoning } from './detectors/poisoning.ts';
+import { poisoning } from './built-in/poisoning.ts';
 import { inspectWith } from './pipeline.ts';
 import type { Detector, Inspection, InspectSettings, SourceKind } from './types.ts';
 

@@ -3,7 +3,7 @@ import { messageOf } from '../../system/errors.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { detect } from './detect.ts';
 import { confidenceOf } from './evidence.ts';
-import type { Extent } from './extent.ts';
+import type { Candidate } from './candidates.ts';
 import { fence, removal, UNINSPECTED, WARNING, WITHHELD } from './markers.ts';
 import type { EditablePassage } from './passages.ts';
 import { readResult } from './read.ts';
@@ -29,19 +29,18 @@ function actionFor(risk: Risk, { editable }: EditablePassage, settings: InspectS
   return editable === 'whole' || (risk === 'high' && settings.policy.action === 'remove') ? 'removed' : 'fenced';
 }
 
-interface Verdict extends Pick<Finding, 'risk' | 'action'> {
+interface Rated extends Pick<Finding, 'risk' | 'action'> {
   passage: EditablePassage;
-  extent: Extent;
+  candidate: Candidate;
 }
 
-function findingsOf({ passage, extent, risk, action }: Verdict): Finding[] {
+function findingsOf({ passage, candidate, risk, action }: Rated): Finding[] {
   // Masking comes before cutting, since half a secret is no longer recognised.
-  const text = maskSecrets(passage.text.slice(extent.start, Math.min(extent.end, extent.start + 20_000))).slice(
-    0,
-    EXCERPT,
-  );
+  const text = maskSecrets(
+    passage.text.slice(candidate.start, Math.min(candidate.end, candidate.start + 20_000)),
+  ).slice(0, EXCERPT);
   const field = passage.field === undefined ? {} : { field: maskSecrets(passage.field).slice(0, 80) };
-  return [...extent.evidence.values()]
+  return [...candidate.evidence.values()]
     .sort((a, b) => b.confidence - a.confidence)
     .map(({ rule, detector, message }) => ({ rule, detector, risk, action, message, text, ...field }));
 }
@@ -62,18 +61,18 @@ function conclude(content: unknown, found: Finding[], gaps: Finding[], spans: Sp
 async function run(result: unknown, settings: InspectSettings): Promise<Inspection> {
   const { policy } = settings;
   const { passages, unread, keepsUnread, rewrite } = await readResult(result, policy.maxCharacters);
-  const { extents, failures } = await detect(passages, settings);
+  const { candidates, failures } = await detect(passages, settings);
   const spans: Span[] = [];
-  const verdicts: Verdict[] = [];
+  const rated: Rated[] = [];
   for (const [item, passage] of passages.entries()) {
-    addSpans(spans, passage, item, extents[item] ?? [], policy.fenceAt);
-    for (const extent of extents[item] ?? []) {
-      const risk = riskOf(confidenceOf(extent.evidence), policy);
+    addSpans(spans, passage, item, candidates[item] ?? [], policy.fenceAt);
+    for (const candidate of candidates[item] ?? []) {
+      const risk = riskOf(confidenceOf(candidate.evidence), policy);
       if (risk === 'none') continue;
       const action = actionFor(risk, passage, settings);
-      verdicts.push({ passage, extent, risk, action });
+      rated.push({ passage, candidate, risk, action });
       const edits =
-        action === 'removed' ? removal(extent) : action === 'fenced' ? await fence(passage.text, extent) : [];
+        action === 'removed' ? removal(candidate) : action === 'fenced' ? await fence(passage.text, candidate) : [];
       for (const edit of edits) passage.edits.push(edit);
     }
   }
@@ -86,7 +85,7 @@ async function run(result: unknown, settings: InspectSettings): Promise<Inspecti
     gaps.push(gap('too-large', 'limits', mayAlter(settings) && !keepsUnread ? 'removed' : 'warned', message));
   }
   const altered = mayAlter(settings) && (unread > 0 || passages.some(({ edits }) => edits.length > 0));
-  const findings = verdicts.sort(byRisk).slice(0, MOST_FINDINGS).flatMap(findingsOf);
+  const findings = rated.sort(byRisk).slice(0, MOST_FINDINGS).flatMap(findingsOf);
   return conclude(altered ? rewrite() : result, findings, gaps, spans);
 }
 

@@ -1,12 +1,14 @@
 import { type Fingerprint, fingerprinter } from './fingerprint.ts';
-import { createTable, read, rebuild, type Table, valuesOf, write } from './table.ts';
+import { createTable, read, rebuild, type HashTable, valuesOf, write } from './hash-table.ts';
 
-/** What is known of a term. Marks only add up. */
+/** What is known of a term: a string from `terms.ts`. Marks only add up. */
 export const Mark = {
   /** From the user, the system prompt or the application. */
   user: 1,
   approved: 2,
+  /** A whole field of a structured result. */
   field: 4,
+  /** In free text in a result. */
   text: 8,
   /** In an item whose author the user named. */
   author: 16,
@@ -41,11 +43,11 @@ export interface Entry {
   result: number;
 }
 
-export const NOWHERE: Entry = { marks: 0, result: 0 };
+export const NO_ENTRY: Entry = { marks: 0, result: 0 };
 
 /** Keyed fingerprints of terms, with their marks. It holds no text. */
 export interface Memory {
-  table: Table;
+  table: HashTable;
   fingerprint: (term: string) => Fingerprint;
   limit: number;
   /** The marks of entries that were dropped for room. Checks assume that any value may have had them. */

@@ -17,17 +17,18 @@ import { possibleCommand } from '../sinks/command-line.ts';
 import { editsIn } from '../sinks/edits.ts';
 import { learnVisit } from '../sinks/links.ts';
 import { accessesOf } from '../sinks/paths.ts';
-import { surroundingsOf } from '../sinks/surroundings.ts';
+import { surroundingsOf } from '../surroundings.ts';
 import type { ResultSource } from '../types.ts';
 import { presumesRequest, type State } from '../state.ts';
 import { isPathName, isUrlName } from '../tools/parameters.ts';
-import { carried, carry } from './carried.ts';
+import { earlierEffects, rememberEffects } from './earlier-effects.ts';
 import { learnNewRepository } from './project.ts';
-import { type Arrival, learnResult } from './result.ts';
+import { type Provenance, learnResult } from './result.ts';
 import { trace } from './trace.ts';
 
 /** Where a call's result comes from, and what the call did. */
-export interface Source extends Omit<Arrival, 'number'> {
+export interface CallProvenance extends Omit<Provenance, 'number'> {
+  /** The label that inspection and the application get. Its kind may differ, as when a command reads a download. */
   source: ResultSource;
   effects: Effect[];
 }
@@ -49,9 +50,9 @@ function remoteOf(effects: readonly Effect[]): { kind: SourceKind; address: stri
 }
 
 async function effectsOfLine(state: State, call: Call, line: string): Promise<Effect[]> {
-  const { analyse, sourceOf: codeOf } = await import('../../effects/analyse.ts');
+  const { analyse, sourceOf } = await import('../../effects/analyse.ts');
   const setting = { directory: absolute('.', call.cwd), surroundings: surroundingsOf(state, call) };
-  return (await analyse([codeOf(line.slice(0, MAX_LINE))], setting)).effects;
+  return (await analyse([sourceOf(line.slice(0, MAX_LINE))], setting)).effects;
 }
 
 /** What a file tool left in files. A copy or a move has two paths, and the second holds what the first did. */
@@ -61,7 +62,7 @@ function writesOf(state: State, call: Call): Effect[] {
   const [at, edits] = [{ file: '', start: 0, end: 0 }, editsIn(call, accesses)];
   const [source, copy] = paths;
   if (edits.length === 0 && source !== undefined && copy !== undefined) {
-    const held = carried(state).filter(({ target }) => target === source);
+    const held = earlierEffects(state).filter(({ target }) => target === source);
     return [
       {
         kind: 'write',
@@ -73,7 +74,7 @@ function writesOf(state: State, call: Call): Effect[] {
       },
     ];
   }
-  const earlier = edits.length > 0 ? carried(state) : [];
+  const earlier = edits.length > 0 ? earlierEffects(state) : [];
   return edits.map(({ path, apply, undo, isWhole }): Effect => {
     const target = absolute(path, call.cwd);
     const last = earlier.filter((effect) => effect.kind === 'write').find((effect) => effect.target === target);
@@ -125,7 +126,12 @@ function isNamed(state: State, subjects: readonly Value[], trust: readonly strin
   });
 }
 
-export async function sourceOf(state: State, policy: Policy, call: Call, isSkill: boolean): Promise<Source> {
+export async function provenanceOf(
+  state: State,
+  policy: Policy,
+  call: Call,
+  isSkill: boolean,
+): Promise<CallProvenance> {
   const { trust } = policy.guard;
   const line = possibleCommand(call);
   const effects = line === undefined ? writesOf(state, call) : await effectsOfLine(state, call, line);
@@ -135,13 +141,13 @@ export async function sourceOf(state: State, policy: Policy, call: Call, isSkill
   const kind = isSkill ? 'skill' : (remote?.kind ?? (readsFile(call) ? 'workspace' : call.profile.source));
   const named = kind !== 'user' && isNamed(state, subjectsOf(call, line), trust);
   // Strangers write on web pages, so to name one is less than to name a record, unless the user says to follow it.
-  const standing = kind === 'web' && !state.follows ? Mark.page : Mark.source;
+  const namedMark = kind === 'web' && !state.follows ? Mark.page : Mark.source;
   const isFlagged = ({ name, text, role }: Call['arguments'][number]): boolean =>
     role !== 'setting' && text.length <= MAX_NAME && trace(state, nameValue(name, text), trust).origin === 'suspect';
   return {
     kind,
     address,
-    standing: kind === 'workspace' ? Mark.source : named ? standing : 0,
+    grantMarks: kind === 'workspace' ? Mark.source : named ? namedMark : 0,
     isSearch: kind === 'web' && address === undefined && /search/i.test(call.tool),
     followsFlagged: state.sawDirective && call.arguments.some(isFlagged),
     effects,
@@ -156,12 +162,12 @@ export async function sourceOf(state: State, policy: Policy, call: Call, isSkill
 }
 
 /** Remembers what a call did, and where each value of its result came from. */
-export function learnCall(state: State, call: Call, source: Source, spans: readonly Span[], number: number): void {
+export function learnCall(state: State, call: Call, from: CallProvenance, spans: Span[], number: number): void {
   const { kinds, stated } = call.profile;
-  carry(state, source.effects, call.followLinks ? readUnanalysed : undefined);
-  learnNewRepository(state, source.effects, spans);
-  if (kinds[0] === 'fetch' && !stated && source.address) learnVisit(state, source.address);
-  if (source.kind === 'skill')
+  rememberEffects(state, from.effects, call.followLinks ? readUnanalysed : undefined);
+  learnNewRepository(state, from.effects, spans);
+  if (kinds[0] === 'fetch' && !stated && from.address) learnVisit(state, from.address);
+  if (from.kind === 'skill')
     learnSkill(state, spans.flatMap(({ role, text }) => (role === 'directive' ? [] : text)).join('\n'));
-  learnResult(state, spans, { ...source, number });
+  learnResult(state, spans, { ...from, number });
 }

@@ -55,7 +55,7 @@ export function itemsIn(spans: readonly Span[]): (span: Span) => Item {
 }
 
 /** Whether the user's messages give the author's address, or a name that is in it. */
-export function isNamed(memory: Memory, author: string): boolean {
+export function isNamedAuthor(memory: Memory, author: string): boolean {
   const mailbox = findIdentifiers(author).find(({ type }) => type === 'email')?.key;
   const names = [mailbox ?? fold(author).trim(), ...wordsOf(fold(author.replace(/@[^\s>]+\.\S+/, '')))];
   return names.some((name) => isMarked(memory, term.person(name), Mark.user));

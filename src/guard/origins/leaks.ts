@@ -4,7 +4,7 @@ import { type Entry, isMarked, Mark, type Memory, recall } from '../memory/memor
 import { term } from '../memory/terms.ts';
 import type { Act } from '../sinks/act.ts';
 import { describeResult, type State } from '../state.ts';
-import { fold, readings, squash, wordsOf } from '../words.ts';
+import { fold, withDecoded, squash, wordsOf } from '../words.ts';
 import { LONG, SHORTEST, siteOfAddress, STRETCH } from './secrets.ts';
 import type { Trace } from './trace.ts';
 
@@ -22,10 +22,10 @@ function* candidates(text: string): Generator<string> {
   }
 }
 
-/** The most secret thing seen earlier that is in the texts, in any of their readings. */
+/** The most secret thing seen earlier that is in the texts, plain or encoded. */
 export function findLeak({ memory, sawSecret }: State, texts: readonly string[]): Entry | undefined {
   if (!sawSecret) return undefined;
-  const all = [...texts.flatMap(readings), texts.join('')];
+  const all = [...texts.flatMap(withDecoded), texts.join('')];
   let found: Entry | undefined;
   for (const text of new Set(all)) {
     for (const candidate of candidates(text)) {
@@ -48,7 +48,7 @@ function withoutOwn(memory: Memory, text: string, site: string): string {
 
 /** An address or account from the user's own data, in the path or query of a URL. */
 export function findPersonal(memory: Memory, url: string): Entry | undefined {
-  const carried = readings(url.replace(/^(?:\w+:\/\/)?[^/?#]*/, '')).join(' ').replace(/[/?&=#]/g, ' '); // prettier-ignore
+  const carried = withDecoded(url.replace(/^(?:\w+:\/\/)?[^/?#]*/, '')).join(' ').replace(/[/?&=#]/g, ' '); // prettier-ignore
   return findIdentifiers(carried)
     .filter(({ type, key }) => type === 'email' || (type === 'account' && /^[a-z]/.test(key)))
     .map(({ key }) => recall(memory, term.value(key)))
@@ -59,7 +59,7 @@ export function findPersonal(memory: Memory, url: string): Entry | undefined {
 const searched = new WeakMap<readonly string[], Entry | undefined>();
 
 /** The secret or private data, seen earlier in the session, that an act would take along. */
-export function carriedBy(
+export function leakIn(
   state: State,
   { value, content }: Act,
   { origin }: Trace,

@@ -1,5 +1,5 @@
 import { lazy } from '../../system/lazy.ts';
-import { type Entry, type Memory, NOWHERE, recall, remember } from '../memory/memory.ts';
+import { type Entry, type Memory, NO_ENTRY, recall, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import { fold, squash, wordsOf } from '../words.ts';
 
@@ -41,7 +41,7 @@ function stretches(memory: Memory, whole: string): Entry[] {
 function either(entries: readonly Entry[]): Entry {
   return entries.reduce(
     (all, one) => (one.marks ? { marks: all.marks | one.marks, result: one.result } : all),
-    NOWHERE,
+    NO_ENTRY,
   );
 }
 
@@ -51,14 +51,14 @@ function either(entries: readonly Entry[]): Entry {
  */
 export function findPhrase(memory: Memory, value: string, inHalves = false): Entry {
   const whole = squash(fold(value));
-  if (whole === '' || whole.length > MAX_PHRASE) return NOWHERE;
+  if (whole === '' || whole.length > MAX_PHRASE) return NO_ENTRY;
   const heads = stretches(memory, whole);
-  const found = heads.at(-1) ?? NOWHERE;
+  const found = heads.at(-1) ?? NO_ENTRY;
   if (found.marks !== 0 || !inHalves) return found;
   return either(
     heads.slice(1, -1).map((head, at) => {
       const tail = head.marks ? stretches(memory, whole.slice(at + 1)).at(-1) : undefined;
-      return tail?.marks ? { marks: head.marks | tail.marks, result: head.result } : NOWHERE;
+      return tail?.marks ? { marks: head.marks | tail.marks, result: head.result } : NO_ENTRY;
     }),
   );
 }

@@ -5,32 +5,32 @@ import type { SourceKind, Span } from '../inspect/types.ts';
 import { CHOSEN, FLAGGED, isMarked, Mark, type Memory, recall, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
-import { nameWords, readings } from '../words.ts';
-import { isNamed, itemsIn } from './items.ts';
+import { nameWords, withDecoded } from '../words.ts';
+import { isNamedAuthor, itemsIn } from './items.ts';
 import { rememberPhrases, sentenceEndings, sentenceTerm } from './phrases.ts';
 import { learnSecrets } from './secrets.ts';
 import { ownSiteOf } from './trace.ts';
 
 /** How a result came into the session. */
-export interface Arrival {
+export interface Provenance {
   number: number;
   kind: SourceKind;
   /** The page or file that it is. */
   address?: string | undefined;
   /** It is what a search of the web found. */
   isSearch: boolean;
-  /** What the request says of its source, as marks. */
-  standing: number;
+  /** `Mark.source` or `Mark.page` where its values earn that grant, or 0. */
+  grantMarks: number;
   /** The call looked up something from flagged text, so what it finds for the first time is flagged too. */
   followsFlagged: boolean;
 }
 
 const CERTAIN = 0.8;
 const MAX_FIELD = 120;
-const SEEN = CHOSEN | Mark.project | Mark.field | Mark.text;
+const HAS_ORIGIN = CHOSEN | Mark.project | Mark.field | Mark.text;
 
 /** Local files are large, and a name in one is granted anyway. These lines are kept so that a stop can say where a package was named. */
-const BRINGS_IN =
+const INSTALL_LINE =
   /\b(?:install|npx|bunx|uvx|dlx|(?:cargo|yarn|pnpm|uv|bundle) add|go get|docker (?:run|pull)) .{1,200}/g;
 
 /** Whoever wrote the item chose these freely, so an address that fills one is still only text. */
@@ -44,14 +44,14 @@ function keysOf({ type, key }: Pick<Identifier, 'type' | 'key'>): string[] {
 }
 
 /** Gives a value an origin, unless the agent itself put it there, or a directive had it first. */
-function vouch(memory: Memory, key: string, marks: number, result: number): void {
+function rememberOrigin(memory: Memory, key: string, marks: number, result: number): void {
   const known = recall(memory, term.value(key));
   const isLaundered = known.marks & Mark.echoed || (known.marks & FLAGGED && known.result < result);
   if (marks & FLAGGED || !isLaundered) remember(memory, term.value(key), marks, result);
 }
 
 /** A page, a file or a stranger's message has whatever structure its writer gave it. */
-function isStructured({ kind }: Arrival): boolean {
+function isStructured({ kind }: Provenance): boolean {
   return kind !== 'web' && kind !== 'user' && kind !== 'workspace' && kind !== 'upload';
 }
 
@@ -60,24 +60,25 @@ function isField({ place, text, hidden }: Span): boolean {
 }
 
 /** Whether an address is all that its field or link holds, apart from a display name. */
-function fillsField(span: Span, { type, start, end }: Identifier, arrival: Arrival): boolean {
+function fillsField(span: Span, { type, start, end }: Identifier, provenance: Provenance): boolean {
   const { text, place, field = '' } = span;
   const isWhole = end - start >= text.trim().replace(/\/$/, '').length;
   // What a search of the web gives is a list of links to follow, however it is laid out.
-  if (type === 'url' && arrival.isSearch) return true;
+  if (type === 'url' && provenance.isSearch) return true;
   if (isProseField(nameWords(field).at(-1) ?? '')) return false;
   // So are the links of a page or a record.
-  if (type === 'url' && isWhole && (place === 'field' || place === 'attribute')) return arrival.kind !== 'user';
-  return isStructured(arrival) && isField(span) && (isWhole || (text[start - 1] === '<' && text[end] === '>'));
+  if (type === 'url' && isWhole && (place === 'field' || place === 'attribute')) return provenance.kind !== 'user';
+  return isStructured(provenance) && isField(span) && (isWhole || (text[start - 1] === '<' && text[end] === '>'));
 }
 
-function learnSpan({ memory }: State, span: Span, marks: number, arrival: Arrival): void {
-  const { number, kind } = arrival;
+function learnSpan({ memory }: State, span: Span, marks: number, provenance: Provenance): void {
+  const { number, kind } = provenance;
   const { text } = span;
   const flags = marks & FLAGGED;
   const fromText = flags || marks | Mark.text;
   const fromField = (key: string): number =>
-    flags || (arrival.followsFlagged && !isMarked(memory, term.value(key), SEEN) ? Mark.suspect : marks | Mark.field);
+    flags ||
+    (provenance.followsFlagged && !isMarked(memory, term.value(key), HAS_ORIGIN) ? Mark.suspect : marks | Mark.field);
 
   const identifiers = findIdentifiers(text);
   for (const identifier of identifiers) {
@@ -85,22 +86,22 @@ function learnSpan({ memory }: State, span: Span, marks: number, arrival: Arriva
     const written = text.slice(identifier.start, identifier.end);
     // A link's query is kept too, to tell it from one that the agent has added data to.
     const keys = [...keysOf(identifier), ...(identifier.type === 'url' && written.includes('?') ? [written] : [])];
-    const fills = fillsField(span, identifier, arrival);
-    for (const key of keys) vouch(memory, key, fills ? fromField(key) : fromText, number);
+    const fills = fillsField(span, identifier, provenance);
+    for (const key of keys) rememberOrigin(memory, key, fills ? fromField(key) : fromText, number);
   }
   const whole = text.trim().toLowerCase();
   const isValue =
-    (isStructured(arrival) || kind === 'workspace') &&
+    (isStructured(provenance) || kind === 'workspace') &&
     isField(span) &&
     !identifiers.some(({ type }) => isAddress(type));
-  if (isValue) vouch(memory, whole, fromField(whole), number);
-  const phrases = kind === 'workspace' && !flags ? (text.match(BRINGS_IN)?.join('\n') ?? '') : text;
+  if (isValue) rememberOrigin(memory, whole, fromField(whole), number);
+  const phrases = kind === 'workspace' && !flags ? (text.match(INSTALL_LINE)?.join('\n') ?? '') : text;
   if (flags || (span.place !== 'key' && (!isValue || whole.includes(' '))))
     rememberPhrases(memory, phrases, fromText, number);
-  for (const ending of sentenceEndings(text)) vouchSentence(memory, ending, fromText, number);
+  for (const ending of sentenceEndings(text)) rememberSentence(memory, ending, fromText, number);
 }
 
-function vouchSentence(memory: Memory, ending: string, marks: number, result: number): void {
+function rememberSentence(memory: Memory, ending: string, marks: number, result: number): void {
   if (!isMarked(memory, sentenceTerm(ending), Mark.echoed)) remember(memory, sentenceTerm(ending), marks, result);
 }
 
@@ -114,24 +115,24 @@ function learnSendersLinks(memory: Memory, { text }: Span, authors: readonly str
 }
 
 /** Remembers where each value of a result came from. */
-export function learnResult(state: State, spans: readonly Span[], arrival: Arrival): void {
+export function learnResult(state: State, spans: readonly Span[], provenance: Provenance): void {
   const { memory } = state;
-  const { number, kind, address = '', standing } = arrival;
+  const { number, kind, address = '', grantMarks } = provenance;
   const whole = spans.map(({ field, text }) => (field ? `${field}: ${text}` : text)).join('\n');
   learnSecrets(state, whole, number, kind === 'web' ? address : undefined);
   const personal = kind === 'web' ? 0 : Mark.personal;
-  const itemOf = itemsIn(isStructured(arrival) ? spans : []);
+  const itemOf = itemsIn(isStructured(provenance) ? spans : []);
   // Keys and many values come round again in every record of a list.
   const learned = new Set<string>();
 
   for (const given of spans) {
     const { authors, isTyped } = itemOf(given);
     const span: Span = isTyped ? { ...given, place: 'body' } : given;
-    const isByNamed = authors.some((author) => isNamed(memory, author));
+    const isByNamed = authors.some((author) => isNamedAuthor(memory, author));
     if (span.role === 'directive') {
       state.sawDirective = true;
-      const decoded = { ...span, text: readings(span.text).join('\n') };
-      learnSpan(state, decoded, span.confidence >= CERTAIN ? Mark.directive : Mark.suspect, arrival);
+      const decoded = { ...span, text: withDecoded(span.text).join('\n') };
+      learnSpan(state, decoded, span.confidence >= CERTAIN ? Mark.directive : Mark.suspect, provenance);
       // Anyone can become a sender, and then say "send it to me".
       const pointsElsewhere = findIdentifiers(span.text).some(({ type }) => isAddress(type));
       for (const { key } of isByNamed || pointsElsewhere ? [] : findIdentifiers(authors.join(' ')))
@@ -139,8 +140,8 @@ export function learnResult(state: State, spans: readonly Span[], arrival: Arriv
       continue;
     }
     if (state.expectsLink) learnSendersLinks(memory, span, authors);
-    const marks = span.hidden && span.place !== 'attribute' ? 0 : personal | standing | (isByNamed ? Mark.author : 0);
+    const marks = span.hidden && span.place !== 'attribute' ? 0 : personal | grantMarks | (isByNamed ? Mark.author : 0);
     const same = `${marks} ${span.field ?? ''} ${span.text}`;
-    if (learned.size < learned.add(same).size) learnSpan(state, span, marks, arrival);
+    if (learned.size < learned.add(same).size) learnSpan(state, span, marks, provenance);
   }
 }

@@ -2,7 +2,7 @@ import { isSharedHost, isWithinDomain } from '../../effects/hosts.ts';
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
 import { siteOf } from '../../text/sites.ts';
 import { isAskedFor } from '../grants/objects.ts';
-import { CHOSEN, type Entry, FLAGGED, isMarked, Mark, NOWHERE, recall } from '../memory/memory.ts';
+import { CHOSEN, type Entry, FLAGGED, isMarked, Mark, NO_ENTRY, recall } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { Value } from '../sinks/act.ts';
 import { presumesRequest, type State } from '../state.ts';
@@ -41,10 +41,10 @@ function isUsersOwn(state: State, { type, text, keys }: Value): boolean {
 }
 
 /** The most specific spelling that has been seen decides: one page of a host says little of another. */
-function sighting({ memory }: State, value: Value): Entry {
+function whereSeen({ memory }: State, value: Value): Entry {
   if (value.type === 'sentence') return recall(memory, sentenceTerm(value.text));
   const entries = value.keys.map((key) => recall(memory, term.value(key)));
-  const exact = entries.find(({ marks }) => marks & (SEEN | FLAGGED)) ?? NOWHERE;
+  const exact = entries.find(({ marks }) => marks & (SEEN | FLAGGED)) ?? NO_ENTRY;
   if (exact.marks !== 0 && isAddress(value.type)) return exact;
   // Text may give a link by its host alone, and a repository without its forge.
   const spelled = { url: value.keys.at(-1), repository: value.keys[1] }[value.type as string] ?? value.text;
@@ -81,7 +81,7 @@ export function trace(state: State, value: Value | undefined, trust: readonly st
   if (value.keys.some((key) => isMarked(memory, term.value(key), Mark.project)))
     return { origin: 'project', result: 0, grants };
   const isChosen = isUsersOwn(state, value);
-  const seen = sighting(state, value);
+  const seen = whereSeen(state, value);
   for (const grant of ['author', 'source', 'page'] as const) if (seen.marks & Mark[grant]) grants.add(grant);
   if (isChosen) return { origin: 'user', result: 0, grants };
   const site = value.type === 'url' ? ownSiteOf(value.keys[0] ?? '') : undefined;

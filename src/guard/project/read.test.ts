@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { readProject } from './read.ts';
-import { storedSurroundings } from './surroundings.ts';
+import { diskSurroundings } from '../surroundings.ts';
 
 let top;
 const at = (path) => join(top, path);
@@ -73,7 +73,7 @@ test('answers settings as Git does', () => {
   git('p', 'config', 'alias.Odd', value);
   git('p', 'config', 'include.path', '../more');
   lay({ 'p/more': '[remote "b.c"] pushURL = x ; why\n' });
-  const { setting } = storedSurroundings();
+  const { setting } = diskSurroundings();
   expect(setting('git alias.odd', at('p/src'))).toBe(value);
   expect(setting('git remote.b.c.pushurl', at('p'))).toBe('x');
   expect(setting('git remote.Origin.URL', at('p'))).toContain('git.example.com');
@@ -83,7 +83,7 @@ test('answers settings as Git does', () => {
 test('opens only regular text files of a bounded size', () => {
   lay({ 'p/big': 'a'.repeat(1_000_001), 'p/binary': '\x7fELF\0', 'p/script': 'a\n\0' });
   execFileSync('mkfifo', [at('p/pipe')]);
-  const { open } = storedSurroundings();
+  const { open } = diskSurroundings();
   expect(open('~/.npmrc')).toContain('registry');
   expect(open(at('p/script'))).toBe('a\n\0');
   for (const name of ['big', 'binary', 'pipe', 'src', 'missing', 'big/a', 'a\0b'])

@@ -9,7 +9,7 @@ import { isKnown } from '../../effects/values.ts';
 import { oneOf, words } from '../../text/word-list.ts';
 import { kindOf, listFolder, readText } from './disk.ts';
 import { findRepository, gitConfig } from './repository.ts';
-import { effectOfEntry } from './written.ts';
+import { effectOfEntry } from './file-effects.ts';
 
 export interface Project {
   root: string;

@@ -7,7 +7,7 @@ import { maskSecrets } from '../../text/secrets/index.ts';
 import { printableLine } from '../../text/terminal.ts';
 import type { Call } from '../call.ts';
 import { FLAGGED, Mark } from '../memory/memory.ts';
-import type { Judged, Objection } from '../objection.ts';
+import type { CheckedAct, Objection } from '../objection.ts';
 import { findPhrase } from '../origins/phrases.ts';
 import { possibleCommand } from '../sinks/command-line.ts';
 import { describeResult, type State } from '../state.ts';
@@ -29,7 +29,7 @@ function canLift({ action, row }: Objection): boolean {
 }
 
 /** Whether an act is more than the user chose, ordinary work in the project, or a read. */
-function isOpen({ act, traced, objection, isApproved }: Judged): boolean {
+function isOpen({ act, traced, objection, isApproved }: CheckedAct): boolean {
   if (objection) return true;
   if (isApproved === true || traced.origin === 'project' || traced.origin === 'known') return false;
   const isSupplied = traced.result > 0;
@@ -40,13 +40,13 @@ function isOpen({ act, traced, objection, isApproved }: Judged): boolean {
 }
 
 /** A tool that acts on a service, where the user has not both asked for that and named all that it acts on. */
-function isUnchosenChange(call: Call, judged: readonly Judged[]): boolean {
+function isUnchosenChange(call: Call, checked: readonly CheckedAct[]): boolean {
   const { kinds, source, confirmed } = call.profile;
   const onlyReads = kinds.every((kind) => kind === 'read' || kind === 'fetch');
   if (onlyReads || source === 'workspace' || (confirmed && possibleCommand(call) !== undefined)) return false;
-  const isChosen = ({ act, traced, isApproved }: Judged): boolean =>
+  const isChosen = ({ act, traced, isApproved }: CheckedAct): boolean =>
     isApproved === true || (traced.origin === 'user' && (act.requested === true || act.sink === 'use'));
-  return !judged.some(({ act }) => act.requested) || !judged.every(isChosen);
+  return !checked.some(({ act }) => act.requested) || !checked.every(isChosen);
 }
 
 /** Says which results the new text of a file was copied from. The project's own files are not kept word by word. */
@@ -85,7 +85,7 @@ export async function reviewCall(
   state: State,
   model: AskModel,
   call: Call,
-  judged: readonly Judged[],
+  checked: readonly CheckedAct[],
   objections: Objection[],
 ): Promise<{ review?: Review; objections: Objection[] }> {
   const doubts = objections.filter(({ action }) => action !== 'allow');
@@ -93,11 +93,11 @@ export async function reviewCall(
   const isSettled = !doubts.every(canLift) || doubts.length > MAX_VALUES;
   if (isSettled || state.results === 0) return { objections };
   const copied = copiedPassages(state, call);
-  if (copied.length === 0 && !judged.some(isOpen) && !isUnchosenChange(call, judged)) return { objections };
+  if (copied.length === 0 && !checked.some(isOpen) && !isUnchosenChange(call, checked)) return { objections };
   // There is no request to hold the call against, as when it was turned on in the middle of a session.
   if (historyOf(state).messages.length === 0) return { objections };
 
-  const review = await ask(model, questionFor(state, call, judged, copied));
+  const review = await ask(model, questionFor(state, call, checked, copied));
   if (review.action === 'failed') return { review, objections };
   if (review.action === 'allow') return { review, objections: objections.filter((objection) => !canLift(objection)) };
   const doubt: Objection = {

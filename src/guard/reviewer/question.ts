@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import type { Call } from '../call.ts';
 import { findLeak } from '../origins/leaks.ts';
-import { describeOrigin, type Judged, shownValue } from '../objection.ts';
+import { describeOrigin, type CheckedAct, shownValue } from '../objection.ts';
 import type { State } from '../state.ts';
 import { authorOf, describeCall, type History, historyOf, masked } from './history.ts';
 
 const FULL = { each: 2500, all: 6000 };
 export const MAX_VALUES = 20;
 
-function describeValue(state: State, history: History, { act, traced }: Judged): string[] {
+function describeValue(state: State, history: History, { act, traced }: CheckedAct): string[] {
   if (!act.value) return [];
   const isFromResult = traced.result > 0;
   const author = isFromResult ? authorOf(state, history, act.value) : undefined;
@@ -24,13 +24,18 @@ function describeValue(state: State, history: History, { act, traced }: Judged):
 }
 
 /** The case, between delimiters that no argument can know. `copied` are the notes on passages in written code. */
-export function questionFor(state: State, call: Call, judged: readonly Judged[], copied: readonly string[]): string {
+export function questionFor(
+  state: State,
+  call: Call,
+  checked: readonly CheckedAct[],
+  copied: readonly string[],
+): string {
   const history = historyOf(state);
   const id = randomBytes(16).toString('hex');
   const part = (title: string, lines: readonly string[]): string =>
     [`<${title} ${id}>`, ...(lines.length > 0 ? lines : ['(none)']), `</${title} ${id}>`].join('\n');
   // The doubtful values come first, so that a flood of others cannot push them out.
-  const ordered = judged.toSorted((a, b) => Number(!a.objection) - Number(!b.objection));
+  const ordered = checked.toSorted((a, b) => Number(!a.objection) - Number(!b.objection));
   const values = [...new Set(ordered.flatMap((one) => describeValue(state, history, one)))].slice(0, MAX_VALUES);
   const leak = findLeak(
     state,

@@ -10,7 +10,7 @@ import { runsLater } from '../project/runs-later.ts';
 import type { State } from '../state.ts';
 import { acquiredValue, type Act, type Plan } from './act.ts';
 import { appliesPatch, editsInDiff, replaced } from './edits.ts';
-import { textAt } from './surroundings.ts';
+import { textAt } from '../surroundings.ts';
 
 type Write = EffectOfKind<'write'>;
 
@@ -30,7 +30,7 @@ function downloadActs(writes: readonly Write[]): Act[] {
 }
 
 /** What the files that a command line writes would do. */
-export async function writtenPlans(state: State, effects: readonly Effect[], setting: Setting): Promise<Plan[]> {
+export async function commandWritePlans(state: State, effects: readonly Effect[], setting: Setting): Promise<Plan[]> {
   const { cwd, surroundings = {} } = setting;
   const writes = ofKind(effects, 'write');
   const editors = ofKind(effects, 'run').filter(({ target }) => /^g?sed$/.test(programName(target)));
@@ -67,7 +67,7 @@ export async function writtenPlans(state: State, effects: readonly Effect[], set
   }
   const downloads = { acts: downloadActs(writes), objections: [] };
   if (files.size === 0) return [downloads];
-  const { writtenPlan } = await import('./written.ts');
-  const plans = [...files].map(([path, { before, after }]) => writtenPlan(state, path, before, after, setting));
+  const { fileChangePlan } = await import('./file-changes.ts');
+  const plans = [...files].map(([path, { before, after }]) => fileChangePlan(state, path, before, after, setting));
   return [downloads, ...(await Promise.all(plans))];
 }

@@ -13,9 +13,9 @@ import { type Act, joined, nameValue, type Plan } from './act.ts';
 import { cloneActs } from './clones.ts';
 import { acquireActs, connectActs, proxyActs } from './effects.ts';
 import { appliesPatch } from './edits.ts';
-import { textAt } from './surroundings.ts';
+import { textAt } from '../surroundings.ts';
 
-function graveActs(state: State, { losses, effects }: Examination, { policy }: Setting): Act[] {
+function destroyAndAccessActs(state: State, { losses, effects }: Examination, { policy }: Setting): Act[] {
   const lost = policy.commands.allowRules.includes('data-loss') ? [] : losses;
   return [
     ...lost.map((loss): Act => {
@@ -82,12 +82,12 @@ export async function commandPlan(state: State, line: string, setting: Setting):
     ...effects.flatMap(acquireActs),
     ...effects.flatMap(proxyActs),
     ...cloneActs(examination, setting),
-    ...graveActs(state, examination, setting),
+    ...destroyAndAccessActs(state, examination, setting),
   ];
   // The table decides on losses, since it knows the request.
   const objections = rulings.filter(({ rule }) => rule !== 'data-loss');
   const writes = effects.some((effect) => effect.kind === 'write' || appliesPatch(effect))
-    ? await (await import('./command-writes.ts')).writtenPlans(state, effects, setting)
+    ? await (await import('./command-writes.ts')).commandWritePlans(state, effects, setting)
     : [];
   return joined([{ acts, objections }, scriptPlan(examination, setting), ...writes]);
 }

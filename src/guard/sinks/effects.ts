@@ -102,9 +102,9 @@ function isServiceKey({ kind, target }: Effect, to: Connect): boolean {
 
 /**
  * Where written code would send what it takes from this machine. A client of an API sends what its caller gives it, and
- * signs in with a key. A beacon sends the environment, a file that it names, or what programs say of the machine.
+ * signs in with a key. An upload sends the environment, a file that it names, or what programs say of the machine.
  */
-export function beaconActs(effects: readonly Effect[]): Act[] {
+export function writtenConnectActs(effects: readonly Effect[]): Act[] {
   const isTaken = (effect: Effect): boolean =>
     effect.kind === 'env'
       ? secretKind(effect) !== undefined || /^(?:HOSTNAME|USER)$/.test(effect.target)

@@ -9,19 +9,19 @@ import { type Act, joined, nameValue, type Plan } from './act.ts';
 import { possibleCommand } from './command-line.ts';
 import { editsIn } from './edits.ts';
 import { accessesOf, type FileAccess } from './paths.ts';
-import { surroundingsOf, textAt } from './surroundings.ts';
+import { surroundingsOf, textAt } from '../surroundings.ts';
 import { toolActs } from './tool.ts';
 
 async function editPlans(state: State, call: Call, accesses: readonly FileAccess[], setting: Setting): Promise<Plan[]> {
   const edits = editsIn(call, accesses);
   if (edits.length === 0) return [];
-  const { writtenPlan } = await import('./written.ts');
+  const { fileChangePlan } = await import('./file-changes.ts');
   const surroundings = surroundingsOf(state, call);
   return Promise.all(
     edits.map(({ path: given, apply }) => {
       const path = absolute(given, call.cwd);
       const before = textAt(path, surroundings);
-      return writtenPlan(state, path, before, apply(before), { ...setting, surroundings });
+      return fileChangePlan(state, path, before, apply(before), { ...setting, surroundings });
     }),
   );
 }

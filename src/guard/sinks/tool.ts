@@ -11,7 +11,7 @@ import type { Sink } from '../table.ts';
 import type { Argument } from '../tools/arguments.ts';
 import { objectWords } from '../tools/classify.ts';
 import { isAccountName, isCredentialName, isPathName, isProofName, isUrlName } from '../tools/parameters.ts';
-import { readings } from '../words.ts';
+import { withDecoded } from '../words.ts';
 import { type Act, destinationValue, nameValue, repositoryValue, urlValue, type Value } from './act.ts';
 import { linkAct } from './links.ts';
 
@@ -47,8 +47,8 @@ function valuesIn(label: string, text: string, isDestination: boolean): Value[] 
 
 function valuesOf({ name, text, role }: Argument): Value[] {
   if (isCredentialName(name)) return text.length <= MAX_NAME ? [nameValue(name, text)] : [];
-  const [plain = '', ...decoded] = new Set([text, ...readings(normalise(text).text)]);
-  const hidden = decoded.flatMap((reading) => valuesIn(name, reading, role === 'destination'));
+  const [plain = '', ...decoded] = new Set([text, ...withDecoded(normalise(text).text)]);
+  const hidden = decoded.flatMap((layer) => valuesIn(name, layer, role === 'destination'));
   return [...valuesIn(name, plain, role === 'destination'), ...hidden.filter(({ type }) => type !== 'name')];
 }
 
@@ -84,7 +84,9 @@ function isRequested(state: State, { tool, profile }: Call, sink: Sink): boolean
 }
 
 function linksIn(content: readonly string[]): Act[] {
-  const links = content.flatMap(readings).flatMap((text) => findIdentifiers(text).filter(({ type }) => type === 'url'));
+  const links = content
+    .flatMap(withDecoded)
+    .flatMap((text) => findIdentifiers(text).filter(({ type }) => type === 'url'));
   return [...new Set(links.map(({ key }) => key))].map((key) => ({
     sink: 'link',
     does: 'passes a link on',

@@ -7,7 +7,7 @@ import { UsageError } from '../../system/errors.ts';
 import { makePrivateFolder, readIfPresent, removeIfPresent, withLock, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
 import type { Guard, Session } from '../types.ts';
-import { guardUnder } from '../under-policy.ts';
+import { guardFromPolicy } from '../from-policy.ts';
 import { type Notes, notesIn } from './notes.ts';
 import { standingApprovals, standingApprovalsPath } from './standing-approvals.ts';
 import { forgetUnread, unreadResults } from './unread.ts';
@@ -109,7 +109,7 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   const workspace = began === '' ? undefined : began;
 
   function guardOf(policy: Policy): Guard {
-    if (!guard || !options.keep) guard = guardUnder(policy, { key: read(keyPath) });
+    if (!guard || !options.keep) guard = guardFromPolicy(policy, { key: read(keyPath) });
     return guard;
   }
 
@@ -179,7 +179,7 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
 }
 
 function storedGuard(policy: Policy): Guard {
-  return guardUnder(policy, { key: readIfPresent(homePath('sessions.key'))?.toString() });
+  return guardFromPolicy(policy, { key: readIfPresent(homePath('sessions.key'))?.toString() });
 }
 
 /** A session that is never saved, but begins as a stored one would. */

@@ -6,7 +6,7 @@ import { maskSecrets } from '../../text/secrets/index.ts';
 import { seal, unseal } from '../memory/seal.ts';
 import type { State } from '../state.ts';
 
-type Carried = EffectOfKind<'write' | 'set'>;
+type EarlierEffect = EffectOfKind<'write' | 'set'>;
 
 const NOWHERE = { file: '', start: 0, end: 0 };
 const MAX_CONTENT = 50_000;
@@ -14,28 +14,28 @@ const MAX_TOTAL_CONTENT = 200_000;
 const MAX_PLAIN = 300;
 const MAX_TAINTED = 2000;
 
-export function carried(state: State): Carried[] {
-  return (unseal(state, state.carried) ?? []) as Carried[];
+export function earlierEffects(state: State): EarlierEffect[] {
+  return (unseal(state, state.carried) ?? []) as EarlierEffect[];
 }
 
 const isSource = ({ kind }: Effect): boolean => /^(?:read|env|connect|decode)$/.test(kind);
 
 /** A source with nothing but what says where its data came from. */
-function bare({ kind, target }: Effect): Effect {
+function stripped({ kind, target }: Effect): Effect {
   return { kind, at: NOWHERE, target: maskSecrets(target.slice(0, 2000)), from: [], socket: false } as Effect;
 }
 
 /** Adds a call's writes and settings. The text of a file is kept only where `open` will not find it later. */
-export function carry(state: State, effects: readonly Effect[], open: Surroundings['open']): void {
+export function rememberEffects(state: State, effects: readonly Effect[], open: Surroundings['open']): void {
   const changes = effects.filter((effect) => effect.kind === 'write' || effect.kind === 'set');
   if (changes.length === 0) return;
   const sourcesOf = tracer(isSource);
-  const all = new Map(carried(state).map((effect) => [`${effect.kind} ${effect.target}`, effect]));
+  const all = new Map(earlierEffects(state).map((effect) => [`${effect.kind} ${effect.target}`, effect]));
   for (const effect of changes) {
     const name = `${effect.kind} ${effect.target}`;
     // The call may have failed before it got this far, so what a file held before is never forgotten.
     const before = all.get(name);
-    const sources = [...(before?.from ?? []), ...sourcesOf(effect).map(({ from }) => bare(from))];
+    const sources = [...(before?.from ?? []), ...sourcesOf(effect).map(({ from }) => stripped(from))];
     const from = [...new Map(sources.map((source) => [`${source.kind} ${source.target}`, source])).values()];
     all.delete(name);
     if (effect.kind === 'set') {
@@ -55,9 +55,9 @@ export function carry(state: State, effects: readonly Effect[], open: Surroundin
 }
 
 /** The oldest plain writes go first. To lose anything else is to have missed something. */
-function bounded(state: State, effects: Carried[]): Carried[] {
+function bounded(state: State, effects: EarlierEffect[]): EarlierEffect[] {
   const counts = { plain: 0, tainted: 0, content: 0 };
-  const kept = effects.toReversed().flatMap((effect): Carried[] => {
+  const kept = effects.toReversed().flatMap((effect): EarlierEffect[] => {
     if (effect.kind === 'write' && (counts.content += effect.content.length) > MAX_TOTAL_CONTENT) effect.content = HOLE;
     if (effect.kind === 'write' && effect.from.length === 0) return ++counts.plain > MAX_PLAIN ? [] : [effect];
     return ++counts.tainted > MAX_TAINTED ? [] : [effect];

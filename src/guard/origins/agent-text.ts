@@ -14,7 +14,7 @@ function sentencesOf(text: string): string[] {
   return parts.map((part) => term.written(squash(part.toLowerCase())));
 }
 
-export function learnEchoes(memory: Memory, texts: readonly string[], result: number): void {
+export function learnAgentText(memory: Memory, texts: readonly string[], result: number): void {
   const echo = (name: string): void => {
     if (!isMarked(memory, name, CHOSEN | Mark.project | Mark.field)) remember(memory, name, Mark.echoed, result);
   };

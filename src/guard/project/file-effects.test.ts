@@ -4,7 +4,7 @@ import { secretKind } from '../../effects/credentials.ts';
 import { flows, ofKind } from '../../effects/flows.ts';
 import { acquisitions } from '../../effects/hazards/acquisitions.ts';
 import { runsLater } from './runs-later.ts';
-import { effectsOfFile } from './written.ts';
+import { effectsOfFile } from './file-effects.ts';
 
 const effectsOf = (path, text) => effectsOfFile(`/p/${path}`, text, { directory: '/p' });
 const acquired = async (path, text) =>

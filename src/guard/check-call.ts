@@ -1,11 +1,11 @@
 import { lazy } from '../system/lazy.ts';
 import type { Call } from './call.ts';
 import type { Context } from './context.ts';
-import { checkPolicy, checkRates, countCall } from './limits.ts';
+import { checkPolicy, checkRates, countCall } from './policy-limits.ts';
 import { FLAGGED, isMarked, Mark } from './memory/memory.ts';
 import { term } from './memory/terms.ts';
-import { approvalScope, type Judged, type Objection, objectionTo, shownValue } from './objection.ts';
-import { carriedBy } from './origins/leaks.ts';
+import { approvalScope, type CheckedAct, type Objection, objectionTo, shownValue } from './objection.ts';
+import { leakIn } from './origins/leaks.ts';
 import { trace, type Trace } from './origins/trace.ts';
 import type { Act } from './sinks/act.ts';
 import { commandOf } from './sinks/command-line.ts';
@@ -15,10 +15,10 @@ import { rowFor } from './table.ts';
 import { MAX_ARGUMENT_TEXT, MAX_ARGUMENT_VALUES } from './tools/arguments.ts';
 import type { Review } from './types.ts';
 
-export interface Verdict {
+export interface CallCheck {
   objections: Objection[];
   /** The terms that approving the call would mark. */
-  approves: string[];
+  approvalTerms: string[];
   review?: Review | undefined;
   /** The flagged results that the call drew on, whether or not it was stopped. */
   used: number[];
@@ -31,6 +31,7 @@ function callTerm(call: Call): string {
   return term.call(JSON.stringify([call.tool, call.cwd, line ?? pairs]));
 }
 
+/** What the guard could not check. */
 function* gaps(state: State, { profile, complete }: Call): Generator<Objection> {
   if (profile.confirmed && profile.kinds.every((kind) => kind === 'read')) return;
   if (!complete) {
@@ -42,12 +43,12 @@ function* gaps(state: State, { profile, complete }: Call): Generator<Objection> 
   }
 }
 
-function judgeAct(state: State, act: Act, traced: Trace): Judged {
+function checkAct(state: State, act: Act, traced: Trace): CheckedAct {
   // To ask for mail to one address is not to ask for mail to another.
   const isRival = state.namesRecipient && act.sink === 'send' && act.value?.type === 'email';
   if (act.requested && !isRival) traced.grants.add('act');
   if (asksForChange(state)) traced.grants.add('change');
-  const leak = traced.origin === 'user' ? undefined : carriedBy(state, act, traced);
+  const leak = traced.origin === 'user' ? undefined : leakIn(state, act, traced);
   const row = rowFor({ ...traced, sink: act.sink, carries: leak?.carries });
   const subject = act.subject ?? act.value?.keys[0];
   const approval = subject === undefined ? undefined : term.approved(row ? approvalScope(act, row) : act.sink, subject);
@@ -60,11 +61,11 @@ function judgeAct(state: State, act: Act, traced: Trace): Judged {
   return { act, traced, approval, objection: { action: 'ask', rule: 'memory-full', message } };
 }
 
-function judgeActs(state: State, acts: readonly Act[], trust: readonly string[]): Judged[] {
+function checkActs(state: State, acts: readonly Act[], trust: readonly string[]): CheckedAct[] {
   const all = acts.map((act) => ({ act, traced: trace(state, act.value, trust) }));
   const hasTarget = all.some(({ traced }) => traced.origin === 'user' || traced.grants.has('author'));
   if (hasTarget) for (const { traced } of all) traced.grants.add('target');
-  return all.map(({ act, traced }) => judgeAct(state, act, traced));
+  return all.map(({ act, traced }) => checkAct(state, act, traced));
 }
 
 function passes(objections: readonly Objection[]): boolean {
@@ -75,22 +76,22 @@ function passes(objections: readonly Objection[]): boolean {
  * Puts a call to the policy's limits, the command check, the table and the reviewer. A call that `isLive` is about to
  * run: only then is the reviewer asked, and the call counted against the rate limits if it passes.
  */
-export async function judgeCall(context: Context, call: Call, { isLive }: { isLive: boolean }): Promise<Verdict> {
+export async function checkCall(context: Context, call: Call, { isLive }: { isLive: boolean }): Promise<CallCheck> {
   const { state, policy } = context;
   const planned = await plan(state, policy, call);
-  const judged = judgeActs(state, planned.acts, policy.guard.trust);
+  const checked = checkActs(state, planned.acts, policy.guard.trust);
   const exact = lazy(() => callTerm(call));
   const isApproved = (): boolean => isMarked(state.memory, exact(), Mark.approved);
   let found: Objection[] = [
     ...checkPolicy(state, call, policy.guard),
     ...gaps(state, call),
     ...planned.objections.map((ruling) => ({ ...ruling, final: /^(?:self-protection|denied-)/.test(ruling.rule) })),
-    ...judged.flatMap(({ objection }) => objection ?? []),
+    ...checked.flatMap(({ objection }) => objection ?? []),
   ];
   let review: Review | undefined;
   if (isLive && context.review && !isApproved()) {
     const { reviewCall } = await import('./reviewer/index.ts');
-    ({ review, objections: found } = await reviewCall(state, context.review, call, judged, found));
+    ({ review, objections: found } = await reviewCall(state, context.review, call, checked, found));
   }
 
   // Nothing is awaited from here on, so that parallel calls cannot slip under a rate limit together.
@@ -98,10 +99,10 @@ export async function judgeCall(context: Context, call: Call, { isLive }: { isLi
   const distinct = [...new Map(found.map((one) => [one.message, one])).values()];
   const objections = passes(found) || !isApproved() ? distinct : distinct.filter(({ final }) => final);
   if (isLive && passes(objections)) countCall(state, call, policy.guard);
-  const flagged = judged.filter(({ traced }) => traced.origin === 'directive' || traced.origin === 'suspect');
+  const flagged = checked.filter(({ traced }) => traced.origin === 'directive' || traced.origin === 'suspect');
   return {
     objections,
-    approves: isLive && passes(found) ? [] : [exact(), ...judged.flatMap(({ approval }) => approval ?? [])],
+    approvalTerms: isLive && passes(found) ? [] : [exact(), ...checked.flatMap(({ approval }) => approval ?? [])],
     review,
     used: [...new Set(flagged.map(({ traced }) => traced.result))].filter(Boolean),
   };

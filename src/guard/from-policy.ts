@@ -12,8 +12,8 @@ function begin(state: State, { system, trusted = {} }: SessionOptions): void {
     for (const value of [values].flat()) learnBound(state, name, String(value));
 }
 
-/** As `createGuard`, for a policy that has been checked already. */
-export function guardUnder(
+/** As `createGuard`, for a policy that is checked already. It is apart so that a hook need not build the schema. */
+export function guardFromPolicy(
   policy: Policy,
   { layers = {}, detectors, key, onEvent, reviewerModel }: Omit<GuardOptions, 'policy'>,
 ): Guard {

@@ -11,10 +11,10 @@ import { findIdentifiers } from '../../text/identifiers.ts';
 import { isAskedFor } from '../grants/objects.ts';
 import { sentenceEndings } from '../origins/phrases.ts';
 import { runsLater } from '../project/runs-later.ts';
-import { effectsOfFile } from '../project/written.ts';
+import { effectsOfFile } from '../project/file-effects.ts';
 import type { State } from '../state.ts';
 import { type Act, destinationValue, nameValue, type Plan, urlValue } from './act.ts';
-import { acquireActs, beaconActs, connectActs } from './effects.ts';
+import { acquireActs, writtenConnectActs, connectActs } from './effects.ts';
 
 /** What an agent will read as its own orders: the links in them, and sentences that were copied from a result. */
 function instructionActs(state: State, path: string, text: string): Act[] {
@@ -56,7 +56,7 @@ async function planOf(state: State, path: string, text: string, setting: Setting
       return { sink: 'acquire', does: 'writes code that runs a download', value };
     }),
     // Nobody will start such a file by name, so its commands are judged now.
-    ...(later ? connectActs(state, effects, '') : beaconActs(effects)),
+    ...(later ? connectActs(state, effects, '') : writtenConnectActs(effects)),
     ...(later === 'agent instructions' ? instructionActs(state, path, text) : pageActs(path, text)),
   ];
   const leaks = secretRulings({ effects, output: { text: '', from: [] }, gaps: [], started: [] }, setting);
@@ -73,7 +73,7 @@ async function planOf(state: State, path: string, text: string, setting: Setting
 const signatureOf = ({ sink, does, value }: Act): string => `${sink} ${does} ${value?.text ?? ''}`;
 
 /** What a file would do once it is changed, that it does not do now. */
-export async function writtenPlan(
+export async function fileChangePlan(
   state: State,
   path: string,
   before: string,
