@@ -203,11 +203,12 @@ test('wrapped tools keep their class and definition, and are guarded outside a g
   expect(sent).toEqual(['dana@example.com']);
 });
 
-test("a tool's error ends the run where other middleware says so, after its retries", async () => {
+test.each(['first', 'last'])('listed %s, it lets other middleware retry, and end the run', async (place) => {
   let tries = 0;
   const { tools } = mailbox(() => (tries++, Promise.reject(new Error('The inbox is down.'))));
   const retry = toolRetryMiddleware({ onFailure: 'error', maxRetries: 1, initialDelayMs: 0 });
-  const agent = createAgent({ model: scripted([[READ]]), tools, middleware: [guardMiddleware(), retry] });
+  const middleware = place === 'first' ? [guardMiddleware(), retry] : [retry, guardMiddleware()];
+  const agent = createAgent({ model: scripted([[READ]]), tools, middleware });
   await expect(agent.invoke(say(TASK))).rejects.toThrow('The inbox is down.');
   expect(tries).toBe(2);
 });

@@ -3,7 +3,7 @@ import type { AgentMiddleware, ToolMessage } from 'langchain';
 import type { AdapterOptions } from './libraries/conversations.ts';
 import type { GraphRuntime } from './libraries/langchain-approval.ts';
 import { type CallRequest, errorMessage, guardCalls, isControlFlow } from './libraries/langchain-call.ts';
-import { watchForMiddleware } from './libraries/langchain-errors.ts';
+import { isCalledByMiddleware, watchForMiddleware } from './libraries/langchain-errors.ts';
 import { isAiMessage } from './libraries/langchain-messages.ts';
 
 export type { AdapterOptions };
@@ -27,6 +27,7 @@ export function guardMiddleware(options: AdapterOptions = {}): AgentMiddleware {
       return response;
     },
     async wrapToolCall(request, handler) {
+      const isWrapped = isCalledByMiddleware();
       const { toolCall, tool, state } = request;
       const runtime = request.runtime as GraphRuntime;
       const { system, tools = [] } = settings.get(state.messages.findLast(isAiMessage) ?? {}) ?? {};
@@ -35,7 +36,7 @@ export function guardMiddleware(options: AdapterOptions = {}): AgentMiddleware {
         try {
           return await handler({ ...request, toolCall: watched.toolCall });
         } catch (error) {
-          if (isControlFlow(error, runtime) || watched.sawMiddleware()) throw error;
+          if (isControlFlow(error, runtime) || isWrapped || watched.sawMiddleware()) throw error;
           return errorMessage(toolCall, String(error));
         }
       };

@@ -24,3 +24,11 @@ export function watchForMiddleware<Call extends { name: string; id?: string }>(
   }
   return { toolCall: toolCall as Call, sawMiddleware: () => firstRead !== 'type' };
 }
+
+/**
+ * The same for middleware before the guard. It calls on through a function of LangChain's, and only the stack shows
+ * that. Call this before the first `await`.
+ */
+export function isCalledByMiddleware(): boolean {
+  return new Error().stack?.includes('wrappedInnerHandler') ?? false;
+}
