@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { bin } from '../../test/cli.ts';
+import { bin, taintline } from '../../test/cli.ts';
 import { scratch } from '../../test/files.ts';
 
 test.each([
@@ -28,3 +28,15 @@ test.each([
   expect(stderr).toBe('');
   expect(stdout).toContain('"permissionDecision":"ask"');
 });
+
+test.each(['--pending-deprecation --throw-deprecation', '--no-deprecation'])(
+  'a hook works under %s',
+  async (NODE_OPTIONS) => {
+    const input = JSON.stringify({ hook_event_name: 'UserPromptSubmit', session_id: 'one', prompt: 'Hello.' });
+    expect(await taintline(['hook', 'codex'], { input, env: { NODE_OPTIONS } })).toEqual({
+      code: 0,
+      stdout: '',
+      stderr: '',
+    });
+  },
+);

@@ -6,6 +6,20 @@ interface PipeBinding {
   constants: { SOCKET: number };
 }
 
+/** The way to it is deprecated. Neither a warning, which can be set to throw, nor its removal may stop every call. */
+function pipeBinding(): Partial<PipeBinding> {
+  const { binding, noDeprecation } = process as { binding?: (name: string) => PipeBinding; noDeprecation?: boolean };
+  // Under `--no-deprecation` the switch is read-only, so plain assignment would throw.
+  Reflect.set(process, 'noDeprecation', true);
+  try {
+    return binding?.('pipe_wrap') ?? {};
+  } catch {
+    return {};
+  } finally {
+    Reflect.set(process, 'noDeprecation', noDeprecation);
+  }
+}
+
 /**
  * Whether standard input can be read without blocking, which would keep a deadline from firing. Node sets that mode in
  * the handle behind `process.stdin`, and has no public way to do so without loading its streams and sockets.
@@ -13,10 +27,9 @@ interface PipeBinding {
 function neverBlocks(): boolean {
   const stats = fstatSync(0);
   if (stats.isFile()) return true;
-  const { binding } = process as { binding?: (name: string) => Partial<PipeBinding> };
   const isPlainNode = !('bun' in process.versions || 'deno' in process.versions || 'permission' in process);
   if (process.platform === 'win32' || !isPlainNode || !(stats.isFIFO() || stats.isSocket())) return false;
-  const { Pipe, constants } = binding?.('pipe_wrap') ?? {};
+  const { Pipe, constants } = pipeBinding();
   return Pipe !== undefined && constants !== undefined && new Pipe(constants.SOCKET).open(0) === 0;
 }
 
