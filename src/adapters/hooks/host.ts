@@ -116,6 +116,8 @@ export interface Host {
 
 export interface HostWithHooks extends Host {
   settingsFile: string;
+  /** What it can read there, where that is known. It loads no hook from a file with more, such as a trailing comma. */
+  settingsSyntax?: 'JSON' | 'JSON with comments';
   /** Other keys that its settings file must have. */
   requiredSettings?: Record<string, unknown>;
   events: readonly string[];

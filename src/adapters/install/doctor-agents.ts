@@ -18,6 +18,7 @@ import {
   SCOPES,
   settingsFolder,
   settingsPath,
+  syntaxProblem,
 } from './hooks.ts';
 import { checkOpenClaw } from './openclaw.ts';
 import { readPlugin } from './plugins.ts';
@@ -64,21 +65,26 @@ function switchedOff(agent: HookedAgent, scope: Scope): Result[] {
 }
 
 /** The commands that the agent would start, and what is wrong with the file that names them. */
-function installed(agent: Agent, scope: Scope): { path: string; commands: string[]; fault?: string | undefined } {
+function installed(
+  agent: Agent,
+  scope: Scope,
+): { path: string; commands: string[]; fault?: string; unreadable?: string } {
   if (!hasHooks(agent)) return readPlugin(agent, scope);
   const path = settingsPath(agent, scope);
-  const { ours } = readHooks(agent, path);
+  const { text, ours } = readHooks(agent, path);
   const missing = HOSTS[agent].events.filter((event) => !ours.some((hook) => hook.event === event));
   const fault = missing.length > 0 ? `has no hook for ${missing.join(', ')}` : undefined;
-  return { path, commands: [...new Set(ours.map(({ command }) => command))], fault };
+  const commands = [...new Set(ours.map(({ command }) => command))];
+  return { path, commands, fault, unreadable: syntaxProblem(agent, path, text) };
 }
 
 function checkScope(agent: Agent, scope: Scope): Result[] {
-  const { path, commands, fault } = installed(agent, scope);
+  const { path, commands, fault, unreadable } = installed(agent, scope);
   if (commands.length === 0) return [];
   if (process.platform === 'win32') return [failed(NOT_ON_WINDOWS)];
   const again = `Run: taintline install ${agent} --scope ${scope}`;
   if (fault) return [failed(`${path} ${fault}. ${again}`)];
+  if (unreadable) return [failed(unreadable)];
   return commands.map((command) => {
     // A project's settings may be a stranger's, and this would run what they say.
     if (

@@ -89,6 +89,26 @@ describe('install and uninstall', () => {
     expect(() => planInstall('codex', 'project')).toThrow(/WSL/);
   });
 
+  it.each([
+    ['claude-code', '.claude/settings.json', '{\n// mine\n"model": "x"\n}', true],
+    ['codex', '.codex/hooks.json', '{"hooks": {},}', true],
+    ['gemini', '.gemini/settings.json', '{"theme": "dark",}', true],
+    ['gemini', '.gemini/settings.json', MINE, false],
+  ])('says, as the doctor does, whether %s can read %s with %j', async (agent, file, text, isOff) => {
+    const options = inHome(scratch({ [file]: text }));
+    expect((await taintline(['install', agent], options)).stdout.includes('the hook is off')).toBe(isOff);
+    expect(/failed.*the hook is off/.test((await taintline(['doctor'], options)).stdout)).toBe(isOff);
+  });
+
+  it('refuses settings with two lists of hooks, of which the agent reads one', async () => {
+    const home = scratch({ '.claude/settings.json': '{"env": {}, "env": {}, "hooks": {},\n"hooks": {}}' });
+    const run = await taintline(['install', 'claude-code'], inHome(home));
+    expect(run).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('settings.json:2 has "hooks" a second time'),
+    });
+  });
+
   it('refuses broken settings and leaves them alone', async () => {
     const home = scratch({ '.claude/settings.json': '{\n"a": 1\n"b": 2}' });
     const run = await taintline(['install', 'claude-code'], inHome(home));

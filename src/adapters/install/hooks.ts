@@ -7,7 +7,7 @@ import { UsageError } from '../../system/errors.ts';
 import { selfCommandLine } from '../../system/self.ts';
 import type { Host, HostWithHooks } from '../hooks/host.ts';
 import { type Agent, HOSTS } from '../hooks/hosts/index.ts';
-import { readSettings, type SettingsChange, withValue } from './settings.ts';
+import { firstLooseLine, readSettings, type SettingsChange, withValue } from './settings.ts';
 
 export const SCOPES = ['user', 'project'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -83,6 +83,15 @@ export function readHooks(agent: Agent, path: string): { text: string; settings:
   return { text, settings, ours: ourHooks(agent, settings) };
 }
 
+/** Why the agent would load no hook from these settings, though they can be read here. */
+export function syntaxProblem(agent: HookedAgent, path: string, text: string): string | undefined {
+  const { title, settingsSyntax } = HOSTS[agent];
+  const line = settingsSyntax && firstLooseLine(text, settingsSyntax === 'JSON with comments');
+  if (line === undefined) return undefined;
+  const what = settingsSyntax === 'JSON' ? 'comment or trailing comma' : 'trailing comma';
+  return `${title} cannot read the ${what} at ${path}:${line}, so the hook is off until you remove it.`;
+}
+
 function lengthOf({ hooks }: Settings, event: string): number {
   const entries = hooks?.[event];
   return Array.isArray(entries) ? entries.length : 0;
@@ -105,7 +114,8 @@ export function planHooks(agent: HookedAgent, scope: Scope, program?: string): S
     const sharesEntry = at.length > 3;
     after = sharesEntry ? withValue(after, [...at, 'command'], command) : withValue(after, at, host.entry(command));
   }
-  return { path, before: text, after, notes: notesOn(agent, scope, program) };
+  const notes = [syntaxProblem(agent, path, after) ?? [], notesOn(agent, scope, program)].flat();
+  return { path, before: text, after, notes };
 }
 
 export function planHooksRemoval(agent: HookedAgent, scope: Scope): SettingsChange {

@@ -26,7 +26,7 @@ export interface SettingsChange {
 }
 
 /** The file's text, which is empty if it is missing, and what it says. Comments and trailing commas are allowed. */
-export function readSettings<Schema extends z.ZodMiniType>(
+export function readSettings<Schema extends z.ZodMiniObject>(
   path: string,
   schema: Schema,
 ): { text: string; settings: z.output<Schema> } {
@@ -35,12 +35,39 @@ export function readSettings<Schema extends z.ZodMiniType>(
   const data: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) {
-    const line = text.slice(0, error.offset).split('\n').length;
+    const cause = printParseErrorCode(error.error);
     throw new UsageError(
-      `${path}:${line} is not valid JSON (${printParseErrorCode(error.error)}). Mend it, then try again.`,
+      `${path}:${lineAt(text, error.offset)} is not valid JSON (${cause}). Mend it, then try again.`,
     );
   }
+  refuseRepeatedKeys(path, text, Object.keys(schema.shape));
   return { text, settings: parseWith(schema, data ?? {}, path) };
+}
+
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}
+
+/** Of two equal keys an edit would change the first, and the agent reads the last. Only those in `sections` matter. */
+function refuseRepeatedKeys(path: string, text: string, sections: readonly string[]): void {
+  const seen = new Set<string>();
+  visit(text, {
+    onObjectProperty(key, offset, _length, _line, _column, parents) {
+      const keys = [...parents(), key];
+      if (sections.includes(String(keys[0])) && seen.has(JSON.stringify(keys)))
+        throw new UsageError(
+          `${path}:${lineAt(text, offset)} has "${key}" a second time. Merge the two, then try again.`,
+        );
+      seen.add(JSON.stringify(keys));
+    },
+  });
+}
+
+/** The line of the first trailing comma or, unless they are allowed, comment. */
+export function firstLooseLine(text: string, allowsComments: boolean): number | undefined {
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: !allowsComments, allowEmptyContent: true });
+  return errors[0] && lineAt(text, errors[0].offset);
 }
 
 /** Sets one value, or removes it when it is undefined. The rest of the text stays, comments and indentation included. */

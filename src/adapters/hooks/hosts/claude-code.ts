@@ -131,6 +131,7 @@ export const claudeCode: HostWithHooks = {
   projectFolder: '.claude',
   userFolder: () => process.env.CLAUDE_CONFIG_DIR,
   settingsFile: 'settings.json',
+  settingsSyntax: 'JSON',
   events: [
     'SessionStart',
     'UserPromptSubmit',

@@ -54,6 +54,7 @@ export const codex: HostWithHooks = {
   projectFolder: '.codex',
   userFolder: () => process.env.CODEX_HOME,
   settingsFile: 'hooks.json',
+  settingsSyntax: 'JSON',
   events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse'],
   entry: (command) => ({ hooks: [{ type: 'command', command, timeout: HOST_TIMEOUT, onFailure: 'block' }] }),
   probe: shellProbe('PreToolUse', 'Bash'),

@@ -94,6 +94,7 @@ export const gemini: HostWithHooks = {
   projectFolder: '.gemini',
   userFolder: () => process.env.GEMINI_CLI_HOME && join(process.env.GEMINI_CLI_HOME, '.gemini'),
   settingsFile: 'settings.json',
+  settingsSyntax: 'JSON with comments',
   events: ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool'],
   entry: (command) => ({ hooks: [{ name: 'taintline', type: 'command', command, timeout: HOST_TIMEOUT * 1000 }] }),
   probe: shellProbe('BeforeTool', 'run_shell_command'),
