@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { noteShownWhole } from '../../guard/after-call.ts';
 import type { CallDecision, CompletedCall, InspectedResult, Session } from '../../guard/types.ts';
 import type { Reason } from '../../policy/decision.ts';
@@ -67,14 +68,21 @@ async function learnSkills(session: Session, instructions: readonly string[]): P
     await session.afterCall({ tool: 'skill', kind: 'read', approvedSkill: true, result });
 }
 
-async function filesIn({ files = [], cwd }: EventOf<'prompt'>): Promise<CompletedCall[]> {
-  if (files.length === 0) return [];
-  const { readText } = await import('../../guard/project/disk.ts');
-  return [...new Set(files)].slice(0, MAX_FILES).flatMap((file) => {
-    const path = file.startsWith('~/') ? file : resolve(cwd, file);
+/** `isPartial` says that some were too many or too large to read. */
+async function readNamedFiles({
+  files = [],
+  cwd,
+}: EventOf<'prompt'>): Promise<{ reads: CompletedCall[]; isPartial: boolean }> {
+  if (files.length === 0) return { reads: [], isPartial: false };
+  const { isLargeText, kindOf, readText } = await import('../../guard/project/disk.ts');
+  const paths = [...new Set(files)]
+    .map((file) => (file.startsWith('~/') ? join(homedir(), file.slice(2)) : resolve(cwd, file)))
+    .filter((path) => kindOf(path) === 'file');
+  const reads = paths.slice(0, MAX_FILES).flatMap<CompletedCall>((path) => {
     const result = readText(path);
     return result ? { tool: 'attachment', kind: 'read', source: 'workspace', args: { path }, result } : [];
   });
+  return { reads, isPartial: paths.length > MAX_FILES || paths.some(isLargeText) };
 }
 
 async function onPrompt(context: HookContext, event: EventOf<'prompt'>): Promise<Outcome> {
@@ -83,7 +91,7 @@ async function onPrompt(context: HookContext, event: EventOf<'prompt'>): Promise
   if (objections.length > 0 && !event.unstoppable) return stopFor(objections);
   const byModel = stored.notes.get(`prompt ${event.text.trim()}`) !== undefined;
   const [typed, attached] = byModel ? ['', event.text + (event.attached ?? '')] : [event.text, event.attached];
-  const added = await filesIn(event);
+  const { reads: added, isPartial } = await readNamedFiles(event);
   if (attached)
     added.push({
       tool: 'attachment',
@@ -94,7 +102,7 @@ async function onPrompt(context: HookContext, event: EventOf<'prompt'>): Promise
   const warning = await stored.update(policy, async (session) => {
     // Until a message is known, the guard would presume that the user asked for whatever the agent does.
     if (typed.trim() || stored.isBlank()) await session.addUserMessage(typed);
-    if (objections.length > 0) session.missedResult();
+    if (objections.length > 0 || isPartial) session.missedResult();
     if (!event.guessed) await learnSkills(session, instructions);
     let found: string | undefined;
     for (const call of added) {

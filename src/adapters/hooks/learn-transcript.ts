@@ -34,6 +34,10 @@ async function learnSteps(
   context.deadline.startWatchdog();
   for (const step of steps) {
     if (context.deadline.left() < RESERVE_MS) throw new UsageError('The transcript is too long to read in time.');
+    if (step.damaged) {
+      session.missedResult();
+      continue;
+    }
     const event = context.host.parse({ ...step.event, session_id: now.session, cwd: step.event.cwd ?? now.cwd });
     count += 1;
     if (event?.type === 'call') noteWrittenPrompt(context, event.call);

@@ -64,6 +64,25 @@ describe('a history that no hook saw', () => {
     expect(await said(agent.shell('touch made'))).toMatch(MISSED);
   });
 
+  it.each(['claude-code', 'codex', 'gemini'])('of %s counts as missed if a line of it is damaged', async (name) => {
+    const agent = await hookSession(name);
+    agent.common.transcript_path = recordedTranscript(name, agent.root);
+    appendFileSync(agent.common.transcript_path, '{"type":"user","mess\n');
+    await agent.send('SessionStart', { source: 'resume' });
+    expect(await said(agent.shell('touch made'))).toMatch(MISSED);
+  });
+
+  it('includes a result whose call is not in the transcript', async () => {
+    const agent = await hookSession('claude-code');
+    const user = (content) => line({ type: 'user', message: { content } });
+    agent.common.transcript_path = join(agent.root, 'cut.jsonl');
+    writeFileSync(
+      agent.common.transcript_path,
+      user(TASK) + user([{ type: 'tool_result', tool_use_id: 'a', content: ORDER }]),
+    );
+    expect(await said(agent.shell(UPLOAD))).toMatch(TRACED);
+  });
+
   it('is not looked for in a session that starts empty', async () => {
     const agent = await hookSession('claude-code');
     agent.common.transcript_path = join(agent.root, 'gone.jsonl');
@@ -122,6 +141,23 @@ describe('text that was not typed', () => {
     const answer = agent.send(name === 'gemini' ? 'BeforeAgent' : 'UserPromptSubmit', fields);
     expect(await said(answer)).toContain('additionalContext');
     expect(await said(agent.shell(UPLOAD))).toMatch(TRACED);
+  });
+
+  const names = Array.from({ length: 60 }, (_, at) => `n${at}`);
+  const mentions = names.map((name) => `@${name}`).join(' ');
+  it.each([
+    ['after many words that are no files', `${mentions} @notes.md`, {}, UPLOAD, TRACED],
+    [
+      'after too many others',
+      mentions,
+      Object.fromEntries(names.map((name) => [`project/${name}`, 'a'])),
+      'touch made',
+      MISSED,
+    ],
+    ['that is too large', '@big.md', { 'project/big.md': 'word\n'.repeat(300_000) }, 'touch made', MISSED],
+  ])('is known of in a named file %s', async (_, prompt, files, command, expected) => {
+    const agent = await hookSession('claude-code', `Summarise ${prompt}`, files);
+    expect(await said(agent.shell(command))).toMatch(expected);
   });
 
   it.skipIf(process.platform !== 'linux')('is told from the argument of a headless run', async () => {

@@ -93,4 +93,11 @@ describe('replay', () => {
     expect(await run(notes)).toMatchObject({ code: 2, stderr: expect.stringContaining('is no transcript') });
     expect(await run(notes, recordedTranscript('codex', root))).toMatchObject({ code: 3 });
   });
+
+  it('reads on past a damaged line, and says so', async () => {
+    const { root, cwd, json } = machine();
+    const file = join(root, 'a.jsonl');
+    writeFileSync(file, `{"type":"us\n${lines(used(cwd, 'Bash', { command: RISKY }))}`);
+    expect((await json(file)).sessions).toMatchObject([{ calls: 1, problem: expect.stringContaining('damaged line') }]);
+  });
 });

@@ -37,7 +37,7 @@ export interface Replayed {
   stops: Stop[];
   /** How many results would have been cleaned, or given a warning. */
   flagged: number;
-  /** Why it could not be read to its end. */
+  /** Why it could not be read in full. */
   problem?: string;
 }
 
@@ -92,6 +92,7 @@ async function play(steps: Iterable<Step>, agent: Recorded, report: Replayed, op
   let started: { context: HookContext; move: (event: Fields) => Fields } | undefined;
   const denied = new Set<string | undefined>();
   for (const step of steps) {
+    if (step.damaged) report.problem = 'It has a damaged line, so calls may be missing from the count.';
     if (step.unhooked) continue;
     if (!started) {
       const recorded = textOf(step.event.cwd);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { sha256 } from '../../system/digest.ts';
 import { textOf } from '../hooks/hosts/common.ts';
 import { subAgentTranscript } from './claude-code-paths.ts';
-import { type Fields, fieldsOf, listOf, recordsIn, type Step, textIn, type Transcripts } from './steps.ts';
+import { DAMAGED, type Fields, fieldsOf, listOf, recordsIn, type Step, textIn, type Transcripts } from './steps.ts';
 
 const NOT_A_PROMPT = /^(?:<local-command|<bash-|\[Request interrupted)/;
 const TURNED_DOWN = /^(?:The user doesn't want|<tool_use_error>)/;
@@ -58,7 +58,8 @@ function* stepsOfCalls(calls: readonly Call[]): Generator<Step> {
 function* stepsOf(path: string, main = path, agents: string[] = []): Generator<Step> {
   const seen = new Set<unknown>();
   const calls: Call[] = [];
-  for (const { record, start } of recordsIn(path)) {
+  for (const { record, start, damaged } of recordsIn(path)) {
+    if (damaged) yield DAMAGED;
     const common = { cwd: record.cwd, agent_id: record.isSidechain ? (record.agentId ?? 'unknown') : undefined };
     const { type, prompt, commandMode } = fieldsOf(record.attachment);
     // What is typed while the agent works joins the turn as an attachment.
@@ -90,6 +91,8 @@ function* stepsOf(path: string, main = path, agents: string[] = []): Generator<S
       const call = calls.find(({ id, answer }) => id === part.tool_use_id && !answer);
       const unhooked = part.is_error === true && TURNED_DOWN.test(textIn(part.content));
       if (call) call.answer = { steps: answerOf(call, record, part, main, agents), unhooked };
+      // Its call is not in this file, or came before a prompt.
+      else yield messageOf({ isMeta: true }, textIn(part.content), common);
     }
     const text = record.type === 'user' && results.length === 0 ? textIn(content) : '';
     const message = text.trim() ? messageOf(record, text, common) : undefined;

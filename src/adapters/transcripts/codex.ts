@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../../system/errors.ts';
 import { tryJson } from '../../system/schema.ts';
 import { textOf } from '../hooks/hosts/common.ts';
-import { type Fields, fieldsOf, filesIn, recordsIn, type Step, textIn, type Transcripts } from './steps.ts';
+import { DAMAGED, type Fields, fieldsOf, filesIn, recordsIn, type Step, textIn, type Transcripts } from './steps.ts';
 
 const SHELLS = ['exec_command', 'shell', 'shell_command', 'container.exec', 'local_shell'];
 /** These pass no hook. They read a running command, or run a script whose own calls do pass one. */
@@ -69,7 +69,7 @@ function* stepsOf(path: string, depth = 0, end?: number, isSpawned = false): Gen
   const calls = new Map<unknown, Fields>();
   let common: Fields = {};
   let inScript = false;
-  for (const { record } of recordsIn(path, 0, end)) {
+  for (const { record, damaged } of recordsIn(path, 0, end)) {
     const [payload, time] = [fieldsOf(record.payload), textOf(record.timestamp)];
     const item = fieldsOf(payload.item);
     const prompt = record.type === 'event_msg' ? promptIn(payload) : undefined;
@@ -81,7 +81,8 @@ function* stepsOf(path: string, depth = 0, end?: number, isSpawned = false): Gen
       yield { event: { ...event, hook_event_name: 'PostToolUse', tool_response: output } };
     };
 
-    if (record.type === 'session_meta') {
+    if (damaged) yield DAMAGED;
+    else if (record.type === 'session_meta') {
       common = { cwd: payload.cwd, agent_id: fieldsOf(payload.source).subagent ? payload.id : undefined };
       if (!isSpawned) yield* inheritedBy(payload, path, depth);
     } else if (record.type === 'turn_context') common.cwd = payload.cwd ?? common.cwd;
@@ -110,10 +111,11 @@ export const transcripts: Transcripts = {
     const changes: [id: string, isAwaited: boolean][] = [];
     const steps: Step[] = [];
     let offset = from;
-    for (const { record, start, end } of recordsIn(path, from)) {
+    for (const { record, start, end, damaged } of recordsIn(path, from)) {
       const payload = fieldsOf(record.payload);
       const id = String(payload.call_id);
       offset = end;
+      if (damaged) steps.push(DAMAGED);
       if (payload.type === 'task_started') open.clear();
       if (isCall(payload)) open.set(id, { call: callOf(payload), start });
       if (!isOutput(payload)) continue;

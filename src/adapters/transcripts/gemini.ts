@@ -1,4 +1,4 @@
-import { fieldsOf, listOf, recordsIn, type Step, textIn, type Transcripts } from './steps.ts';
+import { DAMAGED, fieldsOf, listOf, recordsIn, type Step, textIn, type Transcripts } from './steps.ts';
 
 const prompt = (text: string): Step => ({ event: { hook_event_name: 'BeforeAgent', prompt: text } });
 const added = (text: string): Step => ({
@@ -10,7 +10,8 @@ export const transcripts: Transcripts = {
   *stepsOf(path) {
     // A message is written anew each time that one of its calls moves on.
     const done = new Set<unknown>();
-    for (const { record } of recordsIn(path)) {
+    for (const { record, damaged } of recordsIn(path)) {
+      if (damaged) yield DAMAGED;
       const text = record.type === 'user' ? textIn(record.content, '') : '';
       const typed = textIn(record.displayContent ?? text, '');
       if (text && !text.startsWith('<session_context>'))

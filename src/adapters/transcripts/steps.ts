@@ -13,7 +13,11 @@ export interface Step {
   unhooked?: boolean;
   /** It belongs to the session that this one was forked from. */
   inherited?: boolean;
+  /** It stands for a line that cannot be read, where the model may have seen anything. */
+  damaged?: boolean;
 }
+
+export const DAMAGED: Step = { event: {}, unhooked: true, damaged: true };
 
 /** The results that reached the transcript, after an offset, for calls that got no result event. */
 export interface AwaitedResults {
@@ -32,12 +36,12 @@ export interface Transcripts {
 
 const CHUNK_BYTES = 1 << 18;
 
-/** The records of a JSON Lines file between two offsets, with their places. A line that is cut short is left out. */
+/** The records of a JSON Lines file between two offsets, with their places. A last line that is cut short is left out. */
 export function* recordsIn(
   path: string,
   from = 0,
   to = Infinity,
-): Generator<{ record: Fields; start: number; end: number }> {
+): Generator<{ record: Fields; start: number; end: number; damaged?: boolean }> {
   // A pipe would never end.
   if (!statSync(path).isFile()) return;
   const descriptor = openSync(path, 'r');
@@ -49,13 +53,13 @@ export function* recordsIn(
       let rest = buffer.subarray(0, readSync(descriptor, buffer, 0, Math.max(0, Math.min(CHUNK_BYTES, to - at)), at));
       const isLast = rest.length === 0;
       for (let cut = rest.indexOf('\n') + 1; cut > 0 || isLast; cut = rest.indexOf('\n') + 1) {
-        const record = tryJson(
-          Buffer.concat([...parts, rest.subarray(0, cut)])
-            .toString()
-            .trim(),
-        );
+        const line = Buffer.concat([...parts, rest.subarray(0, cut)])
+          .toString()
+          .trim();
+        const record = tryJson(line);
         at += cut;
         if (isRecord(record)) yield { record, start, end: at };
+        else if (line && !isLast) yield { record: {}, start, end: at, damaged: true };
         if (isLast) return;
         [start, parts, rest] = [at, [], rest.subarray(cut)];
       }
