@@ -39,6 +39,14 @@ test.each([0, 30, -40])('a cache that is cut at byte %i only costs time', async 
   expect(await run(folder)).toBe(1);
 });
 
+test('a cache whose index is damaged only costs time', async () => {
+  const folder = scratch({ 'main.cjs': MAIN, 'part.cjs': 'exports.value = 1;' });
+  await run(folder);
+  const path = homePath('compiled', 'test');
+  writeFileSync(path, readFileSync(path, 'latin1').replace('"chunks"', '\0\0'), 'latin1');
+  expect(await run(folder)).toBe(1);
+});
+
 test('a built-in that loads on first use has all its members', () => {
   const main = "const zlib = require('node:zlib'); exports.members = { ...zlib }; exports.gzip = zlib.gzipSync;";
   const { members, gzip } = loadCompiled(join(scratch({ 'main.cjs': main }), 'main.cjs'), 'test').exports;

@@ -54,7 +54,7 @@ function openCache(path: string, stamp: string): Cache {
     }
     cache.seen = seen;
   } catch (error) {
-    ignoreSystemError(error);
+    if (!(error instanceof SyntaxError)) ignoreSystemError(error);
   }
   return cache;
 }

@@ -5,7 +5,7 @@ import { sandboxStatus } from '../../exec/describe.ts';
 import { watchStatus } from '../../exec/watch/tools.ts';
 import { damagedRequests } from '../../guard/stored/requests.ts';
 import { damagedSessions } from '../../guard/stored/sessions.ts';
-import { standingApprovals } from '../../guard/stored/standing-approvals.ts';
+import { checkStandingApprovals } from '../../guard/stored/standing-approvals.ts';
 import { loadPolicy } from '../../policy/load.ts';
 import { locksInForce } from '../../policy/lock.ts';
 import { messageOf } from '../../system/errors.ts';
@@ -72,7 +72,7 @@ function checkDesktop(): Result[] {
 
 async function checkState(config?: string): Promise<Result[]> {
   if (existsSync(homePath())) accessSync(homePath(), constants.W_OK);
-  standingApprovals();
+  checkStandingApprovals();
   const afresh = 'At its next use the session is rebuilt from its transcript, or else asks before side effects.';
   const damage = [
     ...damagedSessions((await loadPolicy({ config })).policy).map((path) => `${path} is damaged. ${afresh}`),

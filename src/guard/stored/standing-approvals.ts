@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
+import { UsageError } from '../../system/errors.ts';
 import { readIfPresent, withLock, writePrivate } from '../../system/files.ts';
 import { homePath } from '../../system/home.ts';
 import { lazy } from '../../system/lazy.ts';
-import { parseJson } from '../../system/schema.ts';
+import { tryJson } from '../../system/schema.ts';
 
 // Every hook event comes here, and few users have a standing approval. So each schema is built when it is asked for.
 const rowSchema = lazy(() =>
@@ -43,15 +44,23 @@ export type Request = z.output<ReturnType<typeof requestSchema>>;
 const fileSchema = lazy(() => z.object({ version: z.literal(1), allowed: z.array(requestSchema()) }));
 export const standingApprovalsPath = (): string => homePath('allowed.json');
 
-/** What the user allowed with `--always`. */
+/** What the user allowed with `--always`. A damaged file allows nothing, and must not lock every session out. */
 export function standingApprovals(): Request[] {
   const stored = readIfPresent(standingApprovalsPath());
-  return stored ? parseJson(fileSchema(), stored.toString(), standingApprovalsPath()).allowed : [];
+  return (stored && fileSchema().safeParse(tryJson(stored.toString())).data?.allowed) ?? [];
+}
+
+/** Throws if the file is damaged. */
+export function checkStandingApprovals(): void {
+  const stored = readIfPresent(standingApprovalsPath());
+  if (stored && !fileSchema().safeParse(tryJson(stored.toString())).success)
+    throw new UsageError(`${standingApprovalsPath()} is damaged, so nothing is always allowed. Mend or remove it.`);
 }
 
 /** Stores the approval with this id or, given none, removes it. */
 export async function setStandingApproval(id: string, request?: Request): Promise<void> {
   await withLock(standingApprovalsPath(), async () => {
+    checkStandingApprovals();
     const allowed = [...standingApprovals().filter((other) => other.id !== id), ...(request ? [request] : [])];
     await writePrivate(standingApprovalsPath(), `${JSON.stringify({ version: 1, allowed }, undefined, 2)}\n`);
   });
