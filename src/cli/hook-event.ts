@@ -19,9 +19,10 @@ import { readInput } from './stdin.ts';
 const LIGHT_BYTES = 64_000;
 /** The same for only parsing it. */
 const LIGHT_JSON_BYTES = 1_000_000;
-/** The same for code, which is analysed: a command line, and the files that a call makes the guard open. */
+/** The same for code, which is analysed: a command line, the values that it builds, and the files that are opened. */
 const LIGHT_CODE_BYTES = 32_000;
-const LINE_WEIGHT = 8;
+/** A command line is analysed several times. */
+const LINE_WEIGHT = 4;
 
 /** Exit code 2 blocks in every host. Any other failure lets the call run. */
 function block(error: unknown): never {
@@ -68,7 +69,6 @@ export async function answerEvent(name: string, options: { config?: string; dead
     watchInput((total) => {
       if (total > LIGHT_CODE_BYTES) deadline.startWatchdog();
     });
-    // A line's work can double with each of its words, so it weighs more than its length.
     if ('call' in event && event.call.kind === 'run') countInput(LINE_WEIGHT * JSON.stringify(event.call.args).length);
     const outcome = await runEvent(event, {
       agent,

@@ -1,3 +1,4 @@
+import { countInput } from '../system/workload.ts';
 import { decoded } from './decoding.ts';
 import { isTooDeep } from './files.ts';
 import type { Invocation, Machine, Surroundings } from './machine.ts';
@@ -31,6 +32,8 @@ const MAX_DEPTH = 24;
 /** Steps allowed for following calls, loops and nested code. Code that is only walked once is always walked. */
 const BASE_WORK = 50_000;
 const WORK_PER_CHARACTER = 2;
+/** The most steps that a stored script brings, once, however often it is started. */
+const MAX_STORED_WORK = 100_000;
 /** What using a value costs. With no steps left, only a short one is kept. */
 const STEPS_PER_WORD = 4;
 const CHARACTERS_PER_STEP = 64;
@@ -73,6 +76,7 @@ export function drive(
   const printedBy = new Map<Source, Effect>();
   const modules = new Map<string, Source>();
   const started = new Set<string>();
+  const opened = new Set<string>();
   const settings = new Map<string, Value>();
   const stack: Source[] = [];
   let work = BASE_WORK + WORK_PER_CHARACTER * sources.reduce((sum, { text }) => sum + text.length, 0);
@@ -127,7 +131,8 @@ export function drive(
     const text = isKnown(file) && !stack.some((source) => source.file === file) ? surroundings.open?.(file) : undefined;
     const language = text === undefined ? 'other' : (given ?? languageOfProgram(text));
     if (text === undefined || language === 'other') return UNKNOWN;
-    work += WORK_PER_CHARACTER * text.length;
+    if (!opened.has(file)) work += Math.min(WORK_PER_CHARACTER * text.length, MAX_STORED_WORK);
+    opened.add(file);
     const locate = (start: number, end: number): Location => ({ file, start, end });
     return machine.descend(at, () => walk({ language, text, file, locate, ...invocation }));
   }
@@ -145,6 +150,7 @@ export function drive(
 
   function record<E extends Effect>(effect: E): E {
     work -= 1;
+    countInput(effect.target.length);
     if (isCut(effect)) machine.gap(effect.at, 'limit');
     keepSetting(effect);
     effects.push(effect);
@@ -287,6 +293,7 @@ export function drive(
       if (work <= 0 && values.length > SHORT.words) return [cut([derived(values)])];
       const characters = values.reduce((sum, { text }) => sum + text.length, 0);
       if (work <= 0 && characters > SHORT.characters) return [cut(values)];
+      countInput(characters);
       work -=
         (values.length > SHORT.words ? STEPS_PER_WORD * values.length : 0) +
         Math.floor(characters / CHARACTERS_PER_STEP);

@@ -1,4 +1,5 @@
-// A short event can still lead to long work, through the files that it names. This lets a deadline hear of that.
+// A short event can still lead to long work, through the files that it names or the values that it builds.
+// This lets a deadline hear of that.
 let watcher: ((bytes: number) => void) | undefined;
 let total = 0;
 

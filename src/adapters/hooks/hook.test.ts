@@ -163,6 +163,18 @@ describe('approval', () => {
     expect(await agent.shell(risky)).toBeUndefined();
   });
 
+  it('is still to be had when the standing approvals are damaged', async () => {
+    const agent = await hookSession('codex', 'Set up the project.');
+    writeFileSync(homePath('allowed.json'), '{"version":1,"allo');
+    const id = requestId(await agent.shell(risky));
+    expect(await agent.taintline('allow')).toContain(id);
+    expect((await taintline(['doctor'], agent.options)).stdout).toMatch(/failed.*allowed\.json is damaged/);
+    expect(await taintline(['allow', id, '--always'])).toMatchObject({ code: 2 });
+    expect(readFileSync(homePath('allowed.json'), 'utf8')).toBe('{"version":1,"allo');
+    await agent.taintline('allow', id);
+    expect(await agent.shell(risky)).toBeUndefined();
+  });
+
   it.skipIf(process.platform !== 'linux' || !which('script'))(
     'is asked for by Gemini CLI only in a terminal',
     async () => {
@@ -272,6 +284,28 @@ describe('failing closed', () => {
     });
     const { stdout, stderr } = await taintline(['hook', 'codex', '--deadline', '5'], { input, env: { HOME: home } });
     expect(stdout + stderr).toMatch(/"permissionDecision":"deny"|within 5 s/);
+  });
+
+  const chain = Array.from({ length: 24 }, (_, at) => [`project/${at}.sh`, `sh ${at + 1}.sh\n`.repeat(100)]);
+
+  it.each([
+    ['scripts that each start the next many times', 'sh 0.sh', Object.fromEntries(chain)],
+    ['a path of half a million parts', `a=x/; ${'a=$a$a; '.repeat(19)}${'cat $a; '.repeat(9)}`, {}],
+  ])('comes to an answer on %s', async (_, command, files) => {
+    const agent = await hookSession('claude-code', undefined, files);
+    expect(JSON.stringify(await agent.shell(command))).toContain('too much to be checked');
+  });
+
+  it('watches the deadline when a short line builds code that is slow to parse', async () => {
+    const command = `a='<a<('; ${'a=$a$a; '.repeat(18)}node -e "$a"`;
+    const input = JSON.stringify({
+      hook_event_name: 'PreToolUse',
+      session_id: 's',
+      tool_name: 'Bash',
+      tool_input: { command },
+    });
+    const { stdout, stderr } = await taintline(['hook', 'codex', '--deadline', '3'], { input });
+    expect(stdout + stderr).toMatch(/"permissionDecision":"deny"|within 3 s/);
   });
 
   it('asks before side effects once a process has died on a result', async () => {

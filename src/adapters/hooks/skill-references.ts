@@ -19,6 +19,9 @@ export interface SkillReferences {
 /** `/name`, `/plugin:name` and `$name`. */
 const invocation = lazy(() => /(?<![\w./:])[$/]([\p{L}\p{N}_][\p{L}\p{N}_.:-]*)/gu);
 
+/** No system opens a longer path. */
+const MAX_PATH = 4096;
+
 /** The outermost, since a skill inside a skill is part of it. A workspace that is a skill is being worked on, not used. */
 function skillFolderOf(path: string, workspace: string): string | undefined {
   const folder = dirname(path);
@@ -45,8 +48,9 @@ async function pathsOf({ kind, args, cwd = '.' }: HostCall['call']): Promise<{ p
   }
   const { analyse, sourceOf } = await import('../../effects/analyse.ts');
   const { effects, started } = await analyse([sourceOf(command)], { directory: cwd });
+  const read = new Set(effects.filter(({ kind }) => kind === 'read').map(({ target }) => target));
   return [
-    ...effects.filter((effect) => effect.kind === 'read').map(({ target }) => ({ path: target, started: false })),
+    ...[...read].map((path) => ({ path, started: false })),
     ...[...started, ...effects.flatMap(loadedBy)].map((path) => ({ path, started: true })),
   ];
 }
@@ -59,6 +63,7 @@ export async function skillReferencesIn(event: HookEvent, workspace: string): Pr
   } else if ('call' in event) {
     if (event.skill !== undefined) found.names = [event.skill.trim().replace(/^\//, '')];
     for (const { path: written, started } of await pathsOf(event.call)) {
+      if (written.length > MAX_PATH) continue;
       const path = resolve(
         event.call.cwd ?? '.',
         written.replace(/^~(?=\/|$)/, () => homedir()),

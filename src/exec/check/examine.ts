@@ -37,6 +37,14 @@ function gapRulings({ reason, language, at }: Gap): Ruling[] {
   ];
 }
 
+/** A read or write is judged by its path alone, which means looking at the disk. */
+function withoutRepeatedPaths(effects: readonly Effect[]): Effect[] {
+  const seen = { read: new Set<string>(), write: new Set<string>() };
+  return effects.filter(
+    ({ kind, target }) => (kind !== 'read' && kind !== 'write') || seen[kind].size < seen[kind].add(target).size,
+  );
+}
+
 async function examine(text: string, setting: Setting): Promise<Examination> {
   const analysed = await analyse([sourceOf(text)], {
     directory: absolute('.', setting.cwd),
@@ -47,7 +55,7 @@ async function examine(text: string, setting: Setting): Promise<Examination> {
   const rulings = [
     ...codeRulings(effects, setting),
     ...secretRulings(analysed, setting),
-    ...effects.flatMap((effect) => [
+    ...withoutRepeatedPaths(effects).flatMap((effect) => [
       ...selfProtection(effect, started, setting.policy),
       ...effectRulings(effect, setting),
     ]),
