@@ -7,7 +7,7 @@ import { type Loss, lossesOf } from './losses/index.ts';
 import { absolute, type Setting } from './places.ts';
 import { applyPolicy, ruling } from './rulings.ts';
 import { secretRulings } from './secrets.ts';
-import { selfProtection } from './self-protection.ts';
+import { ownProgramNames, selfProtection } from './self-protection.ts';
 
 export type { Loss };
 
@@ -52,11 +52,12 @@ async function examine(text: string, setting: Setting): Promise<Examination> {
   });
   const { effects, gaps, started } = analysed;
   const losses = lossesOf(effects, setting);
+  const ownNames = ownProgramNames(started, setting.policy);
   const rulings = [
     ...codeRulings(effects, setting),
     ...secretRulings(analysed, setting),
     ...withoutRepeatedPaths(effects).flatMap((effect) => [
-      ...selfProtection(effect, started, setting.policy),
+      ...selfProtection(effect, ownNames),
       ...effectRulings(effect, setting),
     ]),
     ...losses.map(({ does }) => ruling('ask', 'data-loss', `It ${does}.`)),

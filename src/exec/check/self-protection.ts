@@ -15,20 +15,21 @@ const isHarmlessOption =
   --cwd --json --since --type --action --risk --session --grep --last --all --summary --project`);
 const changesPacks = oneOf('add remove');
 
-/** This installation's folder need not be called taintline. */
-function isTaintline(path: string, started: readonly string[], policy: Policy): boolean {
-  if (/(?:^|\/)taintline(?:\.cjs|\/dist\/[^/]+)?$/.test(path)) return true;
-  return started.some(
-    (file) => baseName(file) === baseName(path) && isInstallation(followLinks(absolute(file, '.'), policy)),
-  );
+/** The names of the started files that are this installation's, whose folder need not be called taintline. */
+export function ownProgramNames(started: readonly string[], policy: Policy): ReadonlySet<string> {
+  return new Set(started.filter((file) => isInstallation(followLinks(absolute(file, '.'), policy))).map(baseName));
 }
 
-function taintlineArguments(effect: Effect, started: readonly string[], policy: Policy): readonly string[] | undefined {
+function isTaintline(path: string, ownNames: ReadonlySet<string>): boolean {
+  return /(?:^|\/)taintline(?:\.cjs|\/dist\/[^/]+)?$/.test(path) || ownNames.has(baseName(path));
+}
+
+function taintlineArguments(effect: Effect, ownNames: ReadonlySet<string>): readonly string[] | undefined {
   if (effect.kind !== 'run') return undefined;
   const name = programName(effect.target);
-  if (name === 'taintline' || isTaintline(effect.target, started, policy)) return effect.args;
+  if (name === 'taintline' || isTaintline(effect.target, ownNames)) return effect.args;
   const script = /^(?:node|bun|deno|tsx)$/.test(name)
-    ? effect.args.findIndex((word) => isTaintline(word, started, policy))
+    ? effect.args.findIndex((word) => isTaintline(word, ownNames))
     : -1;
   return script < 0 ? undefined : effect.args.slice(script + 1);
 }
@@ -44,12 +45,12 @@ function grantIn(args: readonly string[]): string | undefined {
 }
 
 /** A guarded agent may use Taintline, but not to grant itself anything, and may not remove it. */
-export function selfProtection(effect: Effect, started: readonly string[], policy: Policy): Ruling[] {
+export function selfProtection(effect: Effect, ownNames: ReadonlySet<string>): Ruling[] {
   const refuse = (does: string): Ruling[] => [
     ruling('deny', 'self-protection', `It ${does}. Only the user may do that.`),
   ];
   if (effect.kind === 'set' && effect.target.startsWith('TAINTLINE_')) return refuse(`changes ${shown(effect.target)}`);
-  const args = taintlineArguments(effect, started, policy);
+  const args = taintlineArguments(effect, ownNames);
   const grant = args && grantIn(args);
   if (grant !== undefined) return refuse(`calls Taintline with "${shown(grant)}", which can change what is allowed`);
   const removes =
