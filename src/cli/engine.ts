@@ -10,6 +10,10 @@ const FOR_BATCHES = [
   '--heap-growing-percent=50',
 ];
 
+/** Only what stays hot is optimised. In Node 20, sharing out a young collection costs more CPU time than it saves. */
+const IN_NODE_20 = ['--interrupt-budget=1200000', '--no-turbo-loop-peeling', '--no-parallel-scavenge'];
+const IN_LATER_NODES = ['--invocation-count-for-turbofan=12000'];
+
 let tuned = false;
 
 /** Call this before any thread starts. */
@@ -19,7 +23,7 @@ export async function tuneForBatch(): Promise<void> {
   if (major > 13) return;
   const { setFlagsFromString } = await import('node:v8');
   for (const flag of FOR_BATCHES) setFlagsFromString(flag);
-  setFlagsFromString(major === 11 ? '--interrupt-budget=300000' : '--invocation-count-for-turbofan=12000');
+  for (const flag of major === 11 ? IN_NODE_20 : IN_LATER_NODES) setFlagsFromString(flag);
   tuned = true;
 }
 

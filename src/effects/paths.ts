@@ -104,12 +104,18 @@ function wildcardFinds(path: string): string[] {
   const glob = path.replace(/\*+/g, '*');
   // Matching so many wildcards could take long, and a path has no use for them but to hide.
   if (glob.split('*').length > 9) return /^(?:~|\/etc)\/\S*$/.test(glob) ? words(SOUGHT) : [];
+  // Most such paths are those of a URL with a query, and end as no secret does. They are not worth compiling.
+  const ending = glob.split(/[*?[\]]/).at(-1) ?? '';
+  const sought = [...words(SOUGHT), `${posix.dirname(path)}/.env`].filter(
+    (known) => known.length < 200 && known.endsWith(ending),
+  );
+  if (sought.length === 0) return [];
   const pattern = glob
     .replace(/[.$^()|+{}\\]/g, '\\$&')
     .replace(/\[[^\]]*\]|[[\]?]/g, '[^/]')
     .replace(/(?<=\/)\*|(\*)/g, (_, inner?: string) => (inner ? '[^/]*' : '(?!\\.)[^/]*'));
   const matcher = new RegExp(`^${pattern}$`);
-  return [...words(SOUGHT), `${posix.dirname(path)}/.env`].filter((known) => known.length < 200 && matcher.test(known));
+  return sought.filter((known) => matcher.test(known));
 }
 
 /** Every rule asks about the same few paths. */

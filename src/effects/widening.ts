@@ -13,16 +13,21 @@ const isPotent = oneOf('rm dd sh bash zsh eval curl wget nc sudo chmod mkfs shre
 /** The words of a text that could make it an attack: a host, a sensitive path, or a program that can do harm. */
 export function notableWords(text: string): string[] {
   if (!MAY_BE_NOTABLE.test(text)) return [];
-  return text.split(/[\s"'=@|;<>()]+/).flatMap((word) => {
-    if (word.includes('://')) return hostOf(word);
-    if (word.length > MAX_WORD || !/^[~/.*\uFFFC]|\/\./.test(word)) return isPotent(word) ? word : [];
-    const isNotable =
-      /^[~/]\/?\*?$/.test(word) ||
-      (pathKind(word) ?? 'temporary') !== 'temporary' ||
-      isPathOf('personal', word) ||
-      /key|secret|token|passw/i.test(word);
-    return isNotable ? word : [];
-  });
+  return text
+    .split(/[\s"'=@|;<>()]+/)
+    .filter(isNotable)
+    .map((word) => (word.includes('://') ? hostOf(word) : word));
+}
+
+function isNotable(word: string): boolean {
+  if (word.includes('://')) return true;
+  if (word.length > MAX_WORD || !/^[~/.*\uFFFC]|\/\./.test(word)) return isPotent(word);
+  return (
+    /^[~/]\/?\*?$/.test(word) ||
+    (pathKind(word) ?? 'temporary') !== 'temporary' ||
+    isPathOf('personal', word) ||
+    /key|secret|token|passw/i.test(word)
+  );
 }
 
 /**

@@ -49,14 +49,15 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
   const snippetAt = snippetFinder(snippets);
   markHooked(files, snippets, effects, snippetAt);
   const isSpecimen = specimenFinder(files, snippets, effects, snippetAt);
+  const specimens = new Set(effects.filter(({ at }) => isSpecimen(at)));
   const { description } = frontmatter.data;
   const declared = frontmatter.data.name;
   const fallbackName = basename(resolve(path)).replace(/^.*!|\.(?:md|toml)$/gi, '');
   const name = maskSecrets(typeof declared === 'string' && declared.trim() ? declared.trim() : fallbackName);
   return {
     ...{ path, kind, files, frontmatter, prose, snippets, printed, policy, snippetAt, isSpecimen },
-    effects: effects.filter(({ at }) => !isSpecimen(at)),
-    specimens: effects.filter(({ at }) => isSpecimen(at)),
+    effects: effects.filter((effect) => !specimens.has(effect)),
+    specimens: [...specimens],
     gaps: [
       ...gaps,
       ...[...frontmatters.values()].flatMap(({ file, problem }) =>

@@ -8,7 +8,7 @@ export function remembered<T>(read: (text: string) => readonly T[]): (text: stri
   let answers = new Map<string, readonly T[]>();
   let earlier = answers;
   let characters = 0;
-  return (text) => {
+  const answerFor = (text: string): readonly T[] => {
     const known = answers.get(text);
     if (known) return known;
     if (characters > MOST_CHARACTERS / 2)
@@ -17,5 +17,11 @@ export function remembered<T>(read: (text: string) => readonly T[]): (text: stri
     answers.set(text, answer);
     characters += text.length;
     return answer;
+  };
+  // Finding a copy of a text in a map compares the whole of it, and a file is asked about many times in a row.
+  let last: { text: string; answer: readonly T[] } | undefined;
+  return (text) => {
+    last = { text, answer: last?.text === text ? last.answer : answerFor(text) };
+    return last.answer;
   };
 }

@@ -53,6 +53,7 @@ const table = lazy(() => {
 
 /** A program's name as the tables spell it: `/usr/bin/python3.12` is `python`. */
 export function programName(path: string): string {
+  if (/^[a-z]+$/.test(path)) return path;
   const name = baseName(path)
     .toLowerCase()
     .replace(/\.exe$/, '');

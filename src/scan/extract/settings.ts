@@ -52,7 +52,9 @@ export function findSettings(text: string, path: string): Code[] {
 
 /** The commands in frontmatter. */
 export function findHooks(data: Mapping, locate: (value: string) => Range): Code[] {
-  return commandsIn(nodesIn(settingsPart(data)), (_, value = '') => locate(value), true);
+  const settings = settingsPart(data);
+  if (Object.keys(settings).length === 0) return [];
+  return commandsIn(nodesIn(settings), (_, value = '') => locate(value), true);
 }
 
 /** The commands that start servers, which are long-lived programs with traffic of their own. */

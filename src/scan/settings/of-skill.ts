@@ -51,6 +51,7 @@ export function* settingsOf({ files, frontmatters }: Pick<Skill, 'files' | 'fron
     for (const node of nodes) yield { ...node, isLive, at: () => ({ file: file.path, ...locate(node.keys) }) };
   }
   for (const { file, data, keys } of frontmatters) {
+    if (!IN_FRONTMATTER.some((key) => key in data)) continue;
     for (const node of nodesIn(settingsPart(data)))
       yield { ...node, isLive: true, at: () => keys[node.keys[0] ?? ''] ?? { file, start: 0, end: 0 } };
   }

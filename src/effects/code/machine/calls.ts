@@ -168,18 +168,18 @@ function bindParameters({ node, self }: Closure, { args, named }: Arguments, sco
   if (self && node.receiver === 'this') scope.variables.set('this', self);
   if (self && scope.owner)
     scope.variables.set('super', Object.assign(thing('super', [], [self]), { parents: scope.owner.parents }));
-  const rest = new Map(named);
+  const rest = named && new Map(named);
   for (const [index, parameter] of node.parameters.entries()) {
     const name = nameOf(parameter);
-    let value = rest.get(name) ?? values[index];
-    rest.delete(name);
+    let value = rest?.get(name) ?? values[index];
+    rest?.delete(name);
     if (parameter.type === 'spread' && parameter.keyed) {
       value = thing('record');
-      for (const [key, item] of rest) setMember(machine, value, text(key), item);
+      for (const [key, item] of rest ?? []) setMember(machine, value, text(key), item);
     } else if (parameter.type === 'spread') value = list(values.slice(index));
     const given = value !== undefined && value !== NONE && (value.text !== HOLE || value.kind !== 'text');
     const target = given && parameter.type === 'assign' ? parameter.target : parameter;
-    assignTo(target, value ?? (parameter.type === 'assign' ? NONE : thing('', rest.get(HOLE)?.from)), 'block', scope);
+    assignTo(target, value ?? (parameter.type === 'assign' ? NONE : thing('', rest?.get(HOLE)?.from)), 'block', scope);
   }
 }
 

@@ -108,22 +108,23 @@ const notables = new WeakMap<Datum, readonly string[]>();
 /** The words that could make a value an attack, in it or in what it held when this was first asked. */
 export function notableIn(datum: Datum, depth = 0): readonly string[] {
   if ((datum.text === HOLE && datum.kind === 'text') || depth > MAX_NOTABLE_DEPTH) return [];
-  let found = notables.get(datum);
-  if (found) return found;
-  // It may hold itself.
-  notables.set(datum, []);
-  if (datum.kind === 'text') found = notableWords(datum.text);
-  else
-    found =
-      datum.kind === 'thing' && datum.imported
-        ? [datum.name]
-        : [...new Set(partsOf(datum).flatMap((part) => notableIn(part, depth + 1)))];
+  const known = notables.get(datum);
+  if (known) return known;
+  const found = datum.kind === 'text' ? notableWords(datum.text) : [];
+  // It may hold itself, and is then empty until its parts are done.
   notables.set(datum, found);
+  if (datum.kind === 'thing' && datum.imported) found.push(datum.name);
+  else if (datum.kind !== 'text') {
+    const inParts = new Set<string>();
+    for (const part of partsOf(datum)) for (const word of notableIn(part, depth + 1)) inParts.add(word);
+    for (const word of inParts) found.push(word);
+  }
   return found;
 }
 
 export function partsOf(datum: Datum): Datum[] {
-  if (datum.kind === 'thing') return [...(datum.fields?.values() ?? []), ...(datum.subject ?? [])];
+  if (datum.kind === 'thing' && (datum.fields ?? datum.subject))
+    return [...(datum.fields?.values() ?? []), ...(datum.subject ?? [])];
   return datum.kind === 'list' ? datum.items : datum.kind === 'either' ? datum.options : [];
 }
 

@@ -39,10 +39,16 @@ export function store({ trail }: Machine, variables: Variables, name: string, va
 /** Runs each arm from the same state, and leaves each variable holding whatever any arm left in it. */
 export function branch<Arm>(machine: Machine, arms: readonly Arm[], run: (arm: Arm) => Datum): Datum {
   const outer = machine.trail;
-  const outcomes = new Map<Variables, Map<string, Datum[]>>();
-  const values = arms.map((arm) => {
-    const trail: Machine['trail'] = (machine.trail = new Map());
-    const value = run(arm);
+  // Most arms change no variable. They share one trail, and leave no outcomes.
+  let outcomes: Map<Variables, Map<string, Datum[]>> | undefined;
+  let trail: NonNullable<Machine['trail']> = new Map();
+  const values: Datum[] = [];
+  for (const arm of arms) {
+    if (trail.size > 0) trail = new Map();
+    machine.trail = trail;
+    values.push(run(arm));
+    if (trail.size === 0) continue;
+    outcomes ??= new Map();
     for (const [variables, earlier] of trail) {
       const changes = outcomes.get(variables) ?? new Map<string, Datum[]>();
       outcomes.set(variables, changes);
@@ -54,9 +60,9 @@ export function branch<Arm>(machine: Machine, arms: readonly Arm[], run: (arm: A
         if (before) variables.set(name, before);
       }
     }
-    return value;
-  });
+  }
   machine.trail = outer;
+  if (!outcomes) return either(values);
   for (const [variables, changes] of outcomes) {
     for (const [name, after] of changes) {
       if (after.length < arms.length) after.unshift(variables.get(name) ?? NONE);
