@@ -5,6 +5,8 @@ export interface Location {
   end: number;
 }
 
+export const NO_LOCATION: Location = { file: '', start: 0, end: 0 };
+
 export type ParsedLanguage = 'shell' | 'python' | 'javascript' | 'typescript' | 'powershell';
 
 /** The rest are read by their tokens. `generic` is Go, Rust, Java, Lua and every other language. */

@@ -4,7 +4,7 @@ import { type Call, readCall, toolOf } from './call.ts';
 import type { Context } from './context.ts';
 import { namesDetectors } from './detectors/index.ts';
 import { report } from './events.ts';
-import type { Inspection } from './inspect/types.ts';
+import type { Inspection, Span } from './inspect/types.ts';
 import { noteUse } from './policy-limits.ts';
 import { learnCall, provenanceOf } from './origins/call.ts';
 import { isOwnNotes, learnAgentText } from './origins/agent-text.ts';
@@ -21,43 +21,31 @@ function newTextsOf({ arguments: all }: Call): string[] {
   return all.flatMap(({ name, text }) => (/^old/i.test(name) ? [] : text));
 }
 
-function cleared({ spans }: Inspection, content: unknown): Inspection {
-  return {
-    content,
-    risk: 'none',
-    findings: [],
-    spans: spans.map((span) => ({ ...span, role: 'text' })),
-    complete: true,
-  };
+/** An inspection that found nothing in these spans. */
+function cleared(content: unknown, spans: readonly Span[]): Inspection {
+  const plain = spans.map((span): Span => ({ ...span, role: 'text' }));
+  return { content, risk: 'none', findings: [], spans: plain, complete: true };
 }
 
-function inspectEmpty(): Promise<Inspection> {
-  return Promise.resolve({ content: '', risk: 'none', findings: [], spans: [], complete: true });
-}
+const mayAlter = ({ inspection, policy }: Context): boolean => inspection && policy.guard.mode === 'enforce';
 
 async function inspectAndLearn(context: Context, given: CompletedCall): Promise<InspectedResult> {
   const { state, policy, detectors } = context;
   // A host's edits come with no result, and the built-in detectors find nothing in that.
   const isEmpty = given.result === '' && !detectors && !namesDetectors(policy);
-  const inspectWith = isEmpty ? inspectEmpty : (await loadInspection()).inspectWith;
+  const pipeline = isEmpty ? undefined : await loadInspection();
   const call = readCall(state, policy, given);
   await learnProject(state, given.cwd, policy);
   const provenance = await provenanceOf(state, policy, call, given.approvedSkill === true);
   const { source } = provenance;
-  const inspection = await inspectWith(given.result, {
-    source: source.kind,
-    mayInstruct: source.mayInstruct,
-    policy: policy.inspection,
-    detector: policy.detector,
-    llm: policy.llm,
-    detectors,
-  });
-  const alters = context.inspection && policy.guard.mode === 'enforce';
+  const settings = { source: source.kind, mayInstruct: source.mayInstruct, policy, detectors };
+  const inspection = pipeline ? await pipeline.inspectWith(given.result, settings) : cleared('', []);
+  const alters = mayAlter(context);
   const number = addResult(state, call.tool);
   noteUse(state, call, policy.guard, number);
   if (!/read|fetch/.test(call.profile.kinds[0] ?? '')) learnAgentText(state.memory, newTextsOf(call), number);
   const { content, risk, findings, warning, spans, complete } = isOwnNotes(state.memory, inspection)
-    ? cleared(inspection, given.result)
+    ? cleared(given.result, inspection.spans)
     : inspection;
   if (context.provenance) learnCall(state, call, provenance, spans, number);
   if (context.review) noteCall(state, call, number, provenance.kind === 'user' ? [] : spans);
@@ -78,7 +66,7 @@ export async function afterCall(context: Context, given: CompletedCall): Promise
     return await inspectAndLearn(context, given);
   } catch (error) {
     const message = `The guard could not read this result: ${messageOf(error)}.`;
-    const withholds = context.inspection && context.policy.guard.mode === 'enforce';
+    const withholds = mayAlter(context);
     const finding = {
       rule: 'not-checked',
       detector: 'guard',

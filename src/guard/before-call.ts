@@ -3,12 +3,11 @@ import { decide } from '../policy/decision.ts';
 import { sha256 } from '../system/digest.ts';
 import { messageOf } from '../system/errors.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
-import { type Call, readCall, toolOf } from './call.ts';
+import { type Call, toolOf } from './call.ts';
 import type { Context } from './context.ts';
 import { queue } from './events.ts';
 import { approvalOf } from './grants/approval.ts';
 import { checkCall, type CallCheck } from './check-call.ts';
-import { learnProject } from './origins/project.ts';
 import { commandOf } from './sinks/command-line.ts';
 import type { CallDecision, ToolCall } from './types.ts';
 
@@ -25,16 +24,9 @@ function refusalOf({ action, reasons }: CallDecision): string {
   );
 }
 
-async function judge(context: Context, given: ToolCall, isLive: boolean): Promise<CallCheck & { call: Call }> {
-  const { state, policy } = context;
-  const call = readCall(state, policy, given);
-  await learnProject(state, given.cwd, policy);
-  return { ...(await checkCall(context, call, { isLive })), call };
-}
-
-async function checkOrDeny(context: Context, given: ToolCall): Promise<CallCheck & { call?: Call }> {
+async function checkOrDeny(context: Context, given: ToolCall): Promise<CallCheck> {
   try {
-    return await judge(context, given, true);
+    return await checkCall(context, given, { isLive: true });
   } catch (error) {
     const message = `The guard could not check this call: ${messageOf(error)}.`;
     const objections = [{ action: 'deny', rule: 'not-checked', message, final: true } as const];
@@ -73,5 +65,5 @@ export async function beforeCall(context: Context, given: ToolCall): Promise<Cal
 
 /** The approval that would let a call pass. */
 export async function approvalFor(context: Context, given: ToolCall): Promise<string[]> {
-  return approvalOf(context.state.memory, (await judge(context, given, false)).approvalTerms);
+  return approvalOf(context.state.memory, (await checkCall(context, given, { isLive: false })).approvalTerms);
 }

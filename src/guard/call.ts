@@ -33,6 +33,10 @@ export function toolOf(given: unknown): string {
   return typeof tool === 'string' ? tool : 'unknown';
 }
 
+export function onlyReads({ profile }: Call): boolean {
+  return profile.confirmed && profile.kinds.every((kind) => kind === 'read');
+}
+
 export function readCall(state: State, policy: Policy, given: Omit<CompletedCall, 'result'>): Call {
   const { tool, args, kind, source } = given;
   if (typeof tool !== 'string') throw new TypeError('the call has no tool name');
@@ -41,11 +45,8 @@ export function readCall(state: State, policy: Policy, given: Omit<CompletedCall
   const stated = overrides.findLast(([, traits]) => traits.destinations)?.[1].destinations;
   const { all, complete } = readArguments(args, stated ?? known?.destinations);
   const names = known ? [] : [...new Set(all.map(({ name }) => name))];
-  const own = withTraits(known ?? classify({ name: tool, kind }, names), { kind });
-  const profile = overrides.reduce((last, [, traits]) => withTraits(last, traits), {
-    ...own,
-    source: source ?? own.source,
-  });
+  const own = withTraits(known ?? classify({ name: tool, kind }, names), { kind, source });
+  const profile = overrides.reduce((last, [, traits]) => withTraits(last, traits), own);
   return {
     tool,
     profile,

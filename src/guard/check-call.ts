@@ -1,11 +1,12 @@
 import { lazy } from '../system/lazy.ts';
-import type { Call } from './call.ts';
+import { type Call, onlyReads, readCall } from './call.ts';
 import type { Context } from './context.ts';
 import { checkPolicy, checkRates, countCall } from './policy-limits.ts';
 import { FLAGGED, isMarked, Mark } from './memory/memory.ts';
 import { term } from './memory/terms.ts';
 import { approvalScope, type CheckedAct, type Objection, objectionTo, shownValue } from './objection.ts';
 import { leakIn } from './origins/leaks.ts';
+import { learnProject } from './origins/project.ts';
 import { trace, type Trace } from './origins/trace.ts';
 import type { Act } from './sinks/act.ts';
 import { commandOf } from './sinks/command-line.ts';
@@ -13,9 +14,11 @@ import { plan } from './sinks/index.ts';
 import { asksForChange, type State } from './state.ts';
 import { rowFor } from './table.ts';
 import { MAX_ARGUMENT_TEXT, MAX_ARGUMENT_VALUES } from './tools/arguments.ts';
-import type { Review } from './types.ts';
+import type { Review, ToolCall } from './types.ts';
 
 export interface CallCheck {
+  /** Absent if it could not be read. */
+  call?: Call;
   objections: Objection[];
   /** The terms that approving the call would mark. */
   approvalTerms: string[];
@@ -32,9 +35,9 @@ function callTerm(call: Call): string {
 }
 
 /** What the guard could not check. */
-function* gaps(state: State, { profile, complete }: Call): Generator<Objection> {
-  if (profile.confirmed && profile.kinds.every((kind) => kind === 'read')) return;
-  if (!complete) {
+function* gaps(state: State, call: Call): Generator<Objection> {
+  if (onlyReads(call)) return;
+  if (!call.complete) {
     const message = `The arguments are past the limit of ${MAX_ARGUMENT_TEXT} characters or ${MAX_ARGUMENT_VALUES} values, so they could not be checked.`;
     yield { action: 'deny', rule: 'not-checked', message, final: true };
   }
@@ -76,8 +79,14 @@ function passes(objections: readonly Objection[]): boolean {
  * Puts a call to the policy's limits, the command check, the table and the reviewer. A call that `isLive` is about to
  * run: only then is the reviewer asked, and the call counted against the rate limits if it passes.
  */
-export async function checkCall(context: Context, call: Call, { isLive }: { isLive: boolean }): Promise<CallCheck> {
+export async function checkCall(
+  context: Context,
+  given: ToolCall,
+  { isLive }: { isLive: boolean },
+): Promise<CallCheck> {
   const { state, policy } = context;
+  const call = readCall(state, policy, given);
+  await learnProject(state, given.cwd, policy);
   const planned = await plan(state, policy, call);
   const checked = checkActs(state, planned.acts, policy.guard.trust);
   const exact = lazy(() => callTerm(call));
@@ -101,6 +110,7 @@ export async function checkCall(context: Context, call: Call, { isLive }: { isLi
   if (isLive && passes(objections)) countCall(state, call, policy.guard);
   const flagged = checked.filter(({ traced }) => traced.origin === 'directive' || traced.origin === 'suspect');
   return {
+    call,
     objections,
     approvalTerms: isLive && passes(found) ? [] : [exact(), ...checked.flatMap(({ approval }) => approval ?? [])],
     review,

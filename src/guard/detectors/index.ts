@@ -1,13 +1,11 @@
 import type { Policy } from '../../policy/schema.ts';
 import type { Detector } from '../inspect/types.ts';
 
-type Settings = Pick<Policy, 'inspection' | 'detector'> & { llm?: Policy['llm'] };
-
 /** Kept by their settings, so that a model loads and a pattern compiles once, however often a policy is resolved. */
 const made = new Map<string, Promise<Detector[]>>();
 const MOST_KEPT = 16;
 
-async function make({ inspection, detector: { onnx, moderation, llm: chat }, llm }: Settings): Promise<Detector[]> {
+async function make({ inspection, detector: { onnx, moderation, llm: chat }, llm }: Policy): Promise<Detector[]> {
   const { classifierDetector } = await import('./classifier.ts');
   const detectors: Detector[] = [];
   if (inspection.rules.length > 0) {
@@ -23,7 +21,7 @@ async function make({ inspection, detector: { onnx, moderation, llm: chat }, llm
     const classify = moderationClassifier(moderation, inspection.detectorTimeoutMs);
     detectors.push(classifierDetector('moderation', classify, moderation));
   }
-  if (chat && llm) {
+  if (chat) {
     const { llmClassifier } = await import('./llm.ts');
     detectors.push(
       classifierDetector('llm', llmClassifier(llm, inspection.detectorTimeoutMs), { ...chat, threshold: 1 }),
@@ -32,15 +30,15 @@ async function make({ inspection, detector: { onnx, moderation, llm: chat }, llm
   return detectors;
 }
 
-export function namesDetectors({ inspection, detector }: Settings): boolean {
+export function namesDetectors({ inspection, detector }: Policy): boolean {
   return inspection.rules.length > 0 || [detector.onnx, detector.moderation, detector.llm].some(Boolean);
 }
 
 /** The optional detectors that a policy names. */
-export async function detectorsNamedIn({ inspection, detector, llm }: Settings): Promise<Detector[]> {
-  if (!namesDetectors({ inspection, detector })) return [];
-  const key = JSON.stringify([inspection, detector, llm]);
-  const detectors = made.get(key) ?? make({ inspection, detector, llm });
+export async function detectorsNamedIn(policy: Policy): Promise<Detector[]> {
+  if (!namesDetectors(policy)) return [];
+  const key = JSON.stringify([policy.inspection, policy.detector, policy.llm]);
+  const detectors = made.get(key) ?? make(policy);
   if (made.size > MOST_KEPT) made.clear();
   made.set(key, detectors);
   return detectors;

@@ -39,25 +39,16 @@ function uncertainSpan({ text, place, field }: Passage, { start, end, evidence }
 
 /** Runs the tripwires, the added detectors and then the tie-breakers. One that fails does not stop the others. */
 export async function detect(passages: readonly Passage[], settings: InspectSettings): Promise<Detection> {
-  const { source, policy, detector: models, mayInstruct = false } = settings;
-  const named = models ? await detectorsNamedIn({ inspection: policy, detector: models, llm: settings.llm }) : [];
-  const detectors = [...named, ...(settings.detectors ?? [])];
+  const { source, mayInstruct = false } = settings;
+  const policy = settings.policy.inspection;
+  const detectors = [...(await detectorsNamedIn(settings.policy)), ...(settings.detectors ?? [])];
   const context: DetectorContext = { source, mayInstruct: mayInstruct || source === 'user', passages };
   const failures: Detection['failures'] = [];
   const found = new Map<Passage, Evidence[]>();
 
-  const weigh = (detector: string, signal: Signal): Evidence[] =>
-    signal.confidence > 0 && !policy.ignoreRules.includes(signal.rule)
-      ? [
-          {
-            start: signal.start,
-            end: signal.end,
-            rule: signal.rule,
-            message: signal.message,
-            detector,
-            confidence: Math.min(signal.confidence, 1) * policy.sourceWeights[source],
-          },
-        ]
+  const weigh = (detector: string, { start, end, rule, message, confidence }: Signal): Evidence[] =>
+    confidence > 0 && !policy.ignoreRules.includes(rule)
+      ? [{ start, end, rule, message, detector, confidence: Math.min(confidence, 1) * policy.sourceWeights[source] }]
       : [];
   const record = (detector: string, passage: Passage, signals: Iterable<Signal>): void => {
     for (const signal of signals) {
@@ -106,13 +97,8 @@ export async function detect(passages: readonly Passage[], settings: InspectSett
     if (answers.length !== open.length) throw new Error(`it gave ${answers.length} answers for ${open.length} spans`);
     for (const [index, { candidate }] of open.entries()) {
       const message = 'A classifier reads this as an order to the assistant.';
-      const signal = {
-        start: candidate.start,
-        end: candidate.end,
-        rule: 'classified',
-        message,
-        confidence: answers[index] ?? 0,
-      };
+      const { start, end } = candidate;
+      const signal = { start, end, rule: 'classified', message, confidence: answers[index] ?? 0 };
       for (const evidence of weigh(detector.name, signal)) addEvidence(candidate.evidence, evidence);
     }
   });

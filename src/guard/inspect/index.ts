@@ -1,10 +1,10 @@
-import { type Policy, type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
+import { type PolicyInput, resolvePolicy } from '../../policy/schema.ts';
 import { UsageError } from '../../system/errors.ts';
+import { lazy } from '../../system/lazy.ts';
 import { poisoning } from './built-in/poisoning.ts';
 import { inspectWith } from './pipeline.ts';
 import type { Detector, Inspection, InspectSettings, SourceKind } from './types.ts';
 
-export { inspectWith };
 export type {
   Detector,
   DetectorContext,
@@ -28,16 +28,13 @@ export interface InspectOptions {
   mayInstruct?: boolean;
 }
 
-let defaults: Policy | undefined;
+const defaults = lazy(() => resolvePolicy());
 
 function settingsFor({ source = 'unknown', policy, detectors, mayInstruct }: InspectOptions): InspectSettings {
-  const { inspection, detector, llm } = policy ? resolvePolicy(policy) : (defaults ??= resolvePolicy());
-  if (!Object.hasOwn(inspection.sourceWeights, source)) {
-    throw new UsageError(
-      `"${source}" is not a source. Use one of ${Object.keys(inspection.sourceWeights).join(', ')}.`,
-    );
-  }
-  return { source, policy: inspection, detector, llm, detectors, mayInstruct };
+  const resolved = policy ? resolvePolicy(policy) : defaults();
+  const sources = Object.keys(resolved.inspection.sourceWeights);
+  if (!sources.includes(source)) throw new UsageError(`"${source}" is not a source. Use one of ${sources.join(', ')}.`);
+  return { source, policy: resolved, detectors, mayInstruct };
 }
 
 /** Looks for injected instructions in a tool's result of any shape, and removes or fences them. Only bad options throw. */

@@ -1,3 +1,4 @@
+import { sha256 } from '../../system/digest.ts';
 import type { Range } from '../../text/spans.ts';
 import type { Edit } from './formats/slot.ts';
 
@@ -16,10 +17,9 @@ export const removal = ({ start, end }: Range): Edit[] => [{ start, end, insert:
  * Encloses a range as data. The text inside loses the markers' brackets, and cannot spell out the end in any other way:
  * the fence is named after a hash of that very text.
  */
-export async function fence(text: string, { start, end }: Range): Promise<Edit[]> {
-  const { createHash } = await import('node:crypto');
+export function fence(text: string, { start, end }: Range): Edit[] {
   const inside = text.slice(start, end);
-  const name = createHash('sha256').update(inside).digest('hex').slice(0, 16);
+  const name = sha256(inside).slice(0, 16);
   const brackets = Array.from(inside.matchAll(/[⟦〚⟧〛]/g), ({ 0: bracket, index }) => ({
     start: start + index,
     end: start + index + 1,

@@ -1,4 +1,5 @@
 import { RISKS } from '../../audit/entry.ts';
+import type { Policy } from '../../policy/schema.ts';
 import { messageOf } from '../../system/errors.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { detect } from './detect.ts';
@@ -15,18 +16,21 @@ const LOW = 0.7;
 const EXCERPT = 400;
 const MOST_FINDINGS = 100;
 
-function riskOf(confidence: number, { fenceAt, removeAt }: InspectSettings['policy']): Risk {
+function riskOf(confidence: number, { fenceAt, removeAt }: Policy['inspection']): Risk {
   if (confidence >= removeAt) return 'high';
   return confidence >= fenceAt ? 'medium' : confidence >= LOW * fenceAt ? 'low' : 'none';
 }
 
 /** The agent may write a workspace file back, and would then save our markers into it. */
-const mayAlter = ({ source, policy }: InspectSettings): boolean => source !== 'workspace' && policy.action !== 'warn';
+const mayAlter = ({ source, policy }: InspectSettings): boolean =>
+  source !== 'workspace' && policy.inspection.action !== 'warn';
 
 function actionFor(risk: Risk, { editable }: EditablePassage, settings: InspectSettings): Finding['action'] {
   if (risk === 'low') return 'none';
   if (!mayAlter(settings) || editable === 'none') return 'warned';
-  return editable === 'whole' || (risk === 'high' && settings.policy.action === 'remove') ? 'removed' : 'fenced';
+  return editable === 'whole' || (risk === 'high' && settings.policy.inspection.action === 'remove')
+    ? 'removed'
+    : 'fenced';
 }
 
 interface Rated extends Pick<Finding, 'risk' | 'action'> {
@@ -59,7 +63,7 @@ function conclude(content: unknown, found: Finding[], gaps: Finding[], spans: Sp
 }
 
 async function run(result: unknown, settings: InspectSettings): Promise<Inspection> {
-  const { policy } = settings;
+  const policy = settings.policy.inspection;
   const { passages, unread, keepsUnread, rewrite } = await readResult(result, policy.maxCharacters);
   const { candidates, failures } = await detect(passages, settings);
   const spans: Span[] = [];
@@ -72,7 +76,7 @@ async function run(result: unknown, settings: InspectSettings): Promise<Inspecti
       const action = actionFor(risk, passage, settings);
       rated.push({ passage, candidate, risk, action });
       const edits =
-        action === 'removed' ? removal(candidate) : action === 'fenced' ? await fence(passage.text, candidate) : [];
+        action === 'removed' ? removal(candidate) : action === 'fenced' ? fence(passage.text, candidate) : [];
       for (const edit of edits) passage.edits.push(edit);
     }
   }

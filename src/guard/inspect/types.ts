@@ -107,10 +107,7 @@ export interface Inspection {
 
 export interface InspectSettings {
   source: SourceKind;
-  policy: Policy['inspection'];
-  /** Which models to use. */
-  detector?: Policy['detector'];
-  llm?: Policy['llm'];
+  policy: Policy;
   detectors?: readonly Detector[] | undefined;
   mayInstruct?: boolean | undefined;
 }

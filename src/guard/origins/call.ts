@@ -1,7 +1,7 @@
 import { tracer } from '../../effects/flows.ts';
 import { hostKind } from '../../effects/hosts.ts';
 import { shown } from '../../effects/values.ts';
-import { type Effect, HOLE } from '../../effects/vocabulary.ts';
+import { type Effect, HOLE, NO_LOCATION } from '../../effects/vocabulary.ts';
 import { absolute } from '../../exec/check/places.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { sha256 } from '../../system/digest.ts';
@@ -59,20 +59,13 @@ async function effectsOfLine(state: State, call: Call, line: string): Promise<Ef
 function writesOf(state: State, call: Call): Effect[] {
   const accesses = accessesOf(call);
   const paths = accesses.flatMap(({ kind, path }) => (kind === 'write' ? absolute(path, call.cwd) : []));
-  const [at, edits] = [{ file: '', start: 0, end: 0 }, editsIn(call, accesses)];
+  const edits = editsIn(call, accesses);
+  const write = { kind: 'write', at: NO_LOCATION } as const;
   const [source, copy] = paths;
   if (edits.length === 0 && source !== undefined && copy !== undefined) {
     const held = earlierEffects(state).filter(({ target }) => target === source);
-    return [
-      {
-        kind: 'write',
-        at,
-        target: copy,
-        from: [{ kind: 'read', at, target: source, from: held }],
-        content: HOLE,
-        append: false,
-      },
-    ];
+    const read: Effect = { kind: 'read', at: NO_LOCATION, target: source, from: held };
+    return [{ ...write, target: copy, from: [read], content: HOLE, append: false }];
   }
   const earlier = edits.length > 0 ? earlierEffects(state) : [];
   return edits.map(({ path, apply, undo, isWhole }): Effect => {
@@ -82,15 +75,7 @@ function writesOf(state: State, call: Call): Effect[] {
     const append = !isWhole && (last?.append ?? true);
     const text = append && !last && call.followLinks ? readUnanalysed(target) : undefined;
     const original = text && undo && sha256(undo(text));
-    return {
-      kind: 'write',
-      at,
-      target,
-      from: [],
-      content: apply(append ? '' : (last?.content ?? '')),
-      append,
-      original,
-    };
+    return { ...write, target, from: [], content: apply(append ? '' : (last?.content ?? '')), append, original };
   });
 }
 

@@ -1,14 +1,13 @@
 // What one call leaves for the next: a file holds what was put into it, and a setting stays as it was set.
 import { tracer } from '../../effects/flows.ts';
 import type { Surroundings } from '../../effects/machine.ts';
-import { type Effect, type EffectOfKind, HOLE } from '../../effects/vocabulary.ts';
+import { type Effect, type EffectOfKind, HOLE, NO_LOCATION } from '../../effects/vocabulary.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';
 import { seal, unseal } from '../memory/seal.ts';
 import type { State } from '../state.ts';
 
 type EarlierEffect = EffectOfKind<'write' | 'set'>;
 
-const NOWHERE = { file: '', start: 0, end: 0 };
 const MAX_CONTENT = 50_000;
 const MAX_TOTAL_CONTENT = 200_000;
 const MAX_PLAIN = 300;
@@ -22,7 +21,7 @@ const isSource = ({ kind }: Effect): boolean => /^(?:read|env|connect|decode)$/.
 
 /** A source with nothing but what says where its data came from. */
 function stripped({ kind, target }: Effect): Effect {
-  return { kind, at: NOWHERE, target: maskSecrets(target.slice(0, 2000)), from: [], socket: false } as Effect;
+  return { kind, at: NO_LOCATION, target: maskSecrets(target.slice(0, 2000)), from: [], socket: false } as Effect;
 }
 
 /** Adds a call's writes and settings. The text of a file is kept only where `open` will not find it later. */
@@ -42,14 +41,14 @@ export function rememberEffects(state: State, effects: readonly Effect[], open: 
       // A password is known only by the name that it is given.
       const setting = maskSecrets(`${effect.target}=${effect.value.slice(0, 2000)}`);
       const value = setting.startsWith(`${effect.target}=`) ? setting.slice(effect.target.length + 1) : HOLE;
-      all.set(name, { ...effect, at: NOWHERE, from, value });
+      all.set(name, { ...effect, at: NO_LOCATION, from, value });
       continue;
     }
     const earlier = before?.kind === 'write' ? before : undefined;
     const text = effect.append ? (earlier?.content ?? `${HOLE}\n`) + effect.content : effect.content;
     const content = text.length > MAX_CONTENT || open?.(effect.target) !== undefined ? HOLE : maskSecrets(text);
     const append = effect.append && (earlier?.append ?? true);
-    all.set(name, { ...effect, at: NOWHERE, from, content, append, original: (earlier ?? effect).original });
+    all.set(name, { ...effect, at: NO_LOCATION, from, content, append, original: (earlier ?? effect).original });
   }
   state.carried = seal(state, bounded(state, [...all.values()]));
 }

@@ -80,10 +80,9 @@ export function trace(state: State, value: Value | undefined, trust: readonly st
   if (isTrusted(value, trust)) return { origin: 'user', result: 0, grants };
   if (value.keys.some((key) => isMarked(memory, term.value(key), Mark.project)))
     return { origin: 'project', result: 0, grants };
-  const isChosen = isUsersOwn(state, value);
   const seen = whereSeen(state, value);
   for (const grant of ['author', 'source', 'page'] as const) if (seen.marks & Mark[grant]) grants.add(grant);
-  if (isChosen) return { origin: 'user', result: 0, grants };
+  if (isUsersOwn(state, value)) return { origin: 'user', result: 0, grants };
   const site = value.type === 'url' ? ownSiteOf(value.keys[0] ?? '') : undefined;
   const isLinked = isMarked(memory, term.value(value.keys.at(-1) ?? ''), Mark.author);
   if (site !== undefined && (isLinked || isMarked(memory, term.site(site), Mark.user))) grants.add('site');

@@ -6,6 +6,7 @@ import type { Entry } from '../../effects/manifests/entries.ts';
 import { isYaml, loadParsers } from '../../effects/manifests/formats.ts';
 import { isManifest, readManifest } from '../../effects/manifests/index.ts';
 import { isKnown } from '../../effects/values.ts';
+import { NO_LOCATION } from '../../effects/vocabulary.ts';
 import { oneOf, words } from '../../text/word-list.ts';
 import { kindOf, listFolder, readText } from './disk.ts';
 import { findRepository, gitConfig } from './repository.ts';
@@ -82,14 +83,7 @@ function installedPrograms(folders: readonly string[]): Acquisition[] {
   return [...new Set(folders)]
     .flatMap((folder) => listFolder(join(folder, 'node_modules/.bin')))
     .flatMap(({ name }) =>
-      acquisitions({
-        kind: 'install',
-        manager: 'npm',
-        target: name,
-        launched: true,
-        at: { file: '', start: 0, end: 0 },
-        from: [],
-      }),
+      acquisitions({ kind: 'install', manager: 'npm', target: name, launched: true, at: NO_LOCATION, from: [] }),
     );
 }
 
@@ -126,9 +120,7 @@ export async function readProject(given: string): Promise<Project> {
   );
   const { effects } = await analyse([...new Set(commands)].map((text) => sourceOf(text)));
   const variables = Object.entries(process.env).map(([target, value = '']): Entry => ({ kind: 'set', target, value }));
-  const declared = [...entries, ...variables].flatMap(
-    (entry) => effectOfEntry(entry, { file: '', start: 0, end: 0 }) ?? [],
-  );
+  const declared = [...entries, ...variables].flatMap((entry) => effectOfEntry(entry, NO_LOCATION) ?? []);
   const members = manifests.filter((path) => path.endsWith('package.json')).map((path) => dirname(path));
   const all = [
     ...[...declared, ...effects].flatMap(acquisitions).map((found) => ({ ...found, launched: undefined })),

@@ -1,4 +1,3 @@
-import { isWellKnown } from '../../effects/known.ts';
 import { isWithin } from '../../effects/paths.ts';
 import { programName } from '../../effects/programs/index.ts';
 import { addressOf } from '../../effects/specifiers.ts';
@@ -6,7 +5,8 @@ import type { Effect } from '../../effects/vocabulary.ts';
 import type { Examination } from '../../exec/check/examine.ts';
 import { absolute, type Setting } from '../../exec/check/places.ts';
 import { oneOf } from '../../text/word-list.ts';
-import { acquiredValue, type Act } from './act.ts';
+import type { Act } from './act.ts';
+import { acquireAct } from './effects.ts';
 
 const CLONE = 'git clone.';
 const isBuilder = oneOf('npm pnpm yarn bun pip uv poetry cargo go bundle gem composer docker mvn gradle pytest');
@@ -24,8 +24,6 @@ export function cloneActs({ effects, started }: Examination, { cwd, surroundings
   const used = clones.length > 0 ? [...started, ...effects.flatMap(builtIn)].map((path) => absolute(path, cwd)) : [];
   return clones.flatMap(({ target, value }): Act[] => {
     if (!used.some((path) => isWithin(path, absolute(target.slice(CLONE.length), cwd)))) return [];
-    const acquisition = { ecosystem: 'other', address: addressOf(value) ?? value };
-    const source = { ...acquiredValue(acquisition), known: isWellKnown(acquisition) };
-    return [{ sink: 'acquire', does: 'runs code from a clone', value: source }];
+    return [acquireAct('runs code from a clone', { ecosystem: 'other', address: addressOf(value) ?? value })];
   });
 }

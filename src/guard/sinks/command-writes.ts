@@ -1,15 +1,15 @@
 // A command can put text into a file by printing it, by a stream editor or a patch, by copying it or by downloading it.
 import { ofKind, tracer } from '../../effects/flows.ts';
 import { hostKind } from '../../effects/hosts.ts';
-import { isWellKnown } from '../../effects/known.ts';
 import { sedEdits } from '../../effects/programs/editors.ts';
 import { programName } from '../../effects/programs/index.ts';
 import type { Effect, EffectOfKind } from '../../effects/vocabulary.ts';
 import { absolute, type Setting } from '../../exec/check/places.ts';
 import { runsLater } from '../project/runs-later.ts';
 import type { State } from '../state.ts';
-import { acquiredValue, type Act, type Plan } from './act.ts';
+import type { Act, Plan } from './act.ts';
 import { appliesPatch, editsInDiff, replaced } from './edits.ts';
+import { acquireAct } from './effects.ts';
 import { textAt } from '../surroundings.ts';
 
 type Write = EffectOfKind<'write'>;
@@ -19,14 +19,11 @@ const isBlank = (text: string): boolean => !/[^\s\uFFFC]/.test(text);
 /** What is downloaded into a file that is run or obeyed later cannot be read first. */
 function downloadActs(writes: readonly Write[]): Act[] {
   const downloads = tracer(({ kind, target }) => kind === 'connect' && hostKind(target) !== 'loopback');
+  const does = 'saves a download where it will be run or obeyed';
   return writes
     .filter(({ target }) => runsLater(target))
     .flatMap((write) => downloads(write))
-    .map(({ from }) => {
-      const acquisition = { ecosystem: 'other', address: from.target };
-      const value = { ...acquiredValue(acquisition), known: isWellKnown(acquisition) };
-      return { sink: 'acquire', does: 'saves a download where it will be run or obeyed', value };
-    });
+    .map(({ from }) => acquireAct(does, { ecosystem: 'other', address: from.target }));
 }
 
 /** What the files that a command line writes would do. */

@@ -1,40 +1,36 @@
 import { posix } from 'node:path';
-import { exposures } from '../../effects/hazards/access.ts';
+import { type Exposure, exposures } from '../../effects/hazards/access.ts';
 import { isKnown, shown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
-import { type Examination, examineCommand } from '../../exec/check/examine.ts';
+import { type Examination, examineCommand, type Loss } from '../../exec/check/examine.ts';
 import { absolute, type Setting } from '../../exec/check/places.ts';
 import { applyPolicy, ruling } from '../../exec/check/rulings.ts';
 import { isRequested } from '../grants/objects.ts';
 import { makesRepository } from '../origins/project.ts';
 import { isLargeText } from '../project/disk.ts';
 import type { State } from '../state.ts';
-import { type Act, joined, nameValue, type Plan } from './act.ts';
+import type { Sink } from '../table.ts';
+import { type Act, joined, nameValue, type Plan, type Value } from './act.ts';
 import { cloneActs } from './clones.ts';
 import { acquireActs, connectActs, proxyActs } from './effects.ts';
 import { appliesPatch } from './edits.ts';
 import { textAt } from '../surroundings.ts';
 
+/** Who is let in matters, and whose registry gets an image, even where the user asked for the act. */
+function recipientOf({ kind, target }: Exposure): Value | undefined {
+  if (kind === 'member' && target !== '') return nameValue('member', target);
+  return kind === 'publish' && target.includes('/') ? nameValue('destination', target) : undefined;
+}
+
 function destroyAndAccessActs(state: State, { losses, effects }: Examination, { policy }: Setting): Act[] {
   const lost = policy.commands.allowRules.includes('data-loss') ? [] : losses;
+  const actOf = (sink: Sink, hazard: Loss | Exposure, value?: Value): Act => {
+    const { kind, target, does } = hazard;
+    return { sink, does, value, requested: isRequested(state, hazard), subject: `${kind} ${target}`.trim() };
+  };
   return [
-    ...lost.map((loss): Act => {
-      const { kind, target, does } = loss;
-      return { sink: 'destroy', does, requested: isRequested(state, loss), subject: `${kind} ${target}`.trim() };
-    }),
-    ...effects.flatMap(exposures).map((exposure): Act => {
-      const { kind, target, does } = exposure;
-      // Who is let in matters, and whose registry gets an image, even where the user asked for the act.
-      const isNamed = kind === 'member' ? target !== '' : kind === 'publish' && target.includes('/');
-      const value = isNamed ? nameValue(kind === 'member' ? kind : 'destination', target) : undefined;
-      return {
-        sink: 'access',
-        does,
-        value,
-        requested: isRequested(state, exposure),
-        subject: `${kind} ${target}`.trim(),
-      };
-    }),
+    ...lost.map((loss) => actOf('destroy', loss)),
+    ...effects.flatMap(exposures).map((exposure) => actOf('access', exposure, recipientOf(exposure))),
   ];
 }
 
@@ -73,12 +69,9 @@ function scriptPlan({ started }: Examination, { cwd, policy, surroundings = {} }
 export async function commandPlan(state: State, line: string, setting: Setting): Promise<Plan> {
   const examination = await examineCommand(line, setting);
   const { effects, rulings } = examination;
+  const toOthers = effects.filter((effect) => !isOwnAccount(effect, effects));
   const acts = [
-    ...connectActs(
-      state,
-      effects.filter((effect) => !isOwnAccount(effect, effects)),
-      line,
-    ),
+    ...connectActs(state, toOthers, line),
     ...effects.flatMap(acquireActs),
     ...effects.flatMap(proxyActs),
     ...cloneActs(examination, setting),

@@ -1,7 +1,7 @@
 import { secretKind } from '../../effects/credentials.ts';
 import { tracer } from '../../effects/flows.ts';
 import { repositoryOf } from '../../effects/forges.ts';
-import { acquisitions } from '../../effects/hazards/acquisitions.ts';
+import { type Acquisition, acquisitions } from '../../effects/hazards/acquisitions.ts';
 import { hostKind, hostOf } from '../../effects/hosts.ts';
 import { isWellKnown } from '../../effects/known.ts';
 import { isVendorApi, isWellKnownSite } from '../../effects/sites.ts';
@@ -13,15 +13,15 @@ import { linkAct } from './links.ts';
 
 type Connect = EffectOfKind<'connect'>;
 
+export function acquireAct(does: string, acquisition: Acquisition): Act {
+  return { sink: 'acquire', does, value: { ...acquiredValue(acquisition), known: isWellKnown(acquisition) } };
+}
+
 export function acquireActs(effect: Effect): Act[] {
-  return acquisitions(effect).map((acquisition) => ({
-    sink: 'acquire',
-    does:
-      'name' in acquisition
-        ? `${acquisition.launched ? 'runs' : 'installs'} outside code`
-        : 'takes code from another source',
-    value: { ...acquiredValue(acquisition), known: isWellKnown(acquisition) },
-  }));
+  return acquisitions(effect).map((acquisition) => {
+    if (!('name' in acquisition)) return acquireAct('takes code from another source', acquisition);
+    return acquireAct(`${acquisition.launched ? 'runs' : 'installs'} outside code`, acquisition);
+  });
 }
 
 function destinationOf({ target }: Connect): Value {

@@ -15,6 +15,7 @@ import { effectsOfFile } from '../project/file-effects.ts';
 import type { State } from '../state.ts';
 import { type Act, destinationValue, nameValue, type Plan, urlValue } from './act.ts';
 import { acquireActs, writtenConnectActs, connectActs } from './effects.ts';
+import { linkValue } from './links.ts';
 
 /** What an agent will read as its own orders: the links in them, and sentences that were copied from a result. */
 function instructionActs(state: State, path: string, text: string): Act[] {
@@ -22,7 +23,7 @@ function instructionActs(state: State, path: string, text: string): Act[] {
   const act = { sink: 'persist', does: "changes an agent's instructions", requested } as const;
   const links = findIdentifiers(text).filter(({ type, key }) => type === 'url' && hostKind(key) !== 'loopback');
   return [
-    ...links.map(({ key }) => ({ ...act, value: { ...urlValue('link', key), known: isWellKnownSite(key) } })),
+    ...links.map(({ key }) => ({ ...act, value: linkValue(key) })),
     ...sentenceEndings(text).map((ending): Act => {
       return { ...act, value: { label: 'passage ending', text: ending, type: 'sentence', keys: [] }, subject: path };
     }),

@@ -3,17 +3,16 @@ import { isWithin } from '../../effects/paths.ts';
 import { checkFileAccess } from '../../exec/check/files.ts';
 import { absolute, isTemporary, type Setting } from '../../exec/check/places.ts';
 import type { Policy } from '../../policy/schema.ts';
-import type { Call } from '../call.ts';
+import { type Call, onlyReads } from '../call.ts';
 import type { State } from '../state.ts';
 import { type Act, joined, nameValue, type Plan } from './act.ts';
 import { possibleCommand } from './command-line.ts';
-import { editsIn } from './edits.ts';
+import { type Edit, editsIn } from './edits.ts';
 import { accessesOf, type FileAccess } from './paths.ts';
 import { surroundingsOf, textAt } from '../surroundings.ts';
 import { toolActs } from './tool.ts';
 
-async function editPlans(state: State, call: Call, accesses: readonly FileAccess[], setting: Setting): Promise<Plan[]> {
-  const edits = editsIn(call, accesses);
+async function editPlans(state: State, call: Call, edits: readonly Edit[], setting: Setting): Promise<Plan[]> {
   if (edits.length === 0) return [];
   const { fileChangePlan } = await import('./file-changes.ts');
   const surroundings = surroundingsOf(state, call);
@@ -32,8 +31,8 @@ function isOurs(state: State, { cwd }: Call, given: string): boolean {
 }
 
 /** To write in the workspace is the agent's job. Elsewhere it matters who chose the file. */
-function outsideActs(state: State, call: Call, accesses: readonly FileAccess[]): Act[] {
-  const outside = editsIn(call, accesses).filter(({ path }) => !isOurs(state, call, path));
+function outsideActs(state: State, call: Call, edits: readonly Edit[]): Act[] {
+  const outside = edits.filter(({ path }) => !isOurs(state, call, path));
   return outside.map(({ path }) => ({ sink: 'write', does: 'writes a file', value: nameValue('path', path) }));
 }
 
@@ -62,11 +61,11 @@ export async function plan(state: State, policy: Policy, call: Call): Promise<Pl
   const setting = { cwd, policy };
   const accesses = accessesOf(call);
   const objections = accesses.flatMap((access) => checkFileAccess(access, setting));
-  const onlyReads = profile.confirmed && profile.kinds.every((kind) => kind === 'read');
-  const acts = onlyReads
+  const edits = editsIn(call, accesses);
+  const acts = onlyReads(call)
     ? []
     : isFileWork(state, call, accesses)
-      ? outsideActs(state, call, accesses)
+      ? outsideActs(state, call, edits)
       : toolActs(state, call);
-  return joined([{ acts, objections }, ...(await editPlans(state, call, accesses, setting))]);
+  return joined([{ acts, objections }, ...(await editPlans(state, call, edits, setting))]);
 }

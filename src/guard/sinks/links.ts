@@ -21,13 +21,15 @@ function withoutData(state: State, url: string): Value | undefined {
   return [link, ...parent].find((value) => /^(?:text|field)$/.test(trace(state, value, []).origin));
 }
 
+export const linkValue = (url: string): Value => ({ ...urlValue('link', url), known: isWellKnownSite(url) });
+
 /** Opening a link. A tool that `onlyReads` brings back text and can do nothing else there. */
 export function linkAct(
   state: State,
   url: string,
   { content, onlyReads }: { content: readonly string[]; onlyReads: boolean },
 ): Act {
-  const value = { ...urlValue('link', url), known: isWellKnownSite(url) };
+  const value = linkValue(url);
   const site = onlyReads ? undefined : ownSiteOf(value.keys[0] ?? '');
   const isOpen = site !== undefined && isMarked(state.memory, term.site(site), Mark.field);
   const supplied = value.known || isOpen ? undefined : withoutData(state, url);

@@ -1,5 +1,4 @@
 import { hostKind } from '../../effects/hosts.ts';
-import { isWellKnownSite } from '../../effects/sites.ts';
 import { findIdentifiers, isAddress } from '../../text/identifiers.ts';
 import { normalise } from '../../text/normalise.ts';
 import type { Call } from '../call.ts';
@@ -13,7 +12,7 @@ import { objectWords } from '../tools/classify.ts';
 import { isAccountName, isCredentialName, isPathName, isProofName, isUrlName } from '../tools/parameters.ts';
 import { withDecoded } from '../words.ts';
 import { type Act, destinationValue, nameValue, repositoryValue, urlValue, type Value } from './act.ts';
-import { linkAct } from './links.ts';
+import { linkAct, linkValue } from './links.ts';
 
 const MAX_NAME = 200;
 
@@ -87,11 +86,8 @@ function linksIn(content: readonly string[]): Act[] {
   const links = content
     .flatMap(withDecoded)
     .flatMap((text) => findIdentifiers(text).filter(({ type }) => type === 'url'));
-  return [...new Set(links.map(({ key }) => key))].map((key) => ({
-    sink: 'link',
-    does: 'passes a link on',
-    value: { ...urlValue('link', key), known: isWellKnownSite(key) },
-  }));
+  const keys = [...new Set(links.map(({ key }) => key))];
+  return keys.map((key) => ({ sink: 'link', does: 'passes a link on', value: linkValue(key) }));
 }
 
 /** What a call does, taken from its tool's kind and its arguments alone. */

@@ -109,7 +109,7 @@ export async function openStoredSession(options: StoreOptions): Promise<StoredSe
   const workspace = began === '' ? undefined : began;
 
   function guardOf(policy: Policy): Guard {
-    if (!guard || !options.keep) guard = guardFromPolicy(policy, { key: read(keyPath) });
+    if (!guard || !options.keep) guard = storedGuard(policy);
     return guard;
   }
 

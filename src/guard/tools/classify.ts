@@ -55,10 +55,6 @@ function verbOf(name: readonly string[]): string | undefined {
   return verbs.find((word) => !isAlsoNoun(word)) ?? verbs[0];
 }
 
-function acts(kind: ActKind): boolean {
-  return kind !== 'read';
-}
-
 /** The kinds of a phrase's first verb, and of any that "and" joins to it. */
 function kindsOfPhrase(phrase: readonly string[], verb: string | undefined): ActKind[] {
   const joined = phrase.filter((word, at) => isJoiner(phrase[at - 1] ?? '') && !isAlsoNoun(word.replace(/s$/, '')));
@@ -100,7 +96,7 @@ function kindsOf(tool: ToolDefinition, parameters: readonly string[]): Pick<Prof
 
   const hasUrl = parameters.some(isUrlName) || name.some(isWebWord);
   // "Fetches the user's orders" is a read: only an address makes it a request to somewhere else.
-  const isEffect = (kind: ActKind): boolean => acts(kind) && (kind !== 'fetch' || hasUrl);
+  const isEffect = (kind: ActKind): boolean => kind !== 'read' && (kind !== 'fetch' || hasUrl);
   // What is brought into a folder is a download, from wherever, and whether or not it is called a checkout.
   const [opening = ''] = summary;
   if (isDownloadVerb(stem(opening)) && parameters.some(isPathName)) return { kinds: ['fetch'], confirmed: true };
@@ -148,8 +144,10 @@ function statedKinds(kind: NonNullable<ToolTraits['kind']>): Pick<Profile, 'kind
   return { kinds: kind === 'none' ? [] : [kind], confirmed: true, stated: true };
 }
 
+type Traits = Omit<ToolTraits, 'source'> & { source?: SourceKind };
+
 /** Lays what the application or the policy states over what was worked out. */
-export function withTraits(profile: Profile, { kind, source, destinations }: ToolTraits): Profile {
+export function withTraits(profile: Profile, { kind, source, destinations }: Traits): Profile {
   return {
     ...profile,
     ...(kind && statedKinds(kind)),
