@@ -35,6 +35,9 @@ export function pattern(reader: ScriptReader): Node {
   return reader.builtin('RegExp', [literal(text.slice(start + 1, index))], start);
 }
 
+/** Where a search for a tag's end last found none. Each later `<` would search the rest of the text again. */
+const endlessFrom = new WeakMap<ScriptReader, number>();
+
 /** A JSX element, as the list of the expressions in it. */
 export function markup(reader: ScriptReader, expression: Read): Node {
   const { text } = reader;
@@ -45,8 +48,9 @@ export function markup(reader: ScriptReader, expression: Read): Node {
   do {
     const stops = tag ? IN_TAG : IN_CHILDREN;
     stops.lastIndex = index;
-    const stop = stops.exec(text);
+    const stop = tag && index >= (endlessFrom.get(reader) ?? Infinity) ? null : stops.exec(text);
     if (!stop) {
+      if (tag) endlessFrom.set(reader, Math.min(index, endlessFrom.get(reader) ?? index));
       reader.fault();
       break;
     }
