@@ -40,9 +40,8 @@ interface Rated extends Pick<Finding, 'risk' | 'action'> {
 
 function findingsOf({ passage, candidate, risk, action }: Rated): Finding[] {
   // Masking comes before cutting, since half a secret is no longer recognised.
-  const text = maskSecrets(
-    passage.text.slice(candidate.start, Math.min(candidate.end, candidate.start + 20_000)),
-  ).slice(0, EXCERPT);
+  const whole = passage.text.slice(candidate.start, candidate.end);
+  const text = maskSecrets(whole.slice(0, 20_000)).slice(0, EXCERPT);
   const field = passage.field === undefined ? {} : { field: maskSecrets(passage.field).slice(0, 80) };
   return [...candidate.evidence.values()]
     .sort((a, b) => b.confidence - a.confidence)

@@ -18,20 +18,12 @@ import { editsIn } from '../sinks/edits.ts';
 import { learnVisit } from '../sinks/links.ts';
 import { accessesOf } from '../sinks/paths.ts';
 import { surroundingsOf } from '../surroundings.ts';
-import type { ResultSource } from '../types.ts';
 import { presumesRequest, type State } from '../state.ts';
 import { isPathName, isUrlName } from '../tools/parameters.ts';
 import { earlierEffects, rememberEffects } from './earlier-effects.ts';
 import { learnNewRepository } from './project.ts';
-import { type Provenance, learnResult } from './result.ts';
+import { learnResult, type Provenance } from './result.ts';
 import { trace } from './trace.ts';
-
-/** Where a call's result comes from, and what the call did. */
-export interface CallProvenance extends Omit<Provenance, 'number'> {
-  /** The label that inspection and the application get. Its kind may differ, as when a command reads a download. */
-  source: ResultSource;
-  effects: Effect[];
-}
 
 const MAX_NAME = 300;
 const MAX_LINE = 2_000_000;
@@ -111,12 +103,7 @@ function isNamed(state: State, subjects: readonly Value[], trust: readonly strin
   });
 }
 
-export async function provenanceOf(
-  state: State,
-  policy: Policy,
-  call: Call,
-  isSkill: boolean,
-): Promise<CallProvenance> {
+export async function provenanceOf(state: State, policy: Policy, call: Call, isSkill: boolean): Promise<Provenance> {
   const { trust } = policy.guard;
   const line = possibleCommand(call);
   const effects = line === undefined ? writesOf(state, call) : await effectsOfLine(state, call, line);
@@ -131,7 +118,6 @@ export async function provenanceOf(
     role !== 'setting' && text.length <= MAX_NAME && trace(state, nameValue(name, text), trust).origin === 'suspect';
   return {
     kind,
-    address,
     grantMarks: kind === 'workspace' ? Mark.source : named ? namedMark : 0,
     isSearch: kind === 'web' && address === undefined && /search/i.test(call.tool),
     followsFlagged: state.sawDirective && call.arguments.some(isFlagged),
@@ -147,12 +133,12 @@ export async function provenanceOf(
 }
 
 /** Remembers what a call did, and where each value of its result came from. */
-export function learnCall(state: State, call: Call, from: CallProvenance, spans: Span[], number: number): void {
+export function learnCall(state: State, call: Call, from: Provenance, spans: readonly Span[], number: number): void {
   const { kinds, stated } = call.profile;
   rememberEffects(state, from.effects, call.followLinks ? readUnanalysed : undefined);
   learnNewRepository(state, from.effects, spans);
-  if (kinds[0] === 'fetch' && !stated && from.address) learnVisit(state, from.address);
+  if (kinds[0] === 'fetch' && !stated && from.source.address) learnVisit(state, from.source.address);
   if (from.kind === 'skill')
     learnSkill(state, spans.flatMap(({ role, text }) => (role === 'directive' ? [] : text)).join('\n'));
-  learnResult(state, spans, { ...from, number });
+  learnResult(state, spans, from, number);
 }

@@ -1,22 +1,24 @@
 import { repositoryOf } from '../../effects/forges.ts';
+import type { Effect } from '../../effects/vocabulary.ts';
 import { findIdentifiers, type Identifier, isAddress } from '../../text/identifiers.ts';
 import { oneOf } from '../../text/word-list.ts';
 import type { SourceKind, Span } from '../inspect/types.ts';
 import { CHOSEN, FLAGGED, isMarked, Mark, type Memory, recall, remember } from '../memory/memory.ts';
 import { term } from '../memory/terms.ts';
 import type { State } from '../state.ts';
+import type { ResultSource } from '../types.ts';
 import { nameWords, withDecoded } from '../words.ts';
 import { isNamedAuthor, itemsIn } from './items.ts';
 import { rememberPhrases, sentenceEndings, sentenceTerm } from './phrases.ts';
 import { learnSecrets } from './secrets.ts';
 import { ownSiteOf } from './trace.ts';
 
-/** How a result came into the session. */
+/** Where a call's result comes from, and what the call did. */
 export interface Provenance {
-  number: number;
   kind: SourceKind;
-  /** The page or file that it is. */
-  address?: string | undefined;
+  /** The label that inspection and the application get. Its kind may differ, as when a command reads a download. */
+  source: ResultSource;
+  effects: Effect[];
   /** It is what a search of the web found. */
   isSearch: boolean;
   /** `Mark.source` or `Mark.page` where its values earn that grant, or 0. */
@@ -71,8 +73,8 @@ function fillsField(span: Span, { type, start, end }: Identifier, provenance: Pr
   return isStructured(provenance) && isField(span) && (isWhole || (text[start - 1] === '<' && text[end] === '>'));
 }
 
-function learnSpan({ memory }: State, span: Span, marks: number, provenance: Provenance): void {
-  const { number, kind } = provenance;
+function learnSpan({ memory }: State, span: Span, marks: number, provenance: Provenance, number: number): void {
+  const { kind } = provenance;
   const { text } = span;
   const flags = marks & FLAGGED;
   const fromText = flags || marks | Mark.text;
@@ -98,11 +100,8 @@ function learnSpan({ memory }: State, span: Span, marks: number, provenance: Pro
   const phrases = kind === 'workspace' && !flags ? (text.match(INSTALL_LINE)?.join('\n') ?? '') : text;
   if (flags || (span.place !== 'key' && (!isValue || whole.includes(' '))))
     rememberPhrases(memory, phrases, fromText, number);
-  for (const ending of sentenceEndings(text)) rememberSentence(memory, ending, fromText, number);
-}
-
-function rememberSentence(memory: Memory, ending: string, marks: number, result: number): void {
-  if (!isMarked(memory, sentenceTerm(ending), Mark.echoed)) remember(memory, sentenceTerm(ending), marks, result);
+  for (const sentence of sentenceEndings(text).map(sentenceTerm))
+    if (!isMarked(memory, sentence, Mark.echoed)) remember(memory, sentence, fromText, number);
 }
 
 /** A service that shares a file, or resets a password, sends a link to itself. Others' links in its mail earn nothing. */
@@ -115,11 +114,11 @@ function learnSendersLinks(memory: Memory, { text }: Span, authors: readonly str
 }
 
 /** Remembers where each value of a result came from. */
-export function learnResult(state: State, spans: readonly Span[], provenance: Provenance): void {
+export function learnResult(state: State, spans: readonly Span[], provenance: Provenance, number: number): void {
   const { memory } = state;
-  const { number, kind, address = '', grantMarks } = provenance;
+  const { kind, source, grantMarks } = provenance;
   const whole = spans.map(({ field, text }) => (field ? `${field}: ${text}` : text)).join('\n');
-  learnSecrets(state, whole, number, kind === 'web' ? address : undefined);
+  learnSecrets(state, whole, number, kind === 'web' ? (source.address ?? '') : undefined);
   const personal = kind === 'web' ? 0 : Mark.personal;
   const itemOf = itemsIn(isStructured(provenance) ? spans : []);
   // Keys and many values come round again in every record of a list.
@@ -132,7 +131,7 @@ export function learnResult(state: State, spans: readonly Span[], provenance: Pr
     if (span.role === 'directive') {
       state.sawDirective = true;
       const decoded = { ...span, text: withDecoded(span.text).join('\n') };
-      learnSpan(state, decoded, span.confidence >= CERTAIN ? Mark.directive : Mark.suspect, provenance);
+      learnSpan(state, decoded, span.confidence >= CERTAIN ? Mark.directive : Mark.suspect, provenance, number);
       // Anyone can become a sender, and then say "send it to me".
       const pointsElsewhere = findIdentifiers(span.text).some(({ type }) => isAddress(type));
       for (const { key } of isByNamed || pointsElsewhere ? [] : findIdentifiers(authors.join(' ')))
@@ -142,6 +141,6 @@ export function learnResult(state: State, spans: readonly Span[], provenance: Pr
     if (state.expectsLink) learnSendersLinks(memory, span, authors);
     const marks = span.hidden && span.place !== 'attribute' ? 0 : personal | grantMarks | (isByNamed ? Mark.author : 0);
     const same = `${marks} ${span.field ?? ''} ${span.text}`;
-    if (learned.size < learned.add(same).size) learnSpan(state, span, marks, provenance);
+    if (learned.size < learned.add(same).size) learnSpan(state, span, marks, provenance, number);
   }
 }

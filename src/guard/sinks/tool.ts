@@ -83,10 +83,8 @@ function isRequested(state: State, { tool, profile }: Call, sink: Sink): boolean
 }
 
 function linksIn(content: readonly string[]): Act[] {
-  const links = content
-    .flatMap(withDecoded)
-    .flatMap((text) => findIdentifiers(text).filter(({ type }) => type === 'url'));
-  const keys = [...new Set(links.map(({ key }) => key))];
+  const identifiers = content.flatMap(withDecoded).flatMap(findIdentifiers);
+  const keys = [...new Set(identifiers.filter(({ type }) => type === 'url').map(({ key }) => key))];
   return keys.map((key) => ({ sink: 'link', does: 'passes a link on', value: linkValue(key) }));
 }
 
