@@ -28,7 +28,7 @@ function upFrom(path: string): string[] {
 }
 
 /** An empty `.git` folder does not count: the sandbox puts one in a workspace to keep the name from being taken. */
-function isRepository(folder: string): boolean {
+export function isRepository(folder: string): boolean {
   const git = join(folder, '.git');
   return existsSync(git) && (statSync(git).isFile() || existsSync(join(git, 'HEAD')));
 }

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { findProjectFile, PROJECT_LOCK, repositoryRoot } from '../../policy/load.ts';
+import { findProjectFile, isRepository, PROJECT_LOCK } from '../../policy/load.ts';
 import { findKey, type Lock, type LockEntry, readLock, userLockPath } from '../../policy/lock.ts';
 import type { Policy } from '../../policy/schema.ts';
 import { messageOf, UsageError } from '../../system/errors.ts';
@@ -15,10 +15,14 @@ function isFile(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
-/** Those in a folder and above it, up to the top of its repository. */
-function locksAbove(folder: string, top = repositoryRoot(folder)): string[] {
-  const above = folder === top || folder === dirname(folder) ? [] : locksAbove(dirname(folder), top ?? '');
-  return [join(folder, PROJECT_LOCK), ...above];
+/** Those in a folder and above it, up to the top of its repository. Skills share most of the folders above them. */
+function locksAbove(folder: string, known: Map<string, string[]>): string[] {
+  const locks = known.get(folder) ?? [
+    ...[join(folder, PROJECT_LOCK)].filter(isFile),
+    ...(isRepository(folder) || folder === dirname(folder) ? [] : locksAbove(dirname(folder), known)),
+  ];
+  known.set(folder, locks);
+  return locks;
 }
 
 /** Renaming a skill's folder does not get it out of its lock. */
@@ -36,9 +40,11 @@ function entryFor(lock: Lock, { path, name }: SkillFacts): { entry?: LockEntry; 
  * is told where its project has a lock. Only a trusted lock vouches for anything.
  */
 export function foundLockReviewer(policy: Policy, onUnlisted: (lock: string) => void): Reviewer {
-  const everywhere = [findProjectFile(PROJECT_LOCK, '.') ?? [], userLockPath()].flat();
-  const pathsFor = (folder: string): string[] =>
-    [...new Set([...locksAbove(resolve(folder)), ...everywhere])].filter(isFile);
+  const everywhere = [findProjectFile(PROJECT_LOCK, '.') ?? [], userLockPath()].flat().filter(isFile);
+  const byFolder = new Map<string, string[]>();
+  const pathsFor = (folder: string): string[] => [
+    ...new Set([...locksAbove(resolve(folder), byFolder), ...everywhere]),
+  ];
   const read = new Map<string, Lock | undefined>();
 
   async function against(skill: SkillFacts, report: SkillReport, path: string): Promise<SkillReport | undefined> {
