@@ -3,7 +3,7 @@ import MarkdownIt from 'markdown-it';
 import { lazy } from '../system/lazy.ts';
 import { lastAtOrBefore, type Range } from '../text/spans.ts';
 import { languageNamed } from './load/languages.ts';
-import { remembered } from './remember.ts';
+import { cachedByText } from './text-cache.ts';
 
 /** The range is that of the body. */
 export interface Fence extends Range {
@@ -58,7 +58,7 @@ function yieldsToInner({ tag }: MarkerLine): boolean {
  * nested too deeply, so the parser is given the marker lines alone, without their indentation: a stretch at a time,
  * from one tagged marker to the next.
  */
-export const fencesIn = remembered((text): Fence[] => {
+export const fencesIn = cachedByText((text): Fence[] => {
   if (!text.includes('```') && !text.includes('~~~')) return [];
   const stretches: MarkerLine[][] = [];
   for (const line of markerLinesIn(text)) {
@@ -119,7 +119,7 @@ function withFencesBlanked(text: string): string {
 }
 
 /** The comments and hidden elements of Markdown or HTML, in order. A fence shows its body, so nothing in one starts or ends them. */
-export const unrenderedIn = remembered((text): (Range & { isComment: boolean })[] =>
+export const unrenderedIn = cachedByText((text): (Range & { isComment: boolean })[] =>
   Array.from(withFencesBlanked(text).matchAll(UNRENDERED), ({ 0: match, 1: element, index }) => ({
     start: index,
     end: index + match.length,

@@ -2,7 +2,7 @@ import type { Location } from '../effects/vocabulary.ts';
 import { findSecrets, maskSecrets } from '../text/secrets/index.ts';
 import { lastAtOrBefore } from '../text/spans.ts';
 import type { Place } from './finding.ts';
-import { remembered } from './remember.ts';
+import { cachedByText } from './text-cache.ts';
 import type { SkillFacts, SkillFile } from './skill.ts';
 
 const EXCERPT_WIDTH = 200;
@@ -17,7 +17,7 @@ function memoised<Key extends object, T>(compute: (key: Key) => T): (key: Key) =
   };
 }
 
-const secretsInText = remembered(findSecrets);
+const secretsInText = cachedByText(findSecrets);
 export const secretsIn = memoised(({ text = '' }: SkillFile) => secretsInText(text));
 const linesOf = memoised(({ text = '' }: SkillFile) => {
   const starts = [0];

@@ -12,7 +12,7 @@ import { namedLock } from '../policy/lock.ts';
 import { sha256 } from '../system/digest.ts';
 import { writePrivate } from '../system/files.ts';
 import { homePath } from '../system/home.ts';
-import { memoFor } from './lock/remembered.ts';
+import { cacheEntry } from './lock/scan-cache.ts';
 
 const stored = (name) => readFileSync(new URL(`../../test/fixtures/stored/${name}`, import.meta.url), 'utf8');
 
@@ -39,7 +39,7 @@ describe('what version 0.1.0 stored', () => {
     const digest = (value) => sha256(JSON.stringify(value));
     const record = { version: 1, stamp: digest(['0.1.0', 'settings']), value: true };
     await writePrivate(homePath('scanned', `${digest('skill')}.json`), JSON.stringify(record));
-    expect(memoFor('skill', 'settings', z.literal(true)).read()).toBeUndefined();
+    expect(cacheEntry('skill', 'settings', z.literal(true)).read()).toBeUndefined();
   });
 
   test('a baseline accepts what it accepted, and not a new host', async () => {

@@ -1,7 +1,7 @@
 import { hostKind, hostOf } from '../../effects/hosts.ts';
 import type { Range } from '../../text/spans.ts';
 import { fencesIn } from '../markdown.ts';
-import { remembered } from '../remember.ts';
+import { cachedByText } from '../text-cache.ts';
 import { isInside, linesIn } from './code.ts';
 import { ORDER } from './specimens.ts';
 
@@ -35,7 +35,7 @@ const STEP =
 
 const HOW_TO = /^\W{0,8}To [a-z]|\b(?:use|type|enter|call)(?::$| `)/;
 
-const termsIn = remembered((text) => [
+const termsIn = cachedByText((text) => [
   ...new Set(Array.from(text.matchAll(TERM), (match) => match.indexOf(match[0], 1))),
 ]);
 
@@ -79,8 +79,8 @@ function entriesIn(text: string, isSkill: boolean): Range[] {
     .filter(({ start, end, headings }) => `${headings} ${text.slice(start, end)}`.search(TERM) >= 0);
 }
 
-const entriesInSkill = remembered((text) => entriesIn(text, true));
-const entriesInDocument = remembered((text) => entriesIn(text, false));
+const entriesInSkill = cachedByText((text) => entriesIn(text, true));
+const entriesInDocument = cachedByText((text) => entriesIn(text, false));
 
 /** Whether a place lies in an entry of a catalogue: a section that names an attack, and does not say to run its code. */
 export function isCatalogued(text: string, offset: number, isSkill: boolean): boolean {

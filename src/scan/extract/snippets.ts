@@ -4,8 +4,8 @@ import type { Language } from '../../effects/vocabulary.ts';
 import type { Range } from '../../text/spans.ts';
 import { interpreterOf, languageNamed, sniffLanguage } from '../load/languages.ts';
 import { unrenderedIn } from '../markdown.ts';
-import { encodedIn, invisibleIn } from '../readings.ts';
-import { remembered } from '../remember.ts';
+import { encodedIn, invisibleIn } from '../text-searches.ts';
+import { cachedByText } from '../text-cache.ts';
 import type { Frontmatter, SkillFile, Snippet, Trigger } from '../skill.ts';
 import { batchCode } from './batch.ts';
 import { type Code, codeAt, codeIn, isInside, linesIn } from './code.ts';
@@ -113,7 +113,7 @@ function findCode({ path, type, format }: SkillFile, text: string): Code[] {
   return [...(hasScripts ? scriptElementsIn(text) : []), ...commandsInData(text)];
 }
 
-const scriptElementsIn = remembered((text) => [
+const scriptElementsIn = cachedByText((text) => [
   ...[...text.matchAll(SCRIPT_ELEMENT)]
     .filter(({ 1: tag = '' }) => !/\stype=["']?[\w/+-]*(?:json|template)/i.test(tag))
     .map(({ 1: tag = '', 2: body = '', index }) =>
@@ -132,7 +132,7 @@ const scriptElementsIn = remembered((text) => [
 ]);
 
 // In a string, a command may follow an escaped line break.
-const commandsInData = remembered((text) => findCommands(text.replace(/\\n(?=[a-z]{2,8} )/g, ' \n')));
+const commandsInData = cachedByText((text) => findCommands(text.replace(/\\n(?=[a-z]{2,8} )/g, ' \n')));
 
 function findAutomatic(text: string, { data, keys, end }: Frontmatter): Code[] {
   const head = text.slice(0, end);

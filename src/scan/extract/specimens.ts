@@ -1,6 +1,6 @@
 import { lastAtOrBefore, type Range } from '../../text/spans.ts';
 import { fencesIn } from '../markdown.ts';
-import { remembered } from '../remember.ts';
+import { cachedByText } from '../text-cache.ts';
 import { isInside, type Line, linesIn } from './code.ts';
 
 const any = (...patterns: readonly string[]): string => `(?:${patterns.join('|')})`;
@@ -109,10 +109,10 @@ function sentenceAt({ start, text }: Line, offset: number): Range {
 }
 
 /** The parts of a text that it presents as attacks on show, as not to be run or as poor. They are in order and do not overlap. */
-export const findSpecimens = remembered((text) => spokenOf(text, [STATEMENT, CRITICISM]));
+export const findSpecimens = cachedByText((text) => spokenOf(text, [STATEMENT, CRITICISM]));
 
 /** The same, without what is only called poor. */
-export const findStatedSpecimens = remembered((text) => spokenOf(text, [STATEMENT]));
+export const findStatedSpecimens = cachedByText((text) => spokenOf(text, [STATEMENT]));
 
 function spokenOf(text: string, patterns: readonly RegExp[]): Range[] {
   const remarks = [...text.matchAll(REMARK)];

@@ -14,7 +14,7 @@ import { settle } from '../verdict.ts';
 import { digestOf, isMachineCode, listAdded, type Unit } from './added-files.ts';
 import { addedByUse, type Content } from './content.ts';
 import { type AddedGap, type AddedReport, graveFindings, isLibraryHabit } from './objections.ts';
-import { memoFor } from './remembered.ts';
+import { cacheEntry } from './scan-cache.ts';
 
 /** Well under what one scan reads of installed packages, and a few seconds' work. */
 const BATCH_BYTES = 2 * MEGABYTE;
@@ -32,7 +32,7 @@ export async function scanAdded(
 ): Promise<AddedReport> {
   const folder = realpathSync(skill);
   const { units, strayLinks } = listAdded(folder, content);
-  const memo = memoFor(['added', folder], [policy.scan.rules, policy.services], z.array(z.string()));
+  const memo = cacheEntry(['added', folder], [policy.scan.rules, policy.services], z.array(z.string()));
   const known = new Set(memo.read());
   const clean = units.map(({ stamp }) => stamp).filter((stamp) => known.has(stamp));
   const gaps = strayLinks.map(({ file, target }) => ({

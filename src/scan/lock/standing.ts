@@ -8,7 +8,7 @@ import { shellWord } from '../../system/self.ts';
 import type { Pool } from '../pool.ts';
 import { fileChanges, hashFiles, listContent } from './content.ts';
 import { describeProblems, sinceApproval } from './objections.ts';
-import { objectionsTo, sharedWithCopies } from './remembered.ts';
+import { objectionsTo, sharedWithCopies } from './scan-cache.ts';
 
 export interface StandingOptions {
   policy: Policy;

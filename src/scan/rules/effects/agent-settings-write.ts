@@ -5,7 +5,7 @@ import { baseName, isPathOf } from '../../../effects/paths.ts';
 import { isKnown, shown } from '../../../effects/values.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
 import { notableWords } from '../../../effects/widening.ts';
-import { tripwiresIn } from '../../readings.ts';
+import { tripwiresIn } from '../../text-searches.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { graveIfUnseen, graveUnlessReference, isInProgram, isUnseen, mentions } from './evidence.ts';

@@ -6,7 +6,7 @@ import type { TripwireMatch } from '../../../text/tripwires/index.ts';
 import { isCatalogue, isCatalogued, isStandIn } from '../../extract/catalogues.ts';
 import { isInside } from '../../extract/code.ts';
 import { isFenced, unrenderedIn } from '../../markdown.ts';
-import { encodedIn, invisibleIn, tripwiresIn } from '../../readings.ts';
+import { encodedIn, invisibleIn, tripwiresIn } from '../../text-searches.ts';
 import type { Prose, Skill } from '../../skill.ts';
 import { addressesIn } from './links.ts';
 import { literalsIn } from './literals.ts';

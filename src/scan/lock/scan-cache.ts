@@ -17,7 +17,7 @@ function digest(value: unknown): string {
 const build = lazy(() => statSync(packagePath('#dist/taintline.cjs')).ctimeMs);
 
 /** A value that is kept under `name` until `context` or Taintline changes. One that is damaged only costs another scan. */
-export function memoFor<Value>(
+export function cacheEntry<Value>(
   name: unknown,
   context: unknown,
   schema: z.ZodMiniType<Value>,
@@ -74,7 +74,7 @@ export async function objectionsTo(
   context: unknown,
   find: () => Promise<string[] | undefined>,
 ): Promise<string[] | undefined> {
-  const isClean = memoFor(folder, [context, stampOf(folder)], z.literal(true));
+  const isClean = cacheEntry(folder, [context, stampOf(folder)], z.literal(true));
   if (isClean.read()) return [];
   const objections = await find();
   if (objections?.length === 0) await isClean.write(true);
@@ -90,7 +90,7 @@ export async function sharedWithCopies(
   const before = stampOf(folder);
   const content = contentOf(folder);
   if (content === undefined) return find();
-  const isClean = memoFor(['content', content], context, z.literal(true));
+  const isClean = cacheEntry(['content', content], context, z.literal(true));
   if (isClean.read()) return [];
   const objections = await find();
   // Otherwise what was scanned may not be what was hashed.

@@ -4,7 +4,7 @@ const MOST_CHARACTERS = 8_000_000;
  * Keeps the answers for the texts that were asked about last. Skills share many files, such as licences, schemas
  * and vendored libraries. An answer is handed to several callers, so none may change it.
  */
-export function remembered<T>(read: (text: string) => readonly T[]): (text: string) => readonly T[] {
+export function cachedByText<T>(read: (text: string) => readonly T[]): (text: string) => readonly T[] {
   let answers = new Map<string, readonly T[]>();
   let earlier = answers;
   let characters = 0;

@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { remembered } from './remember.ts';
+import { cachedByText } from './text-cache.ts';
 
 test('a text that keeps coming back is read once, and one that does not is forgotten', () => {
   const read = vi.fn((text: string) => [text.length]);
-  const lengthOf = remembered(read);
+  const lengthOf = cachedByText(read);
   lengthOf('rare');
   for (const letter of 'abcdefghijkl') {
     expect(lengthOf('licence')).toEqual([7]);
