@@ -15,7 +15,7 @@ import { openPool, type Pool } from './pool.ts';
 import type { Reviewer } from './rule.ts';
 import { type Suppressor, suppressorFor } from './suppress.ts';
 import type { Scanned } from './task.ts';
-import { settle } from './verdict.ts';
+import { withVerdict } from './verdict.ts';
 
 export interface ScanOptions {
   policy?: PolicyInput;
@@ -126,14 +126,14 @@ export async function review(
   reviewers: readonly Reviewer[],
   reasonFor: Suppressor,
 ): Promise<SkillReport> {
-  let report = settle(offline, reasonFor);
+  let report = withVerdict(offline, reasonFor);
   if (!facts) return report;
   for (const reviewer of reviewers) {
     try {
-      report = settle(await reviewer(facts, report), reasonFor);
+      report = withVerdict(await reviewer(facts, report), reasonFor);
     } catch (error) {
       if (error instanceof UsageError) throw error;
-      report = settle({
+      report = withVerdict({
         ...report,
         gaps: [...report.gaps, { reason: `a review failed: ${maskSecrets(messageOf(error))}` }],
       });

@@ -3,7 +3,7 @@ import type { Policy } from '../policy/schema.ts';
 import { isRecord } from '../system/schema.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { BARE_MANIFEST, PLUGIN_HOOKS, PLUGIN_MANIFESTS } from './agents/plugins.ts';
-import { analyseSkill } from './analysis.ts';
+import { analyseCode } from './analyse-code.ts';
 import { snippetFinder, specimenFinder } from './extract/finder.ts';
 import { promptsIn } from './extract/prompts.ts';
 import { snippetsIn } from './extract/snippets.ts';
@@ -41,7 +41,7 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
     }),
   );
   const frontmatter = frontmatters.get(main?.path ?? '') ?? manifestOf(main);
-  const { snippets, effects, printed, gaps } = await analyseSkill(
+  const { snippets, effects, printed, gaps } = await analyseCode(
     files,
     files.flatMap((file) => snippetsIn(file, frontmatters.get(file.path))),
   );

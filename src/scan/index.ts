@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Policy, type PolicyInput, resolvePolicy } from '../policy/schema.ts';
 import { UsageError } from '../system/errors.ts';
-import { assess } from './assess.ts';
+import { applyRules } from './apply-rules.ts';
 import { nothingFound } from './batch.ts';
 import type { SkillReport } from './finding.ts';
 import { isCallable, isFolderKind } from './kinds.ts';
@@ -11,7 +11,7 @@ import { buildSkill } from './build-skill.ts';
 import type { Bundle, Skill } from './skill.ts';
 import { suppressorFor } from './suppress.ts';
 import { rulesFor } from './task.ts';
-import { settle } from './verdict.ts';
+import { withVerdict } from './verdict.ts';
 
 export { scan, type ScanOptions } from './batch.ts';
 export type {
@@ -59,5 +59,5 @@ export async function loadSkill(path: string, policy: Policy = resolvePolicy()):
 
 /** Applies the rules and the policy's suppressions to a skill from `loadSkill`. */
 export async function reportOn(skill: Skill, policy: Policy = resolvePolicy()): Promise<SkillReport> {
-  return settle(assess(skill, await rulesFor(policy)), suppressorFor(policy.scan));
+  return withVerdict(applyRules(skill, await rulesFor(policy)), suppressorFor(policy.scan));
 }

@@ -1,7 +1,7 @@
 import { hostOf } from '../effects/hosts.ts';
 import type { Effect, Location } from '../effects/vocabulary.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
-import { assess } from './assess.ts';
+import { applyRules } from './apply-rules.ts';
 import { wholeFile } from './extract/snippets.ts';
 import { atLeast, type EntryAccount, type Finding, type SkillReport } from './finding.ts';
 import { capabilitiesOf } from './lock/capabilities.ts';
@@ -79,7 +79,7 @@ export function withObserved(skill: Skill, report: SkillReport, observation: Obs
     // A compiled program has no text, and is as much the skill's program as a script is.
     return skill.snippetAt(at) ?? (file && wholeFile(file, 'generic'));
   };
-  const judged = assess({ ...skill, effects, specimens: [], snippetAt }, [...effectsRules, undeclaredEffect]);
+  const judged = applyRules({ ...skill, effects, specimens: [], snippetAt }, [...effectsRules, undeclaredEffect]);
   const known = new Set(report.gaps.map(({ reason }) => reason));
   const setAside = new Set(
     report.suppressed.map(({ rule, file, line, severity }) => [rule, file, line, severity].join()),

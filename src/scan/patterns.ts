@@ -14,7 +14,7 @@ export async function compilePatterns(
   place = "the policy's scan.rules",
 ): Promise<Rule[]> {
   if (patterns.length === 0) return [];
-  const { compileChecked } = await import('./expressions.ts');
+  const { compileChecked } = await import('./compile-pattern.ts');
   const taken = new Set(builtIn.map(({ id }) => id));
   return patterns.map((rule) => {
     const pattern = compileChecked(rule, place);

@@ -22,7 +22,7 @@ export async function openPool(threads: number, filename?: string): Promise<Pool
   const limit = pLimit(Math.max(threads, 1));
   if (threads === 0) {
     const { runTask } = await import('./task.ts');
-    return { run: (task) => limit(() => survive(task, runTask(task))), close: () => Promise.resolve() };
+    return { run: (task) => limit(() => orIncomplete(task, runTask(task))), close: () => Promise.resolve() };
   }
   const { Tinypool } = await import('tinypool');
   const pool = new Tinypool({
@@ -37,10 +37,10 @@ export async function openPool(threads: number, filename?: string): Promise<Pool
   // The limit keeps tasks out of the pool's queue, so that their time only runs while they do.
   const start = (task: Task): Promise<Scanned[]> =>
     pool.run(task, { signal: AbortSignal.timeout(Math.ceil(task.policy.scan.timeoutSeconds * 1000)) });
-  return { run: (task) => limit(() => survive(task, start(task))), close: () => pool.destroy() };
+  return { run: (task) => limit(() => orIncomplete(task, start(task))), close: () => pool.destroy() };
 }
 
-async function survive({ target, policy }: Task, running: Promise<Scanned[]>): Promise<Scanned[]> {
+async function orIncomplete({ target, policy }: Task, running: Promise<Scanned[]>): Promise<Scanned[]> {
   try {
     return await running;
   } catch (error) {

@@ -4,7 +4,7 @@ import { scratch } from '../../test/files.ts';
 import { reportOf, skillOf } from '../../test/rules.ts';
 import { blocked, HARMLESS, scanFiles, skillsAt, THEFT } from '../../test/skills.ts';
 import { resolvePolicy } from '../policy/schema.ts';
-import { assess } from './assess.ts';
+import { applyRules } from './apply-rules.ts';
 import { openPool } from './pool.ts';
 import { baselineOf } from './suppress.ts';
 
@@ -127,7 +127,7 @@ describe('a failure is never called safe', () => {
   };
 
   test('of a rule', async () => {
-    expect(assess(await skillOf({}), [{ id: 'a', check: fail }])).toMatchObject({
+    expect(applyRules(await skillOf({}), [{ id: 'a', check: fail }])).toMatchObject({
       verdict: 'unknown',
       gaps: [{ reason: 'the rule a failed: no luck' }],
     });

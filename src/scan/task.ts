@@ -1,5 +1,5 @@
 import type { Policy } from '../policy/schema.ts';
-import { assess } from './assess.ts';
+import { applyRules } from './apply-rules.ts';
 import type { SkillReport } from './finding.ts';
 import { readBundles } from './load/bundles.ts';
 import type { Target } from './load/targets.ts';
@@ -39,7 +39,7 @@ export async function runTask({ target, policy, withFacts }: Task): Promise<Scan
     const skill = await buildSkill(bundle, policy);
     const { path, name, description, kind, frontmatter, files, effects } = skill;
     const facts = withFacts ? { path, name, description, kind, frontmatter, files, effects } : undefined;
-    scanned.push({ report: assess(skill, allRules), facts });
+    scanned.push({ report: applyRules(skill, allRules), facts });
   }
   return scanned;
 }

@@ -2,7 +2,7 @@ import { atLeast, type Finding, type ScanReport, type Severity, SEVERITIES, type
 import type { Suppressor } from './suppress.ts';
 
 /** Sets aside what the user suppressed, sorts the rest, and works out the verdict. It may be applied again. */
-export function settle(report: SkillReport, reasonFor: Suppressor = () => undefined): SkillReport {
+export function withVerdict(report: SkillReport, reasonFor: Suppressor = () => undefined): SkillReport {
   const findings: Finding[] = [];
   const suppressed = [...report.suppressed];
   for (const finding of report.findings) {

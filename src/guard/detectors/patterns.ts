@@ -1,5 +1,5 @@
 import type { ResultRule } from '../../policy/sections/inspection.ts';
-import { compileChecked } from '../../scan/expressions.ts';
+import { compileChecked } from '../../scan/compile-pattern.ts';
 import type { Detector } from '../inspect/types.ts';
 
 const CONFIDENCE = { low: 0.4, medium: 0.65, high: 0.95 };

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { type InstalledPack, type Pack, packSchema } from '../../policy/packs.ts';
 import { parseYaml } from '../../policy/yaml.ts';
-import { compileChecked } from '../../scan/expressions.ts';
+import { compileChecked } from '../../scan/compile-pattern.ts';
 import { compilePatterns } from '../../scan/patterns.ts';
 import { rules as builtIn } from '../../scan/rules/index.ts';
 import { messageOf, UsageError } from '../../system/errors.ts';

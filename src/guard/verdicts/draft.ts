@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 import type { Policy } from '../../policy/schema.ts';
 import type { ResultRule } from '../../policy/sections/inspection.ts';
-import { compileChecked } from '../../scan/expressions.ts';
+import { compileChecked } from '../../scan/compile-pattern.ts';
 import { sha256 } from '../../system/digest.ts';
 import { findIdentifiers } from '../../text/identifiers.ts';
 import { maskSecrets } from '../../text/secrets/index.ts';

@@ -10,7 +10,7 @@ import { readLoneFile } from '../load/folder.ts';
 import { isSkillFile } from '../load/layout.ts';
 import { openPool, type Pool } from '../pool.ts';
 import { suppressorFor } from '../suppress.ts';
-import { settle } from '../verdict.ts';
+import { withVerdict } from '../verdict.ts';
 import { digestOf, isMachineCode, listAdded, type Unit } from './added-files.ts';
 import { addedByUse, type Content } from './content.ts';
 import { type AddedGap, type AddedReport, graveFindings, isLibraryHabit } from './objections.ts';
@@ -127,7 +127,7 @@ export function withAdded(report: SkillReport, content: Content, added: AddedRep
       : finding,
   );
   const known = new Set(kept.map(({ fingerprint }) => fingerprint));
-  return settle({
+  return withVerdict({
     ...report,
     findings: [...kept, ...added.findings.filter(({ fingerprint }) => !known.has(fingerprint))],
     gaps: [...gaps, ...added.gaps.map(({ file, reason }) => ({ file, reason }))],

@@ -9,7 +9,7 @@ import type { SkillReport } from '../finding.ts';
 import { isFolderKind } from '../kinds.ts';
 import type { Reviewer } from '../rule.ts';
 import type { SkillFacts } from '../skill.ts';
-import { settle } from '../verdict.ts';
+import { withVerdict } from '../verdict.ts';
 
 function isFile(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
@@ -70,7 +70,10 @@ export function foundLockReviewer(policy: Policy, onUnlisted: (lock: string) => 
         // A lock may lie in the skill itself, and must not be able to end the scan before its findings are shown.
         if (!(error instanceof UsageError)) throw error;
         results.push(
-          settle({ ...report, gaps: [...report.gaps, { reason: `a lock could not be checked: ${messageOf(error)}` }] }),
+          withVerdict({
+            ...report,
+            gaps: [...report.gaps, { reason: `a lock could not be checked: ${messageOf(error)}` }],
+          }),
         );
       }
     }

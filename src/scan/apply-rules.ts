@@ -6,7 +6,7 @@ import { capabilitiesOf } from './lock/capabilities.ts';
 import type { Rule } from './rule.ts';
 import { declaredBy, gapsInSettings } from './settings/declared.ts';
 import type { FileType, Skill, SkillFile } from './skill.ts';
-import { settle } from './verdict.ts';
+import { withVerdict } from './verdict.ts';
 
 const MOST_NAMED = 10;
 /** Git puts these in every clone. They are checked like any file, but are not what the skill does. */
@@ -28,7 +28,7 @@ const ANALYSIS: Record<FileType, FileAccount['analysis']> = {
 };
 
 /** Asks each rule about a skill. Nothing is suppressed yet. */
-export function assess(skill: Skill, rules: readonly Rule[]): SkillReport {
+export function applyRules(skill: Skill, rules: readonly Rule[]): SkillReport {
   const declares = declaredBy(skill);
   const gaps = [...unreadFiles(skill.files), ...skill.gaps, ...gapsInSettings(skill, declares)];
   const findings = rules.flatMap((rule) => {
@@ -46,7 +46,7 @@ export function assess(skill: Skill, rules: readonly Rule[]): SkillReport {
   const { path, name, kind } = skill;
   const files = skill.files.map(accountFor);
   const capabilities = capabilitiesOf(skill.effects.filter(({ at }) => !GIT_SAMPLE.test(at.file)));
-  return settle({
+  return withVerdict({
     path,
     name,
     kind,

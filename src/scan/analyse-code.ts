@@ -12,7 +12,7 @@ import type { Skill, SkillFile, Snippet } from './skill.ts';
  * Finds what a skill's code does. A second round takes up what the first brings to light: commands in code that
  * does not parse, and files that are run although nothing in their name or first line said so.
  */
-export async function analyseSkill(
+export async function analyseCode(
   files: readonly SkillFile[],
   found: readonly Snippet[],
 ): Promise<Pick<Skill, 'snippets' | 'effects' | 'printed' | 'gaps'>> {
