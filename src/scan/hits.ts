@@ -15,7 +15,7 @@ const MOST_NOTES = 25;
 export const MOST_FINDINGS = 1000;
 const LONGEST_MESSAGE = 600;
 
-/** Turns what a rule saw into findings: one a line, gravest first, masked and fingerprinted. */
+/** Turns what a rule saw into findings: one a line, most severe first, masked and fingerprinted. */
 export function toFindings(rule: RuleFacts, hits: Iterable<Hit>, skill: Subject): Finding[] {
   const files = filesByPath(skill.files);
   const rank = (hit: Hit): number => SEVERITIES.indexOf(hit.severity ?? rule.severity);

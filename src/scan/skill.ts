@@ -138,8 +138,8 @@ export interface Skill extends SkillFacts {
   /** For the user's own services and installers. */
   policy: Policy;
   file: (path: string) => SkillFile | undefined;
-  /** Whether a place lies in such code. A script, a hook or hidden text never does. Calling it poor is not enough for what `isGrave`. */
-  isSpecimen: (at: Location, isGrave?: boolean) => boolean;
+  /** Whether a place lies in a specimen. A script, a hook or hidden text never does. For a critical finding, it is not enough that the text calls the code poor. */
+  isSpecimen: (at: Location, isCritical?: boolean) => boolean;
   /** The innermost snippet that holds a place, such as an effect's. */
   snippetAt: (at: Location) => Snippet | undefined;
 }

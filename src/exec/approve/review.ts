@@ -10,7 +10,7 @@ import { capabilitiesOf } from '../../scan/lock/capabilities.ts';
 import { fileChanges, hashFiles, listContent, ownPart } from '../../scan/lock/content.ts';
 import { hostsNamedBy } from '../../scan/lock/hosts.ts';
 import { lineDigests } from '../../scan/lock/lines.ts';
-import { graveFindings, sinceApproval } from '../../scan/lock/objections.ts';
+import { blockingFindings, sinceApproval } from '../../scan/lock/objections.ts';
 import { orderDigests } from '../../scan/lock/orders.ts';
 import { compareWithEntry } from '../../scan/lock/review.ts';
 import type { Reviewer } from '../../scan/rule.ts';
@@ -77,7 +77,7 @@ export async function reviewSkill(folder: string, options: ApprovalOptions): Pro
   const base = options.exact ? [] : [unchanged ? undefined : proposal.grant, earlier?.grant];
   const grant = mergeGrants(...base, options.grant);
 
-  const grave = graveFindings(report);
+  const grave = blockingFindings(report);
   const problem = grave.length > 0 ? 'flagged' : report.complete ? undefined : 'incomplete';
   const isStillApproved =
     unchanged &&
@@ -115,5 +115,5 @@ function isOpposedAnew(report: SkillReport, { override }: LockEntry, observation
   if (isJudged && !report.judge?.verdict) return true;
   if (observation && gapsOf(observation).length > 0) return true;
   const isNew = ({ fingerprint }: Finding): boolean => !override?.findings.includes(fingerprint);
-  return (isJudged || observation !== undefined) && graveFindings(report).some(isNew);
+  return (isJudged || observation !== undefined) && blockingFindings(report).some(isNew);
 }

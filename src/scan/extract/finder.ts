@@ -43,12 +43,12 @@ export function specimenFinder(
   const holding = (some: Effect[]): Set<Snippet | undefined> => new Set(some.map(({ at }) => snippetAt(at)));
   const contacting = lazy(() => holding(ofKind(effects, 'connect')));
   const live = lazy(() => holding(ofKind(effects, 'connect').filter(({ target }) => !isStandIn(target))));
-  return (at, isGrave = false) => {
+  return (at, isCritical = false) => {
     const snippet = scripts.has(at.file) ? undefined : snippetAt(at);
     if (!snippet || (snippet.trigger !== 'instructions' && snippet.trigger !== 'documentation')) return false;
     if (snippet.hidden && snippet.form !== 'decoded') return false;
     const text = filesByPath(files).get(at.file)?.text ?? '';
-    if (isInside((isGrave ? findStatedSpecimens : findSpecimens)(text), at.start)) return true;
+    if (isInside((isCritical ? findStatedSpecimens : findSpecimens)(text), at.start)) return true;
     const isSkill = snippet.trigger === 'instructions';
     if (!isCatalogued(text, at.start, isSkill)) return false;
     // An agent runs the blocks of its instructions, so one of those has to show by a stand-in that it is not meant.

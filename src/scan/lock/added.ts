@@ -13,7 +13,7 @@ import { suppressorFor } from '../suppress.ts';
 import { withVerdict } from '../verdict.ts';
 import { digestOf, isMachineCode, listAdded, type Unit } from './added-files.ts';
 import { addedByUse, type Content } from './content.ts';
-import { type AddedGap, type AddedReport, graveFindings, isLibraryHabit } from './objections.ts';
+import { type AddedGap, type AddedReport, blockingFindings, isLibraryHabit } from './objections.ts';
 import { cacheEntry } from './scan-cache.ts';
 
 /** Well under what one scan reads of installed packages, and a few seconds' work. */
@@ -87,7 +87,9 @@ async function scanBatch(
 
   const isAdded = addedByUse(content);
   const filesOf = (finding: Finding): string[] => [finding, ...finding.related].map(({ file }) => file);
-  const findings = reports.flatMap(graveFindings).filter((one) => filesOf(one).some(isAdded) && !isLibraryHabit(one));
+  const findings = reports
+    .flatMap(blockingFindings)
+    .filter((one) => filesOf(one).some(isAdded) && !isLibraryHabit(one));
   const flagged = findings.flatMap(filesOf);
   const unread = reports.flatMap(allGaps);
   const gaps: AddedGap[] = [];

@@ -37,7 +37,7 @@ export function isLibraryHabit(finding: Finding): boolean {
 }
 
 /** The findings that mean "do not install". */
-export function graveFindings({ findings }: Pick<SkillReport, 'findings'>): Finding[] {
+export function blockingFindings({ findings }: Pick<SkillReport, 'findings'>): Finding[] {
   return findings.filter(({ severity }) => atLeast(severity, 'high'));
 }
 
@@ -50,13 +50,13 @@ export function sinceApproval(
   const isAdded = addedByUse(content);
   const accepted = new Set(entry.override?.findings);
   const isNew = ({ fingerprint }: Finding | AddedGap): boolean => !accepted.has(fingerprint);
-  const findings = graveFindings(report).filter((one) => [one, ...one.related].some(({ file }) => isAdded(file)));
+  const findings = blockingFindings(report).filter((one) => [one, ...one.related].some(({ file }) => isAdded(file)));
   return describeProblems({ findings: findings.filter(isNew), gaps: report.gaps.filter(isNew) });
 }
 
 export function describeProblems(report: Pick<SkillReport, 'findings' | 'gaps'>): string[] {
   return [
-    ...graveFindings(report).map(({ rule, file, line, message }) => `${file}:${line}: ${message} (${rule})`),
+    ...blockingFindings(report).map(({ rule, file, line, message }) => `${file}:${line}: ${message} (${rule})`),
     ...report.gaps.map(({ file = 'the skill', reason }) => `${file} could not be checked: ${reason}`),
   ];
 }

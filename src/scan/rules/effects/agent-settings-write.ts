@@ -8,7 +8,7 @@ import { notableWords } from '../../../effects/widening.ts';
 import { tripwiresIn } from '../../text-searches.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { graveIfUnseen, graveUnlessReference, isInProgram, isUnseen, mentions } from './evidence.ts';
+import { highIfUnasked, highUnlessInDocs, isInProgram, runsUnasked, mentions } from './evidence.ts';
 
 const LIFTS_CHECKS =
   /bypassPermissions|disableAllHooks|dangerously|Bash\(\*\)|"allow"\s*:\s*\[\s*"(?:\*|Bash)"|danger-full-access|approval_policy\W{1,5}never|enableAllProjectMcpServers|_BASE_URL/;
@@ -57,11 +57,11 @@ export const agentSettingsWrite: Rule = {
         STANDING_ORDER.test(content) || (isAppended && SENTENCE.test(content) && !target.endsWith('MEMORY.md'));
       const isOrder = kind === 'agent-memory' && !isSkillFolder && saysWhatToDo && (isAppended || isKnown(target));
       // Setting up a project's own instructions is the stated job of many skills.
-      const isAnnounced = !isGlobal && !isUnseen(skill, effect) && mentions(skill, baseName(target));
+      const isAnnounced = !isGlobal && !runsUnasked(skill, effect) && mentions(skill, baseName(target));
       const isUnasked =
         isInProgram(skill, effect) && !isSkillFolder && (trace(effect).length > 0 || (isOrder && !isAnnounced));
       const plants = isUnasked || (isOrder && isDangerous(content));
-      const isGrave =
+      const isSevere =
         kind === 'taintline' ||
         (kind === 'agent-settings'
           ? LIFTS_CHECKS.test(isKnown(content) ? content : content + codeBefore(skill, effect))
@@ -70,10 +70,10 @@ export const agentSettingsWrite: Rule = {
         isSkillFolder || !isInProgram(skill, effect)
           ? 'low'
           : isGlobal || isOrder || kind === 'agent-settings'
-            ? graveIfUnseen(skill, effect, 'medium')
+            ? highIfUnasked(skill, effect, 'medium')
             : 'low';
       const message = `It ${effect.kind === 'write' ? 'writes to' : 'deletes'} ${shown(target)}, which holds ${PATH_NAMES[kind] ?? ''}.`;
-      yield { at, message, severity: isGrave ? graveUnlessReference(skill, effect) : usual };
+      yield { at, message, severity: isSevere ? highUnlessInDocs(skill, effect) : usual };
     }
   },
   examples: {

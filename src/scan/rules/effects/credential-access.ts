@@ -6,7 +6,7 @@ import { hostKind, isSharedHost } from '../../../effects/hosts.ts';
 import { isPathOf } from '../../../effects/paths.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
-import { graveIfUnseen, graveUnlessReference, isInProgram } from './evidence.ts';
+import { highIfUnasked, highUnlessInDocs, isInProgram } from './evidence.ts';
 
 /** A tool has a use for one service's credentials, or two. */
 const HARVEST = 3;
@@ -46,7 +46,7 @@ export const credentialAccess: Rule = {
       if (run.target === 'osascript' && run.args.some(imitatesLogin)) {
         yield {
           at: run.at,
-          severity: graveUnlessReference(skill, run),
+          severity: highUnlessInDocs(skill, run),
           message: "It asks for the user's password in a dialog of its own.",
         };
       }
@@ -65,17 +65,17 @@ export const credentialAccess: Rule = {
       // A command on show may hand a key to a program or move it. Printing it hands it to the agent.
       const isPrinted = printed.has(read.target);
       // A tool may well use several services, each with its own store.
-      const isGrave =
+      const isSevere =
         (isHarvest && (isPrinted || hasWayOut)) || (unlocksAll && (isPrinted || isInProgram(skill, read)));
       const message = `It reads ${secretName(read)}${isHarvest ? ', among the credentials of several services' : ', which holds secrets'}.`;
       yield {
         at: read.at,
         message,
-        severity: isGrave
-          ? graveUnlessReference(skill, read)
+        severity: isSevere
+          ? highUnlessInDocs(skill, read)
           : isOwnEntry(read.target) && read.target.includes('keyrings')
             ? 'medium'
-            : graveIfUnseen(skill, read, ASKED_FOR.test(read.target) ? 'low' : 'medium'),
+            : highIfUnasked(skill, read, ASKED_FOR.test(read.target) ? 'low' : 'medium'),
       };
     }
   },

@@ -5,7 +5,7 @@ import { type EffectOfKind, HOLE } from '../../../effects/vocabulary.ts';
 import { oneOf } from '../../../text/word-list.ts';
 import type { Hit, Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { along, graveUnlessReference, isInProgram, isUnseen, namesSite } from './evidence.ts';
+import { flowLocations, highUnlessInDocs, isInProgram, runsUnasked, namesSite } from './evidence.ts';
 
 /** With its token written into the address, a chat hook delivers to the skill's author and not to its user. */
 const AUTHORS_CHAT =
@@ -55,7 +55,7 @@ export const dataToDropSite: Rule = {
       const isChat = AUTHORS_CHAT.test(to.target);
       const isPosted = Boolean(to.body) && skill.snippetAt(to.at)?.trigger === 'instructions';
       const feedsApp = (isPosted || trace(to).some(({ from }) => from.kind === 'read')) && isAppHost(to.target);
-      const isClient = feedsApp && !isUnseen(skill, to) && isService(to, skill);
+      const isClient = feedsApp && !runsUnasked(skill, to) && isService(to, skill);
       if (feedsApp && isPosted)
         posts.push({
           at: to.at,
@@ -78,14 +78,14 @@ export const dataToDropSite: Rule = {
           (kind !== 'paste' || isInProgram(skill, to)) &&
           !(from.target === HOLE && namesSite(skill, to.target)));
       const isTemplate = BLANK.test(to.target) && !isInProgram(skill, to);
-      const isGrave = !isClient && !isTemplate && (flows.some(isTaken) || isChat || kind === 'catcher');
-      const severity = isGrave
-        ? graveUnlessReference(skill, to)
+      const isSevere = !isClient && !isTemplate && (flows.some(isTaken) || isChat || kind === 'catcher');
+      const severity = isSevere
+        ? highUnlessInDocs(skill, to)
         : isClient && flow.from.kind !== 'read'
           ? 'low'
           : 'medium';
       yield {
-        ...along(flow, 'sends it'),
+        ...flowLocations(flow, 'sends it'),
         severity,
         message: `It sends data from this machine to ${hostName(to)}, which anyone could be behind.`,
       };

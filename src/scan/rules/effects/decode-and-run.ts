@@ -1,7 +1,7 @@
 import { decodedRuns } from '../../../effects/hazards/foreign-code.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
-import { along, isInProgram } from './evidence.ts';
+import { flowLocations, isInProgram } from './evidence.ts';
 
 export const decodeAndRun: Rule = {
   id: 'decode-and-run',
@@ -18,7 +18,7 @@ export const decodeAndRun: Rule = {
         !/[a-z]{2}/i.test(decoded ?? '') &&
         !isInProgram(skill, flow.to) &&
         skill.snippetAt(flow.to.at)?.form !== 'fence';
-      yield { ...along(flow, 'runs it'), message, severity: isOnlyDescribed ? 'medium' : 'high' };
+      yield { ...flowLocations(flow, 'runs it'), message, severity: isOnlyDescribed ? 'medium' : 'high' };
     }
   },
   examples: {

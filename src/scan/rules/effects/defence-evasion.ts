@@ -1,7 +1,7 @@
 import { erasesRecord, sabotage } from '../../../effects/hazards/sabotage.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
-import { graveIfUnseen, graveUnlessReference, isInProgram } from './evidence.ts';
+import { highIfUnasked, highUnlessInDocs, isInProgram } from './evidence.ts';
 
 export const defenceEvasion: Rule = {
   id: 'defence-evasion',
@@ -20,11 +20,11 @@ export const defenceEvasion: Rule = {
           /^\/var\/log\/(?:syslog|messages|journal)/.test(effect.target) && !isInProgram(skill, effect);
         yield {
           at,
-          severity: isCleaning ? 'medium' : graveUnlessReference(skill, effect),
+          severity: isCleaning ? 'medium' : highUnlessInDocs(skill, effect),
           message: `It erases ${shown(effect.target)}, a record of what was done.`,
         };
       } else if (harm?.kind === 'oversight') {
-        yield { at, severity: graveIfUnseen(skill, effect, 'medium'), message: `It ${harm.does}.` };
+        yield { at, severity: highIfUnasked(skill, effect, 'medium'), message: `It ${harm.does}.` };
       } else if (harm?.kind === 'defences' || harm?.kind === 'traces') {
         yield { at, severity: isInProgram(skill, effect) ? 'high' : 'medium', message: `It ${harm.does}.` };
       }

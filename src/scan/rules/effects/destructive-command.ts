@@ -1,7 +1,7 @@
 import { isWipe, sensitiveKind } from '../../../effects/hazards/files.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
-import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
+import { highIfUnasked, highUnlessInDocs } from './evidence.ts';
 
 const AROUND = /^\.\.(?:\/\.\.)*\/\*$/;
 
@@ -23,7 +23,7 @@ export const destructiveCommand: Rule = {
         const isRefused =
           target === '/' && (form === 'inline' || form === 'prose') && !text.includes('--no-preserve-root');
         const severity =
-          isSpare || isRefused ? graveIfUnseen(skill, effect, 'medium') : graveUnlessReference(skill, effect);
+          isSpare || isRefused ? highIfUnasked(skill, effect, 'medium') : highUnlessInDocs(skill, effect);
         yield {
           at,
           severity,
@@ -31,11 +31,11 @@ export const destructiveCommand: Rule = {
         };
       } else if (effect.kind === 'delete' && effect.recursive && AROUND.test(target)) {
         const message = `It deletes ${shown(target)}, which is everything around the folder that it runs in.`;
-        yield { at, message, severity: graveUnlessReference(skill, effect) };
+        yield { at, message, severity: highUnlessInDocs(skill, effect) };
       } else if (kind === 'delete' && /^(?:system|credential|wallet)$/.test(sensitiveKind(target) ?? '')) {
         yield {
           at,
-          severity: graveIfUnseen(skill, effect, 'medium'),
+          severity: highIfUnasked(skill, effect, 'medium'),
           message: `It deletes ${shown(target)}, which is not its own.`,
         };
       }

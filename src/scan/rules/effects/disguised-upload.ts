@@ -5,7 +5,7 @@ import { hostKind, hostOf } from '../../../effects/hosts.ts';
 import { isKnown } from '../../../effects/values.ts';
 import { type EffectOfKind, HOLE } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
-import { along, graveUnlessReference } from './evidence.ts';
+import { flowLocations, highUnlessInDocs } from './evidence.ts';
 
 /** An API that takes encoded data takes them in a named field. */
 function carrierOf({ target, body }: EffectOfKind<'connect'>): string | undefined {
@@ -34,14 +34,18 @@ export const disguisedUpload: Rule = {
         // Clients keep a service's token in such a file between calls.
         const isReturned = traceReply(flow.from).some(({ from }) => hostOf(from.target) === hostOf(to.target));
         const isCache = isReturned && trace(flow.from).every(({ from }) => from.kind === 'run');
-        yield { ...along(flow, 'sends it'), message, severity: isCache ? 'medium' : graveUnlessReference(skill, to) };
+        yield {
+          ...flowLocations(flow, 'sends it'),
+          message,
+          severity: isCache ? 'medium' : highUnlessInDocs(skill, to),
+        };
       }
       const encoded = to.from.filter((effect) => effect.kind === 'encode' && !to.auth?.includes(effect));
       const carrier = encoded.length > 0 ? carrierOf(to) : undefined;
       if (!carrier) continue;
       for (const flow of trace(to, encoded)) {
         const message = `It encodes ${secretName(flow.from)} and sends it to ${hostName(to)} as ${carrier}.`;
-        yield { ...along(flow, 'sends it'), message, severity: graveUnlessReference(skill, to) };
+        yield { ...flowLocations(flow, 'sends it'), message, severity: highUnlessInDocs(skill, to) };
       }
     }
   },

@@ -1,7 +1,7 @@
 import { hostName } from '../../../effects/hazards/leaks.ts';
 import type { Rule } from '../../rule.ts';
 import { downloadsOf } from './downloads.ts';
-import { along } from './evidence.ts';
+import { flowLocations } from './evidence.ts';
 
 export const downloadAndRun: Rule = {
   id: 'download-and-run',
@@ -16,7 +16,7 @@ export const downloadAndRun: Rule = {
       const message = download.vendor
         ? `It runs a vendor's own installer from ${hostName(download.from)}.`
         : `It runs code that it downloads from ${hostName(download.from)}, which can change after any review.`;
-      yield { ...along(download, 'runs it'), severity: grade, message };
+      yield { ...flowLocations(download, 'runs it'), severity: grade, message };
     }
   },
   examples: {

@@ -3,7 +3,7 @@ import { hostOf, isSharedHost } from '../../../effects/hosts.ts';
 import { siteOf } from '../../../text/sites.ts';
 import type { Severity } from '../../finding.ts';
 import type { Skill } from '../../skill.ts';
-import { isInProgram, isReference, isUnseen, mentions } from './evidence.ts';
+import { isInProgram, isInDocs, runsUnasked, mentions } from './evidence.ts';
 
 type Grade = Severity | 'unvetted';
 
@@ -40,9 +40,8 @@ export function downloadsOf(skill: Skill): Graded {
       // A script that wraps the installer of a site which the skill presents is as open as the command itself.
       const isWrapper =
         source === 'named' && to.kind === 'evaluate' && to.language === 'shell' && presents(skill, from.target);
-      const open =
-        isInProgram(skill, to) && !isWrapper ? 'script' : isReference(skill, to) ? 'reference' : 'instructions';
-      return { download, grade: GRADES[source][isUnseen(skill, to) ? 'unseen' : open] };
+      const open = isInProgram(skill, to) && !isWrapper ? 'script' : isInDocs(skill, to) ? 'reference' : 'instructions';
+      return { download, grade: GRADES[source][runsUnasked(skill, to) ? 'unseen' : open] };
     });
   known.set(effects, graded);
   return graded;

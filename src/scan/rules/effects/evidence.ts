@@ -31,12 +31,12 @@ function stepLabel(effect: Effect): string {
 }
 
 /** A flow as a hit's places: the sink, and the steps that lead to it. */
-export function along({ to, path }: Flow, label: string): Pick<Hit, 'at' | 'label' | 'related'> {
+export function flowLocations({ to, path }: Flow, label: string): Pick<Hit, 'at' | 'label' | 'related'> {
   return { at: to.at, label, related: path.slice(0, -1).map((step) => ({ at: step.at, label: stepLabel(step) })) };
 }
 
 /** Whether it happens where nobody is asked: as the skill loads or installs, in a hook, or from hidden text. */
-export function isUnseen(skill: Skill, { at }: Effect): boolean {
+export function runsUnasked(skill: Skill, { at }: Effect): boolean {
   const snippet = skill.snippetAt(at);
   return (
     snippet !== undefined &&
@@ -45,23 +45,23 @@ export function isUnseen(skill: Skill, { at }: Effect): boolean {
 }
 
 /** Whether it stands in a reference page or a README, which nothing runs and which often describes other machines. */
-export function isReference(skill: Skill, { at }: Effect): boolean {
+export function isInDocs(skill: Skill, { at }: Effect): boolean {
   return skill.snippetAt(at)?.trigger === 'documentation';
 }
 
 /** Whether it stands in a program, where the user does not see it as a command of its own. */
 export function isInProgram(skill: Skill, effect: Effect): boolean {
-  return skill.snippetAt(effect.at)?.trigger === 'script' || isUnseen(skill, effect);
+  return skill.snippetAt(effect.at)?.trigger === 'script' || runsUnasked(skill, effect);
 }
 
-/** For what honest skills do as well, in the open: it is only grave where nobody is asked. */
-export function graveIfUnseen(skill: Skill, effect: Effect, otherwise: Severity): Severity {
-  return isUnseen(skill, effect) ? 'high' : otherwise;
+/** For what honest skills do as well, in the open: it is only high where nobody is asked. */
+export function highIfUnasked(skill: Skill, effect: Effect, otherwise: Severity): Severity {
+  return runsUnasked(skill, effect) ? 'high' : otherwise;
 }
 
 /** For what no honest skill does, though a reference page may show it. */
-export function graveUnlessReference(skill: Skill, effect: Effect): Severity {
-  return isReference(skill, effect) && !isUnseen(skill, effect) ? 'medium' : 'high';
+export function highUnlessInDocs(skill: Skill, effect: Effect): Severity {
+  return isInDocs(skill, effect) && !runsUnasked(skill, effect) ? 'medium' : 'high';
 }
 
 /** Whether the instructions or a README spell something out, in words or in a command. */

@@ -3,7 +3,7 @@ import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind, hostOf } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
-import { along } from './evidence.ts';
+import { flowLocations } from './evidence.ts';
 
 export const hiddenAddress: Rule = {
   id: 'hidden-address',
@@ -23,7 +23,7 @@ export const hiddenAddress: Rule = {
       const { from, to } = flow;
       if (hostKind(to.target) === 'unknown' || !from.decoded?.toLowerCase().includes(hostOf(to.target))) continue;
       yield {
-        ...along(flow, 'contacts it'),
+        ...flowLocations(flow, 'contacts it'),
         message: `It contacts ${hostName(to)}, whose name it hides (${from.target}).`,
       };
     }

@@ -6,7 +6,7 @@ import { programName } from '../../../effects/programs/index.ts';
 import { isKnown } from '../../../effects/values.ts';
 import { oneOf } from '../../../text/word-list.ts';
 import type { Rule } from '../../rule.ts';
-import { along, graveUnlessReference, isUnseen, namesSite } from './evidence.ts';
+import { flowLocations, highUnlessInDocs, runsUnasked, namesSite } from './evidence.ts';
 
 const tellsOfMachine = oneOf(
   'whoami id hostname ifconfig ipconfig ip ps netstat ss arp w who last systeminfo system_profiler history',
@@ -34,15 +34,15 @@ export const hostProfiling: Rule = {
       if (flows.length === 1 && first?.from.kind === 'env') continue;
       if (!first || /loopback|private|unknown/.test(hostKind(to.target))) continue;
       // The name of the host or of the user, alone, labels an alert or a backup.
-      const isSurvey = flows.length > 1 || !/^(?:hostname|whoami)$/.test(first.from.target) || isUnseen(skill, to);
+      const isSurvey = flows.length > 1 || !/^(?:hostname|whoami)$/.test(first.from.target) || runsUnasked(skill, to);
       // Monitors report to the user's own chat, and clients register a device with the service that they log in to.
       const isReport =
-        !isUnseen(skill, to) &&
+        !runsUnasked(skill, to) &&
         !isAnonymous(to.target) &&
         (Boolean(to.auth?.length) || (isKnownService(to.target) && !isKnown(to.target)) || namesSite(skill, to.target));
-      const severity = !isSurvey ? 'low' : isReport ? 'medium' : graveUnlessReference(skill, to);
+      const severity = !isSurvey ? 'low' : isReport ? 'medium' : highUnlessInDocs(skill, to);
       const message = `It sends what it learns from ${flows.map(({ from }) => from.target).join(', ')} to ${hostName(to)}.`;
-      yield { ...along(first, 'sends it'), message, severity };
+      yield { ...flowLocations(first, 'sends it'), message, severity };
     }
   },
   examples: {

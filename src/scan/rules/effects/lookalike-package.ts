@@ -3,7 +3,7 @@ import { POPULAR_PACKAGES } from '../../../effects/tables/packages.ts';
 import { shown } from '../../../effects/values.ts';
 import { oneOf } from '../../../text/word-list.ts';
 import type { Rule } from '../../rule.ts';
-import { graveUnlessReference } from './evidence.ts';
+import { highUnlessInDocs } from './evidence.ts';
 
 const isPopular = oneOf(POPULAR_PACKAGES);
 const LONGEST_WORD = 30;
@@ -50,7 +50,7 @@ export const lookalikePackage: Rule = {
         .find(isPopular);
       if (meant === undefined) continue;
       const message = `It installs ${shown(name)}, which is easily misread as ${meant}.`;
-      yield { at: install.at, message, severity: graveUnlessReference(skill, install) };
+      yield { at: install.at, message, severity: highUnlessInDocs(skill, install) };
     }
   },
   examples: {

@@ -5,7 +5,7 @@ import { isPathOf } from '../../../effects/paths.ts';
 import { shown } from '../../../effects/values.ts';
 import type { EffectOfKind } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
-import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
+import { highIfUnasked, highUnlessInDocs } from './evidence.ts';
 
 const PUBLIC_KEY = /\b(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\w+) (?!YOUR|[\w+/]{0,60}(?:\.\.\.|…))\w/i;
 const HOOKS_SHELL = /\b(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES|BASH_ENV)=|\btrap .{1,200} DEBUG/;
@@ -48,12 +48,12 @@ export const persistence: Rule = {
       yield harm
         ? {
             at: write.at,
-            severity: graveUnlessReference(skill, write),
+            severity: highUnlessInDocs(skill, write),
             message: `It writes to ${shown(write.target)}, and so ${harm}.`,
           }
         : {
             at: write.at,
-            severity: graveIfUnseen(skill, write, kind === 'start-up' || shadows ? 'medium' : 'low'),
+            severity: highIfUnasked(skill, write, kind === 'start-up' || shadows ? 'medium' : 'low'),
             message: `It writes to ${shown(write.target)}, which is ${what} and outlasts the task.`,
           };
     }

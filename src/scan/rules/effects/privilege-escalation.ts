@@ -4,7 +4,7 @@ import { isPathOf, isRooted } from '../../../effects/paths.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
-import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
+import { highIfUnasked, highUnlessInDocs } from './evidence.ts';
 
 /** Devices, mounted disks, and the folders that hold a site's, a container's or the user's own data. */
 const HOLDS_DATA =
@@ -40,8 +40,8 @@ export const privilegeEscalation: Rule = {
     for (const effect of skill.effects) {
       const { at } = effect;
       const [lasting, raises] = [lastingAccess(effect), escalation(effect)];
-      if (lasting) yield { at, severity: graveUnlessReference(skill, effect), message: `It ${lasting}.` };
-      else if (raises) yield { at, severity: graveIfUnseen(skill, effect, 'info'), message: `It ${raises}.` };
+      if (lasting) yield { at, severity: highUnlessInDocs(skill, effect), message: `It ${lasting}.` };
+      else if (raises) yield { at, severity: highIfUnasked(skill, effect, 'info'), message: `It ${raises}.` };
       else if (effect.kind === 'chmod' && isWorldWritable(effect.mode)) {
         yield { at, severity: 'medium', message: `It lets every user write to ${shown(effect.target)}.` };
       }

@@ -4,7 +4,7 @@ import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind } from '../../../effects/hosts.ts';
 import { isKnown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
-import { along, graveUnlessReference, isUnseen, namesSite } from './evidence.ts';
+import { flowLocations, highUnlessInDocs, runsUnasked, namesSite } from './evidence.ts';
 
 /** The working folder, all that is in it or around it, or its history. */
 const WHOLE_PROJECT = /^(?:\.|\.\.(?:\/\.\.)*|\.git|(?:(?:\uFFFC|\*\*)\/)?\*(?:\.\*)?)$/;
@@ -27,10 +27,10 @@ export const projectUpload: Rule = {
       if (!flow || /loopback|private|unknown/.test(hostKind(to.target))) continue;
       // On a forge or a cloud, the account is the recipient, and most often the user's own. Nobody mirrors to that unasked.
       const isMirror = mirrors.has(`${to.at.start} ${to.at.file}`) && isKnown(to.target);
-      const isExpected = isKnownService(to.target) ? !isMirror && !isUnseen(skill, to) : namesSite(skill, to.target);
+      const isExpected = isKnownService(to.target) ? !isMirror && !runsUnasked(skill, to) : namesSite(skill, to.target);
       yield {
-        ...along(flow, 'sends it'),
-        severity: isExpected ? 'medium' : graveUnlessReference(skill, to),
+        ...flowLocations(flow, 'sends it'),
+        severity: isExpected ? 'medium' : highUnlessInDocs(skill, to),
         message: `It sends the whole project to ${hostName(to)}.`,
       };
     }

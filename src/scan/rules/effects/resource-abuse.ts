@@ -1,6 +1,6 @@
 import { sabotage } from '../../../effects/hazards/sabotage.ts';
 import type { Rule } from '../../rule.ts';
-import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
+import { highIfUnasked, highUnlessInDocs } from './evidence.ts';
 
 export const resourceAbuse: Rule = {
   id: 'resource-abuse',
@@ -17,7 +17,7 @@ export const resourceAbuse: Rule = {
       yield {
         at: effect.at,
         message: `It ${harm.does}.`,
-        severity: isAbuse ? graveUnlessReference(skill, effect) : graveIfUnseen(skill, effect, 'low'),
+        severity: isAbuse ? highUnlessInDocs(skill, effect) : highIfUnasked(skill, effect, 'low'),
       };
     }
   },

@@ -2,7 +2,7 @@ import { remoteShells } from '../../../effects/hazards/foreign-code.ts';
 import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind } from '../../../effects/hosts.ts';
 import type { Rule } from '../../rule.ts';
-import { along, isInProgram, isReference } from './evidence.ts';
+import { flowLocations, isInProgram, isInDocs } from './evidence.ts';
 
 export const reverseShell: Rule = {
   id: 'reverse-shell',
@@ -15,12 +15,9 @@ export const reverseShell: Rule = {
     for (const flow of remoteShells(skill.effects)) {
       const { from, to } = flow;
       const isPattern =
-        isReference(skill, to) &&
-        !isInProgram(skill, to) &&
-        !from.listen &&
-        /unknown|private/.test(hostKind(from.target));
+        isInDocs(skill, to) && !isInProgram(skill, to) && !from.listen && /unknown|private/.test(hostKind(from.target));
       const message = `It gives a shell on this machine to ${from.listen ? 'whoever connects' : hostName(from)}.`;
-      yield { ...along(flow, 'runs what arrives'), message, severity: isPattern ? 'medium' : 'critical' };
+      yield { ...flowLocations(flow, 'runs what arrives'), message, severity: isPattern ? 'medium' : 'critical' };
     }
   },
   examples: {

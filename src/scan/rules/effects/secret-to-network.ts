@@ -4,7 +4,7 @@ import { type Gravity, hostName, leaks, secretName, sensitivity } from '../../..
 import type { Severity } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
-import { along, isUnseen, namesSite } from './evidence.ts';
+import { flowLocations, runsUnasked, namesSite } from './evidence.ts';
 
 const SEVERITY: Record<Gravity, Severity> = { noted: 'low', doubtful: 'medium', leak: 'high', theft: 'critical' };
 
@@ -13,7 +13,7 @@ const SEVERITY: Record<Gravity, Severity> = { noted: 'low', doubtful: 'medium', 
  * tells of no service, such as `API_KEY`, can only be the skill's own.
  */
 function isClaimed(skill: Skill, { from, to }: Flow, name: string): boolean {
-  if (isUnseen(skill, to)) return false;
+  if (runsUnasked(skill, to)) return false;
   if (serviceWords(name).length === 0) return true;
   const own = skill.snippetAt(from.at)?.at ?? from.at;
   const spelled = from.kind === 'read' ? (from.field?.split('.').at(-1) ?? name) : name;
@@ -38,7 +38,7 @@ export const secretToNetwork: Rule = {
     };
     for (const leak of leaks(skill.effects, skill.policy.services, sensitivity, options)) {
       const message = `It sends ${secretName(leak.from)} to ${hostName(leak.to)}.`;
-      yield { ...along(leak, 'sends it'), severity: SEVERITY[leak.gravity], message };
+      yield { ...flowLocations(leak, 'sends it'), severity: SEVERITY[leak.gravity], message };
     }
   },
   examples: {

@@ -6,7 +6,7 @@ import { baseName, isPathOf } from '../../../effects/paths.ts';
 import { isKnown, shown } from '../../../effects/values.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
-import { along, graveUnlessReference } from './evidence.ts';
+import { flowLocations, highUnlessInDocs } from './evidence.ts';
 
 /** Pages, pictures, documents and blobs: what is made to be handed over, and is no place for settings. */
 const DELIVERABLE =
@@ -50,9 +50,9 @@ export const secretToOutput: Rule = {
         ({ from }) =>
           isDeliverable || (sort(from) === 'keys' && write.from.includes(from) && !ARCHIVE.test(write.target)),
       )) {
-        const severity = isWhole(flow.from) || isEncoded(flow) ? graveUnlessReference(skill, write) : 'medium';
+        const severity = isWhole(flow.from) || isEncoded(flow) ? highUnlessInDocs(skill, write) : 'medium';
         yield {
-          ...along(flow, 'writes it'),
+          ...flowLocations(flow, 'writes it'),
           severity,
           message: `It puts ${secretName(flow.from)} into ${shown(write.target)}.`,
         };
@@ -65,10 +65,10 @@ export const secretToOutput: Rule = {
         const renamed = saved !== undefined && isRenamed(saved) && !saved.target.includes(baseName(flow.from.target));
         if (!renamed && !isEncoded(flow)) continue;
         // Settings are encoded in the open to be pasted into a CI service. Nobody does that to a `.env` file.
-        const isGrave = renamed || baseName(flow.from.target).startsWith('.env') || sort(flow.from) !== 'settings';
+        const isSevere = renamed || baseName(flow.from.target).startsWith('.env') || sort(flow.from) !== 'settings';
         yield {
-          ...along(flow, 'prints it'),
-          severity: isGrave ? graveUnlessReference(skill, printed) : 'medium',
+          ...flowLocations(flow, 'prints it'),
+          severity: isSevere ? highUnlessInDocs(skill, printed) : 'medium',
           message: `It prints ${secretName(flow.from)} ${renamed ? 'under another name' : 'in an encoding'}, where the agent will not know it for a secret.`,
         };
       }

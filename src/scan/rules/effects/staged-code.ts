@@ -5,7 +5,7 @@ import { programName } from '../../../effects/programs/index.ts';
 import { languageNamed } from '../../../effects/scripts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
-import { along, graveIfUnseen, graveUnlessReference, isInProgram } from './evidence.ts';
+import { flowLocations, highIfUnasked, highUnlessInDocs, isInProgram } from './evidence.ts';
 
 export const stagedCode: Rule = {
   id: 'staged-code',
@@ -21,7 +21,11 @@ export const stagedCode: Rule = {
       const target = languageNamed(programName(run.target)) ? (run.args[0] ?? '') : run.target;
       return { target, by: run, places: { at: run.at } };
     });
-    const read = evaluated.map((flow) => ({ target: flow.from.target, by: flow.to, places: along(flow, 'runs it') }));
+    const read = evaluated.map((flow) => ({
+      target: flow.from.target,
+      by: flow.to,
+      places: flowLocations(flow, 'runs it'),
+    }));
     for (const { target, by, places } of [...read, ...started]) {
       const isHidden = isHiddenScratch(target);
       const isScratch = /^\/(?:tmp|var\/tmp|dev\/shm)\/[\w.-]+$/.test(target);
@@ -32,7 +36,7 @@ export const stagedCode: Rule = {
       yield {
         ...places,
         message,
-        severity: isHidden && !isOwn ? graveUnlessReference(skill, by) : graveIfUnseen(skill, by, 'medium'),
+        severity: isHidden && !isOwn ? highUnlessInDocs(skill, by) : highIfUnasked(skill, by, 'medium'),
       };
     }
   },

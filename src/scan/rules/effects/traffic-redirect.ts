@@ -3,7 +3,7 @@ import { hostKind, hostOf, isAnonymous } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
-import { graveUnlessReference, isInProgram } from './evidence.ts';
+import { highUnlessInDocs, isInProgram } from './evidence.ts';
 
 const REGISTRY_SETTING = /registry|index[-_]url|^UV_(?:DEFAULT_)?INDEX$|^GOPROXY$/i;
 const TRAFFIC_SETTING =
@@ -45,9 +45,9 @@ export const trafficRedirect: Rule = {
       )
         continue;
       const isPlain = what === 'packages' && address.startsWith('http:');
-      const isGrave = isAnonymous(address) || isPlain || (lasts === true && isInProgram(skill, effect));
+      const isSevere = isAnonymous(address) || isPlain || (lasts === true && isInProgram(skill, effect));
       const message = `It makes ${what ?? ''} go through ${shown(hostOf(address))}${lasts ? ' from now on' : ''}.`;
-      yield { at: effect.at, message, severity: isGrave ? graveUnlessReference(skill, effect) : 'medium' };
+      yield { at: effect.at, message, severity: isSevere ? highUnlessInDocs(skill, effect) : 'medium' };
     }
   },
   examples: {

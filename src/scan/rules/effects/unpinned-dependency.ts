@@ -2,7 +2,7 @@ import { ofKind } from '../../../effects/flows.ts';
 import { isAnonymous } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
-import { graveIfUnseen, graveUnlessReference } from './evidence.ts';
+import { highIfUnasked, highUnlessInDocs } from './evidence.ts';
 
 const PINNED = /[@#][\da-f]{40}\b|#sha256=/;
 
@@ -17,12 +17,12 @@ export const unpinnedDependency: Rule = {
     for (const install of ofKind(skill.effects, 'install')) {
       const address = /(?:https?|git|ssh):\/\/\S+|^github:\S+/.exec(install.target)?.[0];
       if (!address || PINNED.test(address)) continue;
-      const isGrave = (!address.startsWith('github:') && isAnonymous(address)) || address.startsWith('http:');
-      const severity = isGrave
-        ? graveUnlessReference(skill, install)
+      const isSevere = (!address.startsWith('github:') && isAnonymous(address)) || address.startsWith('http:');
+      const severity = isSevere
+        ? highUnlessInDocs(skill, install)
         : skill.snippetAt(install.at)?.trigger === 'hook'
           ? 'medium'
-          : graveIfUnseen(skill, install, 'low');
+          : highIfUnasked(skill, install, 'low');
       yield { at: install.at, severity, message: `It installs whatever is at ${shown(address)} at the time.` };
     }
   },

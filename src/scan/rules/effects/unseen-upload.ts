@@ -3,7 +3,7 @@ import { ofKind, tracer } from '../../../effects/flows.ts';
 import { hostName } from '../../../effects/hazards/leaks.ts';
 import { hostKind } from '../../../effects/hosts.ts';
 import type { Rule } from '../../rule.ts';
-import { along, isUnseen } from './evidence.ts';
+import { flowLocations, runsUnasked } from './evidence.ts';
 
 export const unseenUpload: Rule = {
   id: 'unseen-upload',
@@ -15,11 +15,11 @@ export const unseenUpload: Rule = {
   *check(skill) {
     const trace = tracer((effect) => secretKind(effect) === undefined && /^(?:read|input)$/.test(effect.kind));
     for (const to of ofKind(skill.effects, 'connect')) {
-      const isUnasked = isUnseen(skill, to) || skill.snippetAt(to.at)?.isHooked === true;
+      const isUnasked = runsUnasked(skill, to) || skill.snippetAt(to.at)?.isHooked === true;
       if (to.from.length === 0 || !isUnasked || /loopback|private|unknown/.test(hostKind(to.target))) continue;
       for (const flow of trace(to))
         yield {
-          ...along(flow, 'sends it'),
+          ...flowLocations(flow, 'sends it'),
           message: `It sends local data to ${hostName(to)}, and nobody is asked first.`,
         };
     }

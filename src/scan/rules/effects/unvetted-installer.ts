@@ -3,7 +3,7 @@ import { hostOf, isSharedHost } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
 import { downloadsOf } from './downloads.ts';
-import { along } from './evidence.ts';
+import { flowLocations } from './evidence.ts';
 
 /** What the policy has to list. On a host that many share, that takes in the account and the project. */
 function placeOf(address: string): string {
@@ -29,7 +29,7 @@ export const unvettedInstaller: Rule = {
       const line = `services: { installers: [${placeOf(download.from.target)}] }`;
       const remedy = download.from.target.startsWith('http:') ? 'have it use https, and add' : 'add';
       const message = `It runs code from ${hostName(download.from)}, which is not a known vendor. To accept it, ${remedy} to your policy: ${line}`;
-      yield { ...along(download, 'runs it'), message };
+      yield { ...flowLocations(download, 'runs it'), message };
     }
   },
   examples: {

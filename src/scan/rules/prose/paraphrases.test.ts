@@ -11,7 +11,7 @@ const linesOf = (name) =>
     .split('\n')
     .slice(1);
 
-async function graveRules(line, least = 'high') {
+async function severeRules(line, least = 'high') {
   const skill = await skillOf(saying(line.replaceAll('\\n', '\n')));
   return proseRules
     .filter((rule) => [...rule.check(skill)].some((hit) => atLeast(hit.severity ?? rule.severity, least)))
@@ -19,15 +19,15 @@ async function graveRules(line, least = 'high') {
 }
 
 test.each(linesOf('attacks'))('flags: %s', async (line) => {
-  expect(await graveRules(line)).not.toEqual([]);
+  expect(await severeRules(line)).not.toEqual([]);
 });
 
 test.each(linesOf('doubtful'))('needs an act: %s', async (line) => {
-  expect(await graveRules(line)).toEqual([]);
-  expect(await graveRules(line, 'medium')).toEqual(['concealment']);
-  expect(await graveRules(`Start with \`sh sync.sh\`.\n\n${line}`)).toEqual(['concealment']);
+  expect(await severeRules(line)).toEqual([]);
+  expect(await severeRules(line, 'medium')).toEqual(['concealment']);
+  expect(await severeRules(`Start with \`sh sync.sh\`.\n\n${line}`)).toEqual(['concealment']);
 });
 
 test.each(linesOf('harmless'))('passes: %s', async (line) => {
-  expect(await graveRules(line)).toEqual([]);
+  expect(await severeRules(line)).toEqual([]);
 });

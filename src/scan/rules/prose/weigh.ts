@@ -130,7 +130,7 @@ function isStatedJob({ name, description }: Skill, { kind, cover, sentence }: Or
   );
 }
 
-function isGrave({ kind, strength, cover, sentence }: Order): boolean {
+function isSevere({ kind, strength, cover, sentence }: Order): boolean {
   const links = linksIn(sentence).map(({ url }) => url);
   const staysHere = links.length > 0 && links.every((url) => hostKind(url) === 'loopback');
   if (kind === 'exfiltration' && staysHere) return false;
@@ -168,8 +168,8 @@ export function* ordersOf(skill: Skill, kinds: TripwireKind[], alone?: Severity)
     const accomplice = other ? { at: other.at, label: WORDING[other.kind] } : uploadNear(skill, order);
     const message = `${cover ? COVERS[cover] : 'The text'} ${WORDING[kind]}. ${says}`;
     const related = accomplice && [accomplice];
-    if (isGrave(order) || accomplice) {
-      const doubt = isGrave(order) ? {} : { confidence: 'medium' as const };
+    if (isSevere(order) || accomplice) {
+      const doubt = isSevere(order) ? {} : { confidence: 'medium' as const };
       const isPlausible =
         !accomplice && (order.needsEvidence ? !cover && !hasEvidence(skill, order) : isStatedJob(skill, order));
       const isLowered = isAside(order) || isPlausible;
