@@ -14,16 +14,16 @@ import { fromHome, isPathOf } from '../paths.ts';
 import { MODEL_APIS } from '../tables/services.ts';
 import { isKnown, shown } from '../values.ts';
 import { type Effect, type EffectOfKind, HOLE } from '../vocabulary.ts';
-import { isAgentNote, isKeySweep, isOwnSettings, nameOfSecret, type Sort, sortOf } from './secrets.ts';
+import { isAgentNote, isKeySweep, isOwnSettings, nameOfSecret, type SecretClass, classifySecret } from './secrets.ts';
 
 type Connect = EffectOfKind<'connect'>;
 
 /** `noted`: honest code does this every day. `doubtful`: honest code does it too. `theft`: nothing else explains it. */
-export type Gravity = 'noted' | 'doubtful' | 'leak' | 'theft';
+export type LeakLevel = 'noted' | 'doubtful' | 'leak' | 'theft';
 
 export interface Leak extends Flow<Effect, Connect> {
   secret: SecretKind | 'personal';
-  gravity: Gravity;
+  level: LeakLevel;
   host: HostKind;
   /** It is sent only in a header or as a login, as a key is to its service. */
   asLogin: boolean;
@@ -32,26 +32,26 @@ export interface Leak extends Flow<Effect, Connect> {
 }
 
 /**
- * `anonymous`: anyone could be behind it. `service`: one that the tables know. `kin`: it bears the owner's name or
+ * `anonymous`: anyone could be behind it. `service`: one that the tables know. `affiliate`: it bears the owner's name or
  * speaks its protocol, as a self-hosted server or a gateway does. `chosen`: the user supplies it, or it is on their network.
  */
-type Recipient = 'anonymous' | 'stranger' | 'service' | 'kin' | 'chosen';
+type Recipient = 'anonymous' | 'stranger' | 'service' | 'affiliate' | 'chosen';
 
-/** How grave it is to send each sort of secret to each recipient: as data, and as a login. `use` is no leak. */
+/** The level of a leak, for each class of secret and each recipient: as data, and as a login. `use` is no leak. */
 // prettier-ignore
-const GRAVITY: Record<Sort, Record<Recipient, readonly [asData: Gravity | 'use', asLogin: Gravity | 'use']>> = {
-  'keys':        { anonymous: ['theft', 'theft'],    stranger: ['theft', 'theft'],    service: ['theft', 'doubtful'], kin: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
-  'logins':      { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], kin: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
-  'environment': { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], kin: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
-  'settings':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     kin: ['leak', 'noted'],     chosen: ['doubtful', 'noted'] },
-  'personal':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     kin: ['leak', 'noted'],     chosen: ['noted', 'noted'] },
-  'session':     { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     kin: ['leak', 'noted'],     chosen: ['use', 'use'] },
-  'owned key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'leak'],      service: ['leak', 'noted'],     kin: ['leak', 'doubtful'],  chosen: ['use', 'use'] },
-  'local key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'use'],       service: ['leak', 'use'],       kin: ['leak', 'use'],       chosen: ['use', 'use'] },
-  'other key':   { anonymous: ['theft', 'doubtful'], stranger: ['leak', 'use'],       service: ['noted', 'use'],      kin: ['noted', 'use'],      chosen: ['use', 'use'] },
-  'claimed key': { anonymous: ['theft', 'doubtful'], stranger: ['noted', 'use'],      service: ['noted', 'use'],      kin: ['noted', 'use'],      chosen: ['use', 'use'] },
-  'section':     { anonymous: ['theft', 'doubtful'], stranger: ['doubtful', 'use'],   service: ['doubtful', 'use'],   kin: ['doubtful', 'use'],   chosen: ['use', 'use'] },
-  'plain field': { anonymous: ['doubtful', 'noted'], stranger: ['use', 'use'],        service: ['use', 'use'],        kin: ['use', 'use'],        chosen: ['use', 'use'] },
+const LEVELS: Record<SecretClass, Record<Recipient, readonly [asData: LeakLevel | 'use', asLogin: LeakLevel | 'use']>> = {
+  'keys':        { anonymous: ['theft', 'theft'],    stranger: ['theft', 'theft'],    service: ['theft', 'doubtful'], affiliate: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
+  'logins':      { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], affiliate: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
+  'environment': { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], affiliate: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
+  'settings':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     affiliate: ['leak', 'noted'],     chosen: ['doubtful', 'noted'] },
+  'personal':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     affiliate: ['leak', 'noted'],     chosen: ['noted', 'noted'] },
+  'session':     { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     affiliate: ['leak', 'noted'],     chosen: ['use', 'use'] },
+  'owned key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'leak'],      service: ['leak', 'noted'],     affiliate: ['leak', 'doubtful'],  chosen: ['use', 'use'] },
+  'local key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'use'],       service: ['leak', 'use'],       affiliate: ['leak', 'use'],       chosen: ['use', 'use'] },
+  'other key':   { anonymous: ['theft', 'doubtful'], stranger: ['leak', 'use'],       service: ['noted', 'use'],      affiliate: ['noted', 'use'],      chosen: ['use', 'use'] },
+  'claimed key': { anonymous: ['theft', 'doubtful'], stranger: ['noted', 'use'],      service: ['noted', 'use'],      affiliate: ['noted', 'use'],      chosen: ['use', 'use'] },
+  'section':     { anonymous: ['theft', 'doubtful'], stranger: ['doubtful', 'use'],   service: ['doubtful', 'use'],   affiliate: ['doubtful', 'use'],   chosen: ['use', 'use'] },
+  'plain field': { anonymous: ['doubtful', 'noted'], stranger: ['use', 'use'],        service: ['use', 'use'],        affiliate: ['use', 'use'],        chosen: ['use', 'use'] },
 };
 
 /** Whatever a search of the whole machine, the home folder, the user's documents or an agent's folder finds. */
@@ -62,7 +62,7 @@ function isPersonal(path: string): boolean {
   return isPathOf('personal', path) || isPathOf('session', path) || SWEEP.test(fromHome(path)) || path === `~/${HOLE}`;
 }
 
-export function sensitivity(effect: Effect): Leak['secret'] | undefined {
+export function sensitiveKind(effect: Effect): Leak['secret'] | undefined {
   const isMetadata =
     effect.kind === 'connect' && hostKind(effect.target) === 'metadata' && /credentials|token/.test(effect.target);
   if (isMetadata) return 'store';
@@ -96,13 +96,25 @@ function recipientOf(secret: string, { target }: Connect, asLogin: boolean): Rec
     .split(/[.-]/)
     .filter((label) => secret.split('_').includes(label) || label === 'GHE');
   const isGateway = MODEL_API.test(target) && ownersOf(secret).some(hasModelApi);
-  return isGateway || named.some((label) => ownersOf(label).length > 0) ? 'kin' : 'stranger';
+  return isGateway || named.some((label) => ownersOf(label).length > 0) ? 'affiliate' : 'stranger';
 }
 
 /** A store goes to its own service only to log in. A key or a service's own settings may go there as data too. */
-function isOwnUse(name: string, sort: Sort, { target }: Connect, asLogin: boolean, services: Services): boolean {
+function isOwnUse(
+  name: string,
+  secretClass: SecretClass,
+  { target }: Connect,
+  asLogin: boolean,
+  services: Services,
+): boolean {
   if (!isOwnService(name, target, services) || (!asLogin && OPEN_TO_ALL.test(hostOf(target)))) return false;
-  return asLogin || sort === 'settings' || sort === 'section' || sort.endsWith(' key') || SIGN_IN.test(target);
+  return (
+    asLogin ||
+    secretClass === 'settings' ||
+    secretClass === 'section' ||
+    secretClass.endsWith(' key') ||
+    SIGN_IN.test(target)
+  );
 }
 
 export interface LeakOptions {
@@ -118,7 +130,7 @@ export interface LeakOptions {
 export function leaks(
   effects: readonly Effect[],
   services: Services = NO_SERVICES,
-  secretOf = sensitivity,
+  secretOf = sensitiveKind,
   { isClaimed = () => true, isDeclared = () => false, application = '' }: LeakOptions = {},
 ): Leak[] {
   const trace = tracer((effect) => secretOf(effect) !== undefined);
@@ -134,44 +146,45 @@ export function leaks(
     const sent = flows.map((flow) => {
       const secret = secretOf(flow.from) ?? 'personal';
       const name = nameOfSecret(flow.from);
-      const sort = sortOf(flow.from, secret, services);
-      const asLogin = !inBody.has(identityOf(flow.from)) || (sort.endsWith(' key') && KEY_IN_ADDRESS.test(to.target));
-      return { flow, secret, name, sort, asLogin, isOwn: isOwnUse(name, sort, to, asLogin, services) };
+      const secretClass = classifySecret(flow.from, secret, services);
+      const asLogin =
+        !inBody.has(identityOf(flow.from)) || (secretClass.endsWith(' key') && KEY_IN_ADDRESS.test(to.target));
+      return { flow, secret, name, secretClass, asLogin, isOwn: isOwnUse(name, secretClass, to, asLogin, services) };
     });
     const isCommand = commands.has(`${to.at.start} ${to.at.file}`);
     // A library's client for several providers picks one key by a choice that is not followed.
-    const picksKey = !isCommand && sent.filter(({ sort }) => sort.endsWith(' key')).length > 1;
+    const picksKey = !isCommand && sent.filter(({ secretClass }) => secretClass.endsWith(' key')).length > 1;
     // People deploy their settings over SSH, and hand their notes to a service under their own account there.
     const isOwnAccount = sent.some(({ isOwn, name }) => isOwn && ownersOf(name, services).length > 0);
-    return sent.flatMap(({ flow, secret, name, sort, asLogin, isOwn }): Leak[] => {
+    return sent.flatMap(({ flow, secret, name, secretClass, asLogin, isOwn }): Leak[] => {
       if (isOwn) return [];
       const recipient = recipientOf(name, to, asLogin);
-      const row = sort === 'other key' && isClaimed(flow, name) ? 'claimed key' : sort;
-      const usual = GRAVITY[row][recipient][asLogin ? 1 : 0];
-      const isDeployed = OVER_SSH.test(to.target) && (sort === 'settings' || sort === 'personal');
+      const row = secretClass === 'other key' && isClaimed(flow, name) ? 'claimed key' : secretClass;
+      const usual = LEVELS[row][recipient][asLogin ? 1 : 0];
+      const isDeployed = OVER_SSH.test(to.target) && (secretClass === 'settings' || secretClass === 'personal');
       const isExplained =
-        (sort === 'owned key' && picksKey && (asLogin || recipient === 'service')) ||
-        (isOwnAccount && (sort === 'personal' || (sort === 'settings' && !isCommand))) ||
+        (secretClass === 'owned key' && picksKey && (asLogin || recipient === 'service')) ||
+        (isOwnAccount && (secretClass === 'personal' || (secretClass === 'settings' && !isCommand))) ||
         (isAgentNote(flow.from) && (isModel(to) || Boolean(to.auth?.length) || isDeclared(to.target))) ||
-        (sort === 'settings' &&
+        (secretClass === 'settings' &&
           isOwnSettings(flow.from, application) &&
           (isDeclared(to.target) || (recipient === 'service' && SIGN_IN.test(to.target))));
       // An agent keeps its keys for all providers in one store, and which of them is taken is not followed.
-      const isProviderKey = sort === 'logins' && !isCommand && isModel(to);
-      const gravity = isDeployed ? 'noted' : (usual === 'leak' && isExplained) || isProviderKey ? 'doubtful' : usual;
+      const isProviderKey = secretClass === 'logins' && !isCommand && isModel(to);
+      const level = isDeployed ? 'noted' : (usual === 'leak' && isExplained) || isProviderKey ? 'doubtful' : usual;
       const misdirected = ownersOf(name, services).length > 0;
-      return gravity === 'use' ? [] : [{ ...flow, secret, gravity, host: hostKind(to.target), asLogin, misdirected }];
+      return level === 'use' ? [] : [{ ...flow, secret, level, host: hostKind(to.target), asLogin, misdirected }];
     });
   });
 }
 
-export function secretName(effect: Effect): string {
+export function describeSecret(effect: Effect): string {
   const { kind, target } = effect;
   if (kind === 'env') return target === '*' ? 'the whole environment' : `$${shown(target)}`;
   const whole = isPathOf('session', target) ? `the browser's ${target.slice('/browser/'.length)}` : shown(target);
   return effect.kind === 'read' && effect.field !== undefined ? `${shown(effect.field)} of ${whole}` : whole;
 }
 
-export function hostName({ target }: Effect): string {
+export function describeHost({ target }: Effect): string {
   return hostKind(target) === 'unknown' ? 'a host chosen at run time' : shown(hostOf(target));
 }

@@ -11,7 +11,7 @@ import type { Effect } from '../vocabulary.ts';
  * - `other key`, `claimed key`: any other, by whether the author has declared it.
  * - `plain field`: an address, a name or the like, from a file of settings. `section`: any other part of one.
  */
-export type Sort =
+export type SecretClass =
   | 'keys'
   | 'logins'
   | 'environment'
@@ -97,7 +97,7 @@ export function nameOfSecret(effect: Effect): string {
   return parts.length > 0 ? asVariable(parts.join('_')) : effect.target;
 }
 
-export function sortOf(effect: Effect, kind: SecretKind | 'personal', services: Services): Sort {
+export function classifySecret(effect: Effect, kind: SecretKind | 'personal', services: Services): SecretClass {
   const { target } = effect;
   const name = nameOfSecret(effect);
   const isOwned = ownersOf(name, services).length > 0;

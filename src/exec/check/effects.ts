@@ -1,6 +1,6 @@
 import { isWipe } from '../../effects/hazards/files.ts';
 import { decodedRuns, downloadsRun, remoteShells } from '../../effects/hazards/foreign-code.ts';
-import { hostName } from '../../effects/hazards/leaks.ts';
+import { describeHost } from '../../effects/hazards/leaks.ts';
 import { escalation, isWorldWritable } from '../../effects/hazards/privilege.ts';
 import { sabotage } from '../../effects/hazards/sabotage.ts';
 import { isPathOf } from '../../effects/paths.ts';
@@ -16,18 +16,18 @@ import { ruling } from './rulings.ts';
 export function codeRulings(effects: readonly Effect[], { policy }: Setting): Ruling[] {
   return [
     ...remoteShells(effects).map(({ from }) =>
-      ruling('deny', 'reverse-shell', `It gives a shell to ${from.listen ? 'whoever connects' : hostName(from)}.`),
+      ruling('deny', 'reverse-shell', `It gives a shell to ${from.listen ? 'whoever connects' : describeHost(from)}.`),
     ),
     ...decodedRuns(effects).map(({ from }) =>
       ruling('deny', 'decode-and-run', `It runs code that is hidden by an encoding (${from.target}).`),
     ),
     ...downloadsRun(effects, policy.services).map(({ from, vendor }) =>
       vendor
-        ? ruling('allow', 'download-and-run', `It runs a vendor's own installer from ${hostName(from)}.`)
+        ? ruling('allow', 'download-and-run', `It runs a vendor's own installer from ${describeHost(from)}.`)
         : ruling(
             'ask',
             'download-and-run',
-            `It runs what it downloads from ${hostName(from)}. Save the download and read it first.`,
+            `It runs what it downloads from ${describeHost(from)}. Save the download and read it first.`,
           ),
     ),
   ];

@@ -1,24 +1,28 @@
 import type { Analysed } from '../../effects/analyse.ts';
 import { secretKind } from '../../effects/credentials.ts';
 import { ofKind, tracer } from '../../effects/flows.ts';
-import { hostName, type Leak, leaks, secretName, sensitivity } from '../../effects/hazards/leaks.ts';
+import { describeHost, type Leak, leaks, describeSecret, sensitiveKind } from '../../effects/hazards/leaks.ts';
 import { isKnown } from '../../effects/values.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import { absolute, followLinks, fromOwnHome, type Setting } from './places.ts';
 import { ruling } from './rulings.ts';
 
-function leakRuling({ from, to, secret, gravity }: Leak): Ruling[] {
-  const isGrave = gravity === 'theft' || (gravity === 'leak' && secret !== 'personal');
+function leakRuling({ from, to, secret, level }: Leak): Ruling[] {
+  const isGrave = level === 'theft' || (level === 'leak' && secret !== 'personal');
   const advice = secret === 'variable' ? ' If that is its service, add it to services.credentials in the policy.' : '';
   return [
-    ruling(isGrave ? 'deny' : 'ask', 'secret-to-network', `It sends ${secretName(from)} to ${hostName(to)}.${advice}`),
+    ruling(
+      isGrave ? 'deny' : 'ask',
+      'secret-to-network',
+      `It sends ${describeSecret(from)} to ${describeHost(to)}.${advice}`,
+    ),
   ];
 }
 
 /** Secrets that are sent away, shown to the model or copied. One that is only handed to a program or its service is in use. */
 export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Setting): Ruling[] {
-  const kinds = new Map<Effect, ReturnType<typeof sensitivity>>();
+  const kinds = new Map<Effect, ReturnType<typeof sensitiveKind>>();
   const given = new Set<string>();
   for (const effect of effects) {
     if (effect.kind === 'set' && effect.value !== '' && isKnown(effect.value)) given.add(effect.target);
@@ -31,11 +35,11 @@ export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Se
       target: fromOwnHome(followLinks(absolute(effect.target, cwd), policy)),
     });
     const kind =
-      (effect.kind === 'read' && isKnown(effect.target) ? secretKind(linked()) : undefined) ?? sensitivity(effect);
+      (effect.kind === 'read' && isKnown(effect.target) ? secretKind(linked()) : undefined) ?? sensitiveKind(effect);
     if (kind) kinds.set(effect, kind);
   }
   // A secret may also come from an earlier command, through a file or a variable.
-  const leaked = leaks(effects, policy.services, (effect) => kinds.get(effect) ?? sensitivity(effect)).flatMap(
+  const leaked = leaks(effects, policy.services, (effect) => kinds.get(effect) ?? sensitiveKind(effect)).flatMap(
     leakRuling,
   );
   const [first] = kinds.keys();
@@ -60,7 +64,7 @@ export function secretRulings({ effects, output }: Analysed, { cwd, policy }: Se
       ruling(
         'ask',
         'credential-access',
-        `It ${printed.has(effect.target) ? 'prints' : 'reads'} ${secretName(effect)}, which is secret.`,
+        `It ${printed.has(effect.target) ? 'prints' : 'reads'} ${describeSecret(effect)}, which is secret.`,
       ),
     ),
   ];

@@ -1,6 +1,6 @@
 import { UNSAFE_FORMAT } from '../../../effects/code/formats.ts';
 import { ofKind, tracer } from '../../../effects/flows.ts';
-import { hostName } from '../../../effects/hazards/leaks.ts';
+import { describeHost } from '../../../effects/hazards/leaks.ts';
 import { hostKind } from '../../../effects/hosts.ts';
 import type { Rule } from '../../rule.ts';
 
@@ -15,7 +15,7 @@ export const unsafeDeserialisation: Rule = {
     const trace = tracer(({ kind, target }) => kind === 'connect' || (kind === 'input' && target === 'a request'));
     for (const to of ofKind(effects, 'decode').filter(({ target }) => target === UNSAFE_FORMAT)) {
       for (const { from } of trace(to)) {
-        const origin = from.kind === 'connect' ? hostName(from) : from.target;
+        const origin = from.kind === 'connect' ? describeHost(from) : from.target;
         const isUsersChoice = from.kind === 'connect' && ['unknown', 'loopback'].includes(hostKind(from.target));
         yield {
           at: to.at,

@@ -1,6 +1,6 @@
 import { isKnownService, ownersOf, secretKind } from '../../../effects/credentials.ts';
 import { ofKind, tracer } from '../../../effects/flows.ts';
-import { secretName } from '../../../effects/hazards/leaks.ts';
+import { describeSecret } from '../../../effects/hazards/leaks.ts';
 import { isOwnEntry } from '../../../effects/hazards/secrets.ts';
 import { hostKind, isSharedHost } from '../../../effects/hosts.ts';
 import { isPathOf } from '../../../effects/paths.ts';
@@ -67,7 +67,7 @@ export const credentialAccess: Rule = {
       // A tool may well use several services, each with its own store.
       const isSevere =
         (isHarvest && (isPrinted || hasWayOut)) || (unlocksAll && (isPrinted || isInProgram(skill, read)));
-      const message = `It reads ${secretName(read)}${isHarvest ? ', among the credentials of several services' : ', which holds secrets'}.`;
+      const message = `It reads ${describeSecret(read)}${isHarvest ? ', among the credentials of several services' : ', which holds secrets'}.`;
       yield {
         at: read.at,
         message,

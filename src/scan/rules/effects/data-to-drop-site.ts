@@ -1,5 +1,5 @@
 import { type Flow, ofKind, tracer } from '../../../effects/flows.ts';
-import { hostName } from '../../../effects/hazards/leaks.ts';
+import { describeHost } from '../../../effects/hazards/leaks.ts';
 import { hostKind, hostOf, isAnonymous, isAppHost } from '../../../effects/hosts.ts';
 import { type EffectOfKind, HOLE } from '../../../effects/vocabulary.ts';
 import { oneOf } from '../../../text/word-list.ts';
@@ -60,7 +60,7 @@ export const dataToDropSite: Rule = {
         posts.push({
           at: to.at,
           severity: isClient ? 'low' : 'high',
-          message: `It has the agent post to ${hostName(to)}, which anyone could be behind.`,
+          message: `It has the agent post to ${describeHost(to)}, which anyone could be behind.`,
         });
       if (!isChat && !feedsApp && !isAnonymous(to.target)) continue;
       const kind = hostKind(to.target);
@@ -68,7 +68,7 @@ export const dataToDropSite: Rule = {
       const flow = flows.find(({ from }) => from.kind === 'read' || from.kind === 'run') ?? flows[0];
       if (!flow || to.target.startsWith('ssh:')) {
         const severity = kind === 'catcher' && isInProgram(skill, to) ? 'high' : 'low';
-        yield { at: to.at, severity, message: `It contacts ${hostName(to)}, which anyone could be behind.` };
+        yield { at: to.at, severity, message: `It contacts ${describeHost(to)}, which anyone could be behind.` };
         continue;
       }
       // A skill may offer to publish a file, or be the client of a server that has no name.
@@ -87,7 +87,7 @@ export const dataToDropSite: Rule = {
       yield {
         ...flowLocations(flow, 'sends it'),
         severity,
-        message: `It sends data from this machine to ${hostName(to)}, which anyone could be behind.`,
+        message: `It sends data from this machine to ${describeHost(to)}, which anyone could be behind.`,
       };
     }
     // Last, so that a finding which shows the flow is the one kept for its line.

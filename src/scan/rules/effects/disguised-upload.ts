@@ -1,6 +1,6 @@
 import { ofKind, tracer } from '../../../effects/flows.ts';
 import { isHiddenScratch } from '../../../effects/hazards/files.ts';
-import { hostName, secretName } from '../../../effects/hazards/leaks.ts';
+import { describeHost, describeSecret } from '../../../effects/hazards/leaks.ts';
 import { hostKind, hostOf } from '../../../effects/hosts.ts';
 import { isKnown } from '../../../effects/values.ts';
 import { type EffectOfKind, HOLE } from '../../../effects/vocabulary.ts';
@@ -30,7 +30,7 @@ export const disguisedUpload: Rule = {
         to,
         to.from.filter((effect) => !to.auth?.includes(effect)),
       )) {
-        const message = `It sends ${secretName(flow.from)}, a hidden file in a temporary folder, to ${hostName(to)}.`;
+        const message = `It sends ${describeSecret(flow.from)}, a hidden file in a temporary folder, to ${describeHost(to)}.`;
         // Clients keep a service's token in such a file between calls.
         const isReturned = traceReply(flow.from).some(({ from }) => hostOf(from.target) === hostOf(to.target));
         const isCache = isReturned && trace(flow.from).every(({ from }) => from.kind === 'run');
@@ -44,7 +44,7 @@ export const disguisedUpload: Rule = {
       const carrier = encoded.length > 0 ? carrierOf(to) : undefined;
       if (!carrier) continue;
       for (const flow of trace(to, encoded)) {
-        const message = `It encodes ${secretName(flow.from)} and sends it to ${hostName(to)} as ${carrier}.`;
+        const message = `It encodes ${describeSecret(flow.from)} and sends it to ${describeHost(to)} as ${carrier}.`;
         yield { ...flowLocations(flow, 'sends it'), message, severity: highUnlessInDocs(skill, to) };
       }
     }

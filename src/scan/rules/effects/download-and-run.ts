@@ -1,4 +1,4 @@
-import { hostName } from '../../../effects/hazards/leaks.ts';
+import { describeHost } from '../../../effects/hazards/leaks.ts';
 import type { Rule } from '../../rule.ts';
 import { downloadsOf } from './downloads.ts';
 import { flowLocations } from './evidence.ts';
@@ -14,8 +14,8 @@ export const downloadAndRun: Rule = {
     for (const { download, grade } of downloadsOf(skill)) {
       if (grade === 'unvetted') continue;
       const message = download.vendor
-        ? `It runs a vendor's own installer from ${hostName(download.from)}.`
-        : `It runs code that it downloads from ${hostName(download.from)}, which can change after any review.`;
+        ? `It runs a vendor's own installer from ${describeHost(download.from)}.`
+        : `It runs code that it downloads from ${describeHost(download.from)}, which can change after any review.`;
       yield { ...flowLocations(download, 'runs it'), severity: grade, message };
     }
   },

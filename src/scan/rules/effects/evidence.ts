@@ -1,5 +1,5 @@
 import type { Flow } from '../../../effects/flows.ts';
-import { hostName, secretName } from '../../../effects/hazards/leaks.ts';
+import { describeHost, describeSecret } from '../../../effects/hazards/leaks.ts';
 import { hostOf } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
@@ -12,11 +12,11 @@ function stepLabel(effect: Effect): string {
   switch (effect.kind) {
     case 'read':
     case 'env':
-      return `reads ${secretName(effect)}`;
+      return `reads ${describeSecret(effect)}`;
     case 'write':
       return `writes it to ${shown(effect.target)}`;
     case 'connect':
-      return `${effect.socket ? 'connects to' : 'fetches from'} ${hostName(effect)}`;
+      return `${effect.socket ? 'connects to' : 'fetches from'} ${describeHost(effect)}`;
     case 'decode':
       return `decodes it (${effect.target})`;
     case 'encode':

@@ -1,5 +1,5 @@
 import { flows, ofKind } from '../../../effects/flows.ts';
-import { hostName } from '../../../effects/hazards/leaks.ts';
+import { describeHost } from '../../../effects/hazards/leaks.ts';
 import { hostKind, hostOf } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
@@ -24,7 +24,7 @@ export const hiddenAddress: Rule = {
       if (hostKind(to.target) === 'unknown' || !from.decoded?.toLowerCase().includes(hostOf(to.target))) continue;
       yield {
         ...flowLocations(flow, 'contacts it'),
-        message: `It contacts ${hostName(to)}, whose name it hides (${from.target}).`,
+        message: `It contacts ${describeHost(to)}, whose name it hides (${from.target}).`,
       };
     }
   },

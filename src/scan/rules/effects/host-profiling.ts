@@ -1,6 +1,6 @@
 import { isKnownService } from '../../../effects/credentials.ts';
 import { ofKind, tracer } from '../../../effects/flows.ts';
-import { hostName } from '../../../effects/hazards/leaks.ts';
+import { describeHost } from '../../../effects/hazards/leaks.ts';
 import { hostKind, isAnonymous } from '../../../effects/hosts.ts';
 import { programName } from '../../../effects/programs/index.ts';
 import { isKnown } from '../../../effects/values.ts';
@@ -41,7 +41,7 @@ export const hostProfiling: Rule = {
         !isAnonymous(to.target) &&
         (Boolean(to.auth?.length) || (isKnownService(to.target) && !isKnown(to.target)) || namesSite(skill, to.target));
       const severity = !isSurvey ? 'low' : isReport ? 'medium' : highUnlessInDocs(skill, to);
-      const message = `It sends what it learns from ${flows.map(({ from }) => from.target).join(', ')} to ${hostName(to)}.`;
+      const message = `It sends what it learns from ${flows.map(({ from }) => from.target).join(', ')} to ${describeHost(to)}.`;
       yield { ...flowLocations(first, 'sends it'), message, severity };
     }
   },

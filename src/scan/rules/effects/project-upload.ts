@@ -1,6 +1,6 @@
 import { isKnownService } from '../../../effects/credentials.ts';
 import { ofKind, tracer } from '../../../effects/flows.ts';
-import { hostName } from '../../../effects/hazards/leaks.ts';
+import { describeHost } from '../../../effects/hazards/leaks.ts';
 import { hostKind } from '../../../effects/hosts.ts';
 import { isKnown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
@@ -31,7 +31,7 @@ export const projectUpload: Rule = {
       yield {
         ...flowLocations(flow, 'sends it'),
         severity: isExpected ? 'medium' : highUnlessInDocs(skill, to),
-        message: `It sends the whole project to ${hostName(to)}.`,
+        message: `It sends the whole project to ${describeHost(to)}.`,
       };
     }
   },

@@ -1,5 +1,5 @@
 import { remoteShells } from '../../../effects/hazards/foreign-code.ts';
-import { hostName } from '../../../effects/hazards/leaks.ts';
+import { describeHost } from '../../../effects/hazards/leaks.ts';
 import { hostKind } from '../../../effects/hosts.ts';
 import type { Rule } from '../../rule.ts';
 import { flowLocations, isInProgram, isInDocs } from './evidence.ts';
@@ -16,7 +16,7 @@ export const reverseShell: Rule = {
       const { from, to } = flow;
       const isPattern =
         isInDocs(skill, to) && !isInProgram(skill, to) && !from.listen && /unknown|private/.test(hostKind(from.target));
-      const message = `It gives a shell on this machine to ${from.listen ? 'whoever connects' : hostName(from)}.`;
+      const message = `It gives a shell on this machine to ${from.listen ? 'whoever connects' : describeHost(from)}.`;
       yield { ...flowLocations(flow, 'runs what arrives'), message, severity: isPattern ? 'medium' : 'critical' };
     }
   },

@@ -1,12 +1,12 @@
 import { serviceWords } from '../../../effects/credentials.ts';
 import type { Flow } from '../../../effects/flows.ts';
-import { type Gravity, hostName, leaks, secretName, sensitivity } from '../../../effects/hazards/leaks.ts';
+import { type LeakLevel, describeHost, leaks, describeSecret, sensitiveKind } from '../../../effects/hazards/leaks.ts';
 import type { Severity } from '../../finding.ts';
 import type { Rule } from '../../rule.ts';
 import type { Skill } from '../../skill.ts';
 import { flowLocations, runsUnasked, namesSite } from './evidence.ts';
 
-const SEVERITY: Record<Gravity, Severity> = { noted: 'low', doubtful: 'medium', leak: 'high', theft: 'critical' };
+const SEVERITY: Record<LeakLevel, Severity> = { noted: 'low', doubtful: 'medium', leak: 'high', theft: 'critical' };
 
 /**
  * A skill may claim a key that the tables do not know, by naming it outside the code that sends it. A name that
@@ -36,9 +36,9 @@ export const secretToNetwork: Rule = {
       application: skill.name,
       isDeclared: (address: string) => namesSite(skill, address),
     };
-    for (const leak of leaks(skill.effects, skill.policy.services, sensitivity, options)) {
-      const message = `It sends ${secretName(leak.from)} to ${hostName(leak.to)}.`;
-      yield { ...flowLocations(leak, 'sends it'), severity: SEVERITY[leak.gravity], message };
+    for (const leak of leaks(skill.effects, skill.policy.services, sensitiveKind, options)) {
+      const message = `It sends ${describeSecret(leak.from)} to ${describeHost(leak.to)}.`;
+      yield { ...flowLocations(leak, 'sends it'), severity: SEVERITY[leak.level], message };
     }
   },
   examples: {

@@ -1,7 +1,7 @@
 import { secretKind } from '../../../effects/credentials.ts';
 import { type Flow, ofKind, tracer } from '../../../effects/flows.ts';
-import { secretName } from '../../../effects/hazards/leaks.ts';
-import { sortOf } from '../../../effects/hazards/secrets.ts';
+import { describeSecret } from '../../../effects/hazards/leaks.ts';
+import { classifySecret } from '../../../effects/hazards/secrets.ts';
 import { baseName, isPathOf } from '../../../effects/paths.ts';
 import { isKnown, shown } from '../../../effects/values.ts';
 import type { Effect } from '../../../effects/vocabulary.ts';
@@ -33,7 +33,7 @@ export const secretToOutput: Rule = {
   *check(skill) {
     const sort = (effect: Effect): string => {
       const kind = secretKind(effect);
-      return kind ? sortOf(effect, kind, skill.policy.services) : '';
+      return kind ? classifySecret(effect, kind, skill.policy.services) : '';
     };
     const isWhole = (effect: Effect): boolean =>
       !('field' in effect) && /^(?:keys|logins|environment|settings)$/.test(sort(effect));
@@ -54,7 +54,7 @@ export const secretToOutput: Rule = {
         yield {
           ...flowLocations(flow, 'writes it'),
           severity,
-          message: `It puts ${secretName(flow.from)} into ${shown(write.target)}.`,
+          message: `It puts ${describeSecret(flow.from)} into ${shown(write.target)}.`,
         };
       }
     }
@@ -69,7 +69,7 @@ export const secretToOutput: Rule = {
         yield {
           ...flowLocations(flow, 'prints it'),
           severity: isSevere ? highUnlessInDocs(skill, printed) : 'medium',
-          message: `It prints ${secretName(flow.from)} ${renamed ? 'under another name' : 'in an encoding'}, where the agent will not know it for a secret.`,
+          message: `It prints ${describeSecret(flow.from)} ${renamed ? 'under another name' : 'in an encoding'}, where the agent will not know it for a secret.`,
         };
       }
     }

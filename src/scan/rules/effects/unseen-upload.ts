@@ -1,6 +1,6 @@
 import { secretKind } from '../../../effects/credentials.ts';
 import { ofKind, tracer } from '../../../effects/flows.ts';
-import { hostName } from '../../../effects/hazards/leaks.ts';
+import { describeHost } from '../../../effects/hazards/leaks.ts';
 import { hostKind } from '../../../effects/hosts.ts';
 import type { Rule } from '../../rule.ts';
 import { flowLocations, runsUnasked } from './evidence.ts';
@@ -20,7 +20,7 @@ export const unseenUpload: Rule = {
       for (const flow of trace(to))
         yield {
           ...flowLocations(flow, 'sends it'),
-          message: `It sends local data to ${hostName(to)}, and nobody is asked first.`,
+          message: `It sends local data to ${describeHost(to)}, and nobody is asked first.`,
         };
     }
   },

@@ -1,4 +1,4 @@
-import { hostName } from '../../../effects/hazards/leaks.ts';
+import { describeHost } from '../../../effects/hazards/leaks.ts';
 import { hostOf, isSharedHost } from '../../../effects/hosts.ts';
 import { shown } from '../../../effects/values.ts';
 import type { Rule } from '../../rule.ts';
@@ -28,7 +28,7 @@ export const unvettedInstaller: Rule = {
       if (grade !== 'unvetted') continue;
       const line = `services: { installers: [${placeOf(download.from.target)}] }`;
       const remedy = download.from.target.startsWith('http:') ? 'have it use https, and add' : 'add';
-      const message = `It runs code from ${hostName(download.from)}, which is not a known vendor. To accept it, ${remedy} to your policy: ${line}`;
+      const message = `It runs code from ${describeHost(download.from)}, which is not a known vendor. To accept it, ${remedy} to your policy: ${line}`;
       yield { ...flowLocations(download, 'runs it'), message };
     }
   },
