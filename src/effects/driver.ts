@@ -6,7 +6,7 @@ import { isPathOf, resolvePath } from './paths.ts';
 import { runProgram } from './programs/index.ts';
 import {
   findScript,
-  isTelling,
+  hasNotableInput,
   isTemplateText,
   languageOfProgram,
   notableIn,
@@ -15,7 +15,7 @@ import {
 } from './scripts.ts';
 import { createShell } from './shell/index.ts';
 import { createStorage } from './storage.ts';
-import { currentContent } from './stored.ts';
+import { currentContent } from './file-content.ts';
 import { concat, cut, derived, isCut, isKnown, JOINED, literal, unknown, UNKNOWN } from './values.ts';
 import {
   type Effect,
@@ -38,7 +38,7 @@ const MAX_STORED_WORK = 100_000;
 const STEPS_PER_WORD = 4;
 const CHARACTERS_PER_STEP = 64;
 const SHORT = { characters: 200, words: 8 };
-/** How often one script is analysed again for any telling arguments. After that they must bring something new. */
+/** How often one script is analysed again for any notable arguments. After that they must bring something new. */
 const MAX_STARTS = 6;
 const CODE_SHOWN = 300;
 
@@ -114,7 +114,7 @@ export function drive(
 
   /** Every script is analysed by itself as well, so it is only worth another walk when it is handed something. */
   function startScript(script: Source, at: Location, invocation: Invocation): Value {
-    if (isTelling(invocation, script) && !stack.some(({ text }) => text === script.text)) {
+    if (hasNotableInput(invocation, script) && !stack.some(({ text }) => text === script.text)) {
       const { count, met } = starts.get(script) ?? { count: 0, met: new Set<string>() };
       const before = met.size;
       for (const word of notableIn(invocation)) met.add(word);

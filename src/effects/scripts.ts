@@ -50,7 +50,7 @@ export function findScript(scripts: ReadonlyMap<string, Source>, path: string, f
 }
 
 /** Whether a script is handed something that could make it do harm which it would not show by itself. */
-export function isTelling({ args = [], input }: Invocation, { language }: Source): boolean {
+export function hasNotableInput({ args = [], input }: Invocation, { language }: Source): boolean {
   return [...args, ...(input ? [input] : [])].some(({ text, from }) => {
     if (from.some((origin) => origin.kind !== 'input' && (origin.kind !== 'env' || secretKind(origin) !== undefined)))
       return true;

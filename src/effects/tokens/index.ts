@@ -9,7 +9,7 @@ import { stringsIn, tokenise } from './lexer.ts';
 import { startWalk, walkBlock } from './walk.ts';
 
 /** Most blocks in documents name no address, path, variable or program, and need not be read. */
-const TELLTALE = /:\/\/|~\/|env|home|sock|exec|eval|system|popen|command|process|dial|remove|rm_|["']\/|["'/]\.\w|`/i;
+const PREFILTER = /:\/\/|~\/|env|home|sock|exec|eval|system|popen|command|process|dial|remove|rm_|["']\/|["'/]\.\w|`/i;
 
 const isOutside = (address: string): boolean => !/loopback|private|unknown/.test(hostKind(address));
 
@@ -18,7 +18,7 @@ const isOutside = (address: string): boolean => !/loopback|private|unknown/.test
  * some flows. So a store of credentials that it cannot follow is taken to reach the outside addresses in the same code.
  */
 export const tokenFrontEnd: FrontEnd = (source, outer) => {
-  if ((source.form ?? 'file') !== 'file' && !TELLTALE.test(source.text)) return UNKNOWN;
+  if ((source.form ?? 'file') !== 'file' && !PREFILTER.test(source.text)) return UNKNOWN;
   const effects: Effect[] = [];
   const analysis = withoutRepeats({
     ...outer,

@@ -283,8 +283,8 @@ function call(
 }
 
 function follow(routine: Routine, args: readonly Operand[], at: Location, walk: Walk): Operand {
-  const isTelling = args.some(({ text, from }) => from.length > 0 || /[/~]/.test(text));
-  const given = isTelling ? args.map(({ text, from }) => `${from.map(identity).join()} ${text}`).join('\0') : '';
+  const hasNotableInput = args.some(({ text, from }) => from.length > 0 || /[/~]/.test(text));
+  const given = hasNotableInput ? args.map(({ text, from }) => `${from.map(identity).join()} ${text}`).join('\0') : '';
   const known = routine.results.get(given);
   if (known) return known;
   if (walk.fuel < 0 || walk.depth > MAX_DEPTH / 2) {

@@ -5,7 +5,7 @@ import type { Finding } from '../finding.ts';
 import { filesByPath, lineOf } from '../places.ts';
 import type { SkillFacts } from '../skill.ts';
 import type { Masks } from './masks.ts';
-import { tellingEffects } from './telling.ts';
+import { rankEffects } from './ranked-effects.ts';
 
 /** Something that the offline analysis saw. */
 export interface Fact {
@@ -53,7 +53,7 @@ export function gatherFacts({ files, effects }: SkillFacts, findings: readonly F
   for (const finding of findings.filter(({ severity }) => severity !== 'info')) {
     state(finding.file, finding.line, () => findingWords(finding, masks), finding.fingerprint);
   }
-  for (const { effect, sources } of tellingEffects(effects)) {
+  for (const { effect, sources } of rankEffects(effects)) {
     const { file, start } = effect.at;
     state(file, lineOf(filesByPath(files).get(file), start), () => effectWords(effect, sources, masks));
   }

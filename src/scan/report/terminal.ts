@@ -62,8 +62,8 @@ function inventoryBlocks({ inventory = [], skills }: ScanReport, colours: Colors
 
 function calmLines(entries: Entry[], colours: Colors): string[] {
   const calm = entries.filter(({ needsAttention }) => !needsAttention);
-  const telling = calm.filter(({ skill }) => isFolderKind(skill.kind ?? 'skill') || factsOf(skill).length > 0);
-  const shown = telling.filter(
+  const notable = calm.filter(({ skill }) => isFolderKind(skill.kind ?? 'skill') || factsOf(skill).length > 0);
+  const shown = notable.filter(
     ({ skill }, index) => index < MOST_CALM || !!skill.declares?.unopened.length || skill.judge?.outvoted,
   );
   const more = `and ${count(calm.length - shown.length, 'other')} with nothing found (--verbose).`;

@@ -14,19 +14,20 @@ export function identity(object: object): number {
 }
 
 /** A function that is called again mostly does the same again. The repeat is given the effect of the first time. */
-export function withoutRepeats(analysis: Analysis): Pick<Machine, 'analysis' | 'grave'> {
+export function withoutRepeats(analysis: Analysis): Pick<Machine, 'analysis' | 'tainted'> {
   const added = new Map<string, Effect>();
   const contents = new Map<string, Value>();
   const written = new Set<string>();
   /** How often each path has been written to, since a read after a write is no repeat. */
   const versions = new Map<string, number>();
-  const grave = new Set<Effect>();
+  const tainted = new Set<Effect>();
   const keyOf = ({ file, start, end }: Location, { text, from }: Value): string =>
     `${file} ${start} ${end} ${from.map(identity).join()} ${text}`;
   const note = (effect: Effect): void => {
     const isSource = effect.kind === 'connect' || effect.kind === 'decode' || secretKind(effect) !== undefined;
     // A file that was written earlier may hold anything.
-    if (isSource || effect.from.some((origin) => origin.kind === 'write' || isGrave(origin, grave))) grave.add(effect);
+    if (isSource || effect.from.some((origin) => origin.kind === 'write' || isTainted(origin, tainted)))
+      tainted.add(effect);
   };
   const noted = (value: Value): Value => {
     value.from.forEach(note);
@@ -61,10 +62,10 @@ export function withoutRepeats(analysis: Analysis): Pick<Machine, 'analysis' | '
       analysis.write(path, content, at, append);
     },
   };
-  return { analysis: lean, grave };
+  return { analysis: lean, tainted };
 }
 
 /** Whether data from this effect may hold a secret, a download or something decoded. */
-export function isGrave(effect: Effect, grave: ReadonlySet<Effect>): boolean {
-  return grave.has(effect) || effect.target === JOINED;
+export function isTainted(effect: Effect, tainted: ReadonlySet<Effect>): boolean {
+  return tainted.has(effect) || effect.target === JOINED;
 }

@@ -4,7 +4,7 @@ import { JOINED } from '../../values.ts';
 import { type Effect, HOLE } from '../../vocabulary.ts';
 import { blend, NONE, notableIn, partsOf, text, thing } from './data.ts';
 import type { Closure, Datum, Machine, Site, Usage } from './types.ts';
-import { identity, isGrave } from './repeats.ts';
+import { identity, isTainted } from './repeats.ts';
 import { machineOf, reportLimit } from './state.ts';
 
 /** A function that takes fewer steps than this is run for any arguments that are new to it. */
@@ -15,9 +15,9 @@ const MAX_PARTS = 16;
 /** An address, a path from the root or the home folder, a hidden file, a pipe, or a long run that may be encoded. */
 const TELLING = /:\/\/|(?:^|\s)[~/]|(?:^|\/)\.\w|\||[\w+/]{24}/;
 
-/** What a call's outcome depends on. New grave data anywhere may have reached a global, so that counts too. */
-export function signatureOf({ scope }: Closure, inputs: readonly Datum[], { grave }: Machine): string {
-  return `${identity(scope)} ${grave.size} ${inputs.map((datum) => sketch(datum, 2)).join('\0')}`;
+/** What a call's outcome depends on. New tainted data anywhere may have reached a global, so that counts too. */
+export function signatureOf({ scope }: Closure, inputs: readonly Datum[], { tainted }: Machine): string {
+  return `${identity(scope)} ${tainted.size} ${inputs.map((datum) => sketch(datum, 2)).join('\0')}`;
 }
 
 function sketch(datum: Datum, depth: number): string {
@@ -71,11 +71,11 @@ export function noteReturned({ returned }: Usage, inputs: readonly Datum[], resu
 }
 
 /** Notes what could be an attack among the inputs, and says whether any of it is new to the function. */
-function meets({ met, effectful }: Usage, inputs: readonly Datum[], { grave }: Machine): boolean {
+function meets({ met, effectful }: Usage, inputs: readonly Datum[], { tainted }: Machine): boolean {
   const before = met.size;
   for (const [place, datum] of inputs.entries()) {
     for (const effect of datum.from)
-      if (isGrave(effect, grave)) met.add(effect.target === JOINED ? JOINED : keyOf(effect, place));
+      if (isTainted(effect, tainted)) met.add(effect.target === JOINED ? JOINED : keyOf(effect, place));
     if (datum.kind === 'thing' && datum.imported) met.add(datum.name);
     const size = datum.kind === 'list' ? datum.items.length : datum.kind === 'thing' ? (datum.fields?.size ?? 0) : 0;
     for (const { text: spelled } of size <= MAX_PARTS && effectful ? [datum, ...partsOf(datum)] : [datum]) {

@@ -31,10 +31,10 @@ export function frontEnd(dialect: Dialect): FrontEnd {
 }
 
 function createMachine(analysis: Analysis, dialect: Dialect): Machine {
-  const { analysis: lean, grave } = withoutRepeats(analysis);
+  const { analysis: lean, tainted } = withoutRepeats(analysis);
   return {
     analysis: lean,
-    grave,
+    tainted,
     dialect,
     evaluate,
     refer,

@@ -90,7 +90,7 @@ export interface Dialect {
   /** The first part of every name in the tables. */
   libraries: ReadonlySet<string>;
   /** Matches code that names something with an effect. */
-  telltale?: RegExp;
+  prefilter?: RegExp;
   /** What a call that the tables do not know does. */
   otherwise: Behaviour;
   /** What giving a value to a member does, beside storing it. */
@@ -113,7 +113,7 @@ export interface Usage {
   results: Map<string, Datum>;
   /** What it returned when it was first given no data. */
   plain?: Datum;
-  /** The grave data that it has been given. */
+  /** The tainted data that it has been given. */
   met: Set<string>;
   /** For each source that it was given, by its place among the arguments, whether that came back in a result. */
   returned: Map<string, boolean>;
@@ -133,7 +133,7 @@ export interface Machine {
   modules: Map<Source, Scope>;
   usage: Map<Routine, Usage>;
   /** The effects that yield a secret, a download or something decoded. */
-  grave: ReadonlySet<Effect>;
+  tainted: ReadonlySet<Effect>;
   /** Work that was nested too deeply to do in place. */
   deferred: (() => void)[];
   /** The earlier values of what the current arm of a branch has changed. */

@@ -24,7 +24,7 @@ function candidates(module: string, file: string): string[] {
 }
 
 /** The libraries and built-ins in `SYSTEM` that can have an effect, and the ways to reach one without naming it. */
-const TELLTALES =
+const EFFECT_NAMES =
   words(`os posix nt subprocess commands pty pexpect pip shutil socket requests httpx aiohttp niquests curl_cffi
   cloudscraper urllib urllib2 urllib3 httplib wget smtplib ftplib telnetlib websocket websockets dns open eval exec execfile
   runpy importlib ctypes builtins __import__ __builtins__ globals locals vars getattr pickle dill cloudpickle marshal
@@ -41,7 +41,7 @@ export function python(): Dialect {
   return dialect({
     parse: (source) => parsePython(source.text),
     functions: [SYSTEM, DATA],
-    telltale: new RegExp([String.raw`\b(?:${TELLTALES.join('|')})\b`, ...OTHER_SIGNS].join('|'), 'm'),
+    prefilter: new RegExp([String.raw`\b(?:${EFFECT_NAMES.join('|')})\b`, ...OTHER_SIGNS].join('|'), 'm'),
     otherwise: callsForeign,
     candidates,
     initialiser: '__init__',

@@ -3,7 +3,7 @@ import { tracer } from '../../effects/flows.ts';
 import { pathKind } from '../../effects/paths.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 
-export interface Telling {
+export interface RankedEffect {
   effect: Effect;
   /** Where its data come from: secrets, downloads and decoded text at any distance, or else its direct inputs. */
   sources: readonly Effect[];
@@ -45,7 +45,7 @@ function weightOf(effect: Effect, isFed: boolean): number {
 }
 
 /** The effects that bear on harm, whole flows first, so that padding a script cannot crowd them out. */
-export function tellingEffects(effects: readonly Effect[]): Telling[] {
+export function rankEffects(effects: readonly Effect[]): RankedEffect[] {
   const trace = tracer(isSource);
   return effects
     .map((effect) => {
