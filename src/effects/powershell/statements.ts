@@ -36,6 +36,7 @@ function statement(reader: PowerShellReader): Node {
     while (!reader.newline && (reader.token.startsWith('-') || reader.is('[') || reader.is(',')))
       if (reader.raw(WORD) === '') reader.next();
     const test = reader.is('(') ? group(reader) : [];
+    if (word === 'switch' && reader.eat('{')) return { type: 'block', body: [...test, ...clauses(reader)] };
     const body = reader.is('{') ? ({ type: 'block', body: group(reader) } as const) : NOTHING;
     return { type: 'block', body: [...test, word === 'try' ? body : perhaps(body)] };
   }
@@ -50,6 +51,21 @@ function statement(reader: PowerShellReader): Node {
   if (word === 'param')
     return { type: 'function', name, parameters, body: NOTHING, receiver: 'none', start, end: start };
   return assign(reader.name(name, start), reader.is('{') ? scriptBlock(reader, name, parameters) : NOTHING, 'function');
+}
+
+/** The patterns of a `switch`, and its blocks, any of which may run. They share the scope around them. */
+function clauses(reader: PowerShellReader): Node[] {
+  const found: Node[] = [];
+  reader.until(
+    () => reader.is('}'),
+    () => {
+      if (reader.is('{')) found.push(perhaps({ type: 'block', body: group(reader) }));
+      else if (startsValue(reader)) found.push(expression(reader));
+      else reader.next();
+    },
+  );
+  reader.expect('}');
+  return found;
 }
 
 function loop(reader: PowerShellReader, start: number): Node {

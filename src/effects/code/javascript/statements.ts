@@ -42,7 +42,8 @@ const STATEMENTS = new Map<string, Statement>([
   ['if', conditional],
   ['for', loop],
   ['while', (reader) => repeated(reader, condition(reader), () => inner(reader))],
-  ...['with', 'switch'].map((word) => [word, guarded] as const),
+  ['with', guarded],
+  ['switch', cases],
   ...['do', 'try', 'finally', 'else', 'declare', 'abstract'].map((word) => [word, inner] as const),
   ['catch', handler],
   ['case', label],
@@ -160,6 +161,26 @@ function condition(reader: ScriptReader): Node {
 
 function guarded(reader: ScriptReader): Node {
   return block(condition(reader), perhaps(inner(reader)));
+}
+
+/** Any clause may be skipped, and any may fall through to the next. */
+function cases(reader: ScriptReader): Node {
+  const subject = condition(reader);
+  if (!reader.eat('{')) return subject;
+  const clauses: Node[][] = [];
+  reader.until(
+    () => reader.is('}'),
+    () => {
+      if (clauses.length === 0 || reader.is('case') || reader.is('default')) clauses.push([]);
+      clauses.at(-1)?.push(inner(reader));
+    },
+  );
+  reader.expect('}');
+  const hoisted = clauses.flat().filter(isDeclaredFunction);
+  const rest = clauses.map((nodes) =>
+    perhaps({ type: 'block', body: nodes.filter((node) => !isDeclaredFunction(node)) }),
+  );
+  return block(subject, { type: 'block', body: [...hoisted, ...rest], scoped: true });
 }
 
 function handler(reader: ScriptReader, start: number): Node {
