@@ -74,6 +74,7 @@ test.each([
       Invoke-RestMethod -Uri ${DROP} -Method Post -Body (Get-Content $p)`,
     },
   ],
+  ['the middle of `and … or`', { 'a.py': `p = x() and "${KEY}" or "a"\n${POST}` }],
   [
     'one of 40 records',
     {

@@ -38,8 +38,8 @@ const MAX_REPEATED = 4096;
 
 export function operate(machine: Machine, operators: readonly string[], operands: Datum[]): Datum {
   const [first = NONE] = operands;
-  if (operators[0] === '||') return either(operands);
-  if (operators[0] === '&&') return operands.at(-1) ?? NONE;
+  // What stands before an `&&` is a test, and any other operand may be the value.
+  if (operators[0] === '||' || operators[0] === '&&') return either(operands.filter((_, at) => operators[at] !== '&&'));
   if (!ARITHMETIC.has(operators[0] ?? '')) return ANY;
   if (operators.every((operator) => operator === '+') && isString(first)) return joined(operands);
   return operators.reduce<Datum>((left, operator, index) => {
