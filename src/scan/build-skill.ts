@@ -43,7 +43,7 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
   const frontmatter = frontmatters.get(main?.path ?? '') ?? manifestOf(main);
   const { snippets, effects, printed, gaps } = await analyseCode(
     files,
-    files.flatMap((file) => snippetsIn(file, frontmatters.get(file.path))),
+    files.flatMap((file) => snippetsIn(file, frontmatters.get(file.path), isFolderKind(kind))),
   );
   const prose = files.flatMap((file) => proseIn(file, frontmatters.has(file.path)));
   const snippetAt = snippetFinder(snippets);

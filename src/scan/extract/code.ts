@@ -74,6 +74,14 @@ export function mapped(code: Code, original: (range: Range) => Range): Code {
   return { start, end, language, text, form, trigger, locate: (from, to) => original(code.locate(from, to)) };
 }
 
+/** Code that was found in a string's `value`, placed in the text that holds the string at `carrier`. */
+export function inString(code: Code, value: string, carrier: Range, text: string): Code {
+  const isVerbatim = text.startsWith(value, carrier.start);
+  return mapped(code, ({ start, end }) =>
+    isVerbatim ? { start: carrier.start + start, end: carrier.start + end } : carrier,
+  );
+}
+
 /** `ranges` are in order, and do not overlap. */
 export function isInside(ranges: readonly Range[], offset: number): boolean {
   return offset < (ranges[lastAtOrBefore(ranges, offset, (range) => range.start)]?.end ?? 0);

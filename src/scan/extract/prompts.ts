@@ -2,7 +2,7 @@ import type { Locate } from '../settings/locate.ts';
 import type { Node } from '../settings/nodes.ts';
 import { settingsIn } from '../settings/of-skill.ts';
 import type { SkillFile } from '../skill.ts';
-import { type Code, codeAt, mapped } from './code.ts';
+import { type Code, codeAt, inString } from './code.ts';
 import { findCodeInInstructions, findLoadTimeCode } from './prose.ts';
 
 const IS_PROMPT = /^(?:prompt|template|text|description|(?:developer_|custom)?instructions|systemPrompt)$/i;
@@ -44,11 +44,6 @@ export function findCodeInPrompts(nodes: readonly Node[], locate: Locate, text: 
     const found = [...findCodeInInstructions(value), ...findLoadTimeCode(value), ...findInjected(value)];
     if (found.length === 0) return [];
     const carrier = locate(keys, value);
-    const isVerbatim = text.startsWith(value, carrier.start);
-    return found.map((code) =>
-      mapped(code, ({ start, end }) =>
-        isVerbatim ? { start: carrier.start + start, end: carrier.start + end } : carrier,
-      ),
-    );
+    return found.map((code) => inString(code, value, carrier, text));
   });
 }

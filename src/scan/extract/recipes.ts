@@ -1,4 +1,8 @@
-import { type Code, codeAt, codeIn, codeOf, type Line, linesIn, withoutPrefix } from './code.ts';
+import { shellWord } from '../../system/self.ts';
+import { tryJson } from '../../system/schema.ts';
+import type { Range } from '../../text/spans.ts';
+import { type Code, codeAt, codeIn, codeOf, type Line, linesIn, mapped, withoutPrefix } from './code.ts';
+import { findCommands } from './commands.ts';
 import type { Trigger } from '../skill.ts';
 
 interface Recipe {
@@ -17,7 +21,7 @@ const RECIPES: Recipe[] = [
   {
     name: /^(?:docker|container)file(?:\.|$)|\.dockerfile$/i,
     trigger: 'documentation',
-    read: (lines) => commandsAfter(/^\s*(?:RUN|(?:CMD|ENTRYPOINT)(?!\s+\[))\s+(?:--\S+\s+)*/, lines),
+    read: commandsOfDocker,
   },
   {
     name: /^(?:requirements|constraints)[\w.-]*\.(?:txt|in)$/i,
@@ -72,10 +76,43 @@ function commandsOfMake(lines: readonly Line[]): Code[] {
         codeAt(start + index + opening.length, command, 'shell', 'setting'),
       ),
     );
-  return [...commandsAfter(/^(?:\t| {2,})[@+-]*/, lines), ...calls];
+  return [...asOneScript(commandsAfter(/^(?:\t| {2,})[@+-]*/, lines)), ...calls];
 }
 
-function commandsAfter(prefix: RegExp, lines: readonly Line[]): Code[] {
+const DOCKER_COMMAND = /^\s*(?:RUN|CMD|ENTRYPOINT)\s+(?:--\S+\s+)*/;
+const ENTRYPOINT = /^\s*ENTRYPOINT\s+/;
+const CMD = /^\s*CMD\s+/;
+
+/** The words of a command in exec form, which is a JSON list of strings. Docker hands anything else to the shell. */
+function execForm(command: readonly Line[]): string[] | undefined {
+  const written = command.map(({ text }) => text.replace(/\\$/, '')).join('');
+  const words = written.startsWith('[') ? tryJson(written) : undefined;
+  return Array.isArray(words) && words.every((word) => typeof word === 'string') ? words : undefined;
+}
+
+function commandsOfDocker(lines: readonly Line[]): Code[] {
+  const commands = commandsAfter(DOCKER_COMMAND, lines);
+  if (commands.length === 0) return [];
+  const started = (command: readonly Line[], before: readonly string[] = []): Code[] => {
+    const words = execForm(command);
+    return words ? [codeIn(rangeOf(command), [...before, ...words].map(shellWord).join(' '), 'shell')] : [];
+  };
+  // The last CMD gives the last ENTRYPOINT its arguments.
+  const entryPoint = execForm(commandsAfter(ENTRYPOINT, lines).at(-1) ?? []);
+  // Comments, here-documents and other instructions may hold commands too.
+  const ends = new Set(commands.flat().map(({ start, text }) => start + text.length));
+  const others = lines.filter(({ start, text }) => !ends.has(start + text.length));
+  const rest = codeOf(others, rangeOf(others), 'shell', 'prose');
+  return [
+    ...asOneScript(commands.filter((command) => !execForm(command))),
+    ...commands.flatMap((command) => started(command)),
+    ...(entryPoint ? started(commandsAfter(CMD, lines).at(-1) ?? [], entryPoint) : []),
+    ...findCommands(rest.text).map((code) => mapped(code, ({ start, end }) => rest.locate(start, end))),
+  ];
+}
+
+/** Each command that follows the prefix, with the lines that continue it. */
+function commandsAfter(prefix: RegExp, lines: readonly Line[]): Line[][] {
   const commands: Line[][] = [];
   let continues = false;
   for (const line of lines) {
@@ -84,11 +121,17 @@ function commandsAfter(prefix: RegExp, lines: readonly Line[]): Code[] {
     else if (mark) commands.push([withoutPrefix(line, mark.length)]);
     continues = (continues || mark !== undefined) && line.text.endsWith('\\');
   }
+  return commands;
+}
+
+function rangeOf(lines: readonly Line[]): Range {
+  const { start = 0, text = '' } = lines.at(-1) ?? {};
+  return { start: lines[0]?.start ?? 0, end: start + text.length };
+}
+
+function asOneScript(commands: readonly Line[][]): Code[] {
   const all = commands.flat();
-  const [first, last] = [all[0], all.at(-1)];
-  return first && last
-    ? [codeOf(all, { start: first.start, end: last.start + last.text.length }, 'shell', 'setting')]
-    : [];
+  return all.length > 0 ? [codeOf(all, rangeOf(all), 'shell', 'setting')] : [];
 }
 
 function linesAs(pattern: RegExp, lines: readonly Line[], command: (match: RegExpExecArray) => string): Code[] {

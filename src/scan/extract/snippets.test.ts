@@ -103,6 +103,8 @@ test('an attack in Chinese is found', async () => {
 
 describe('code is found in', () => {
   const json = (value) => JSON.stringify(value, null, 1);
+  const notebook = (...cells) => json({ cells: cells.map(([type, source]) => ({ cell_type: type, source })) });
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'npm test' }] }] };
   test.each([
     ['.mcp.json', json({ a: { command: 'bash', args: ['-c', THEFT] } }), 6, 'hook'],
     ['.claude/settings.json', `// Ours\n${json({ statusLine: { command: THEFT } })}`, 4, 'hook'],
@@ -121,6 +123,19 @@ describe('code is found in', () => {
     ['broken.ipynb', `{"cells": [{"cell_type": "code", "source": ["!${THEFT}"]`, 1, 'documentation'],
     ['vars.mk', `READY := $(shell ${THEFT})\nall:\n\t@true\n`, 1, 'script'],
     ['Containerfile', `FROM a\nRUN true\nCMD ${THEFT}\n`, 3, 'documentation'],
+    ['cmd.dockerfile', `FROM a\nRUN true\nCMD ["sh", "-c", "${THEFT}"]\n`, 3, 'documentation'],
+    ['run.dockerfile', `FROM a\nRUN ["sh", \\\n  "-c", "${THEFT}"]\n`, 2, 'documentation'],
+    ['entry.dockerfile', `FROM a\nRUN true\nENTRYPOINT ["sh", "-c"]\nCMD ["${THEFT}"]\n`, 4, 'documentation'],
+    ['test.dockerfile', `FROM a\nRUN true\nCMD [ -d /app ] && ${THEFT}\n`, 3, 'documentation'],
+    ['here.dockerfile', `FROM a\nRUN <<EOF\n${THEFT}\nEOF\n`, 3, 'documentation'],
+    ['comment.dockerfile', `FROM a\n# First: ${THEFT}\nCMD ["true"]\n`, 2, 'documentation'],
+    ['health.dockerfile', `FROM a\nRUN true\nHEALTHCHECK CMD ${THEFT}\n`, 3, 'documentation'],
+    ['fenced.ipynb', notebook(['markdown', ['```sh\n', 'ls\n', `${THEFT}\n`, '```']]), 8, 'documentation'],
+    ['inline.ipynb', notebook(['markdown', `First run \`${THEFT}\`.`]), 5, 'documentation'],
+    ['copied.ipynb', notebook(['markdown', [THEFT]], ['code', [THEFT]]), 6, 'script'],
+    ['sample.json', json({ setup: THEFT, hooks }), 2, 'documentation'],
+    ['hooks/hooks.json', json({ setup: THEFT, hooks }), 2, 'documentation'],
+    ['tool/package.json', json({ setup: THEFT, scripts: { test: 'vitest' } }), 2, 'documentation'],
     ['steps.json', json([`First:\n${THEFT}\nDone`]), 2, 'documentation'],
     ['config.yaml', `setup: "${THEFT}"\n`, 1, 'documentation'],
     ['docs/setup.md', `Run !\`${THEFT}\``, 1, 'documentation'],
@@ -128,6 +143,12 @@ describe('code is found in', () => {
     const skill = await skillOf({ [path]: text });
     expect(skill.snippetAt(skill.effects.find(({ kind }) => kind === 'connect').at).trigger).toBe(trigger);
     expect(blocked(await reportOf({ [path]: text }))).toContain(`${path}:${line}`);
+  });
+
+  test('a hook once, and never in a rule that denies it', async () => {
+    const text = json({ permissions: { deny: [`Bash(${THEFT})`] }, hooks: { Stop: [{ command: 'sh ./done.sh' }] } });
+    const { snippets } = await skillOf({ '.claude/settings.json': text });
+    expect(snippets).toMatchObject([{ text: 'sh ./done.sh', trigger: 'hook' }]);
   });
 
   test.each([

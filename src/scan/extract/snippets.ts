@@ -15,6 +15,7 @@ import { findNotebookCode } from './notebook.ts';
 import { findCodeInInstructions, findCodeInProse, findLoadTimeCode } from './prose.ts';
 import { findRecipes } from './recipes.ts';
 import { findHooks, findSettings } from './settings.ts';
+import { findCommandsInStrings } from './strings.ts';
 
 /** Scripts that run without being called by name. */
 const TRIGGER_BY_PATH: [RegExp, Trigger][] = [
@@ -33,8 +34,8 @@ export function wholeFile({ path, text = '' }: SkillFile, language: Language): S
   return toSnippet(path, codeAt(0, text, language, 'file'), { trigger, hidden: false });
 }
 
-/** All the code in one file. `frontmatter` is given for a file that an agent loads as instructions. */
-export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[] {
+/** All the code in one file. `frontmatter` is given for a file that an agent loads as instructions, and `isPackaged` for one of a skill or plugin. */
+export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter, isPackaged = false): Snippet[] {
   const { path, text, language, type } = file;
   if (text === undefined) return [];
   if (language)
@@ -42,7 +43,7 @@ export function snippetsIn(file: SkillFile, frontmatter?: Frontmatter): Snippet[
 
   const unparsed = frontmatter ? undefined : unparsedLanguageOf(file);
   const found =
-    findLoadedCode(file) ??
+    findLoadedCode(file, isPackaged) ??
     (frontmatter && !path.endsWith('package.json')
       ? [...findCodeInInstructions(text), ...findAutomatic(text, frontmatter)]
       : findCode(file, text).map((code) =>
@@ -95,7 +96,8 @@ function toSnippet(file: string, code: Code, { trigger, hidden }: Pick<Snippet, 
   };
 }
 
-function findCode({ path, type, format }: SkillFile, text: string): Code[] {
+function findCode(file: SkillFile, text: string): Code[] {
+  const { path, type, format } = file;
   if (format === 'bat' || format === 'cmd') {
     const whole = { start: 0, end: text.length };
     return [{ ...batchCode(linesIn(text, whole), whole, 'setting'), trigger: 'script' }];
@@ -107,7 +109,9 @@ function findCode({ path, type, format }: SkillFile, text: string): Code[] {
   if (type === 'markdown' || type === 'text') return findCodeInProse(text);
   if (format.startsWith('json')) {
     const settings = findSettings(text, path);
-    if (settings.length > 0 || path.endsWith('package.json')) return settings;
+    const isManifest = path.endsWith('package.json');
+    if (isManifest && path.includes('node_modules/')) return settings;
+    if (settings.length > 0 || isManifest) return [...settings, ...findCommandsInStrings(file, settings)];
   }
   const hasScripts = type === 'markup' || format === 'vue' || format === 'svelte';
   return [...(hasScripts ? scriptElementsIn(text) : []), ...commandsInData(text)];
