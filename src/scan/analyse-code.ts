@@ -2,7 +2,7 @@ import { analyse } from '../effects/analyse.ts';
 import { JOINED } from '../effects/values.ts';
 import type { Gap } from '../effects/vocabulary.ts';
 import { findCommands } from './extract/commands.ts';
-import { snippetFinder } from './extract/finder.ts';
+import { indexSnippets } from './extract/snippet-index.ts';
 import { findRuns, type Run } from './extract/runs.ts';
 import { wholeFile } from './extract/snippets.ts';
 import { filesByPath, lineOf } from './places.ts';
@@ -17,7 +17,7 @@ export async function analyseCode(
   found: readonly Snippet[],
 ): Promise<Pick<Skill, 'snippets' | 'effects' | 'printed' | 'gaps'>> {
   const first = await analyse(found);
-  const snippetAt = snippetFinder(found);
+  const snippetAt = indexSnippets(found);
   const broken = new Set(first.gaps.flatMap(({ at, reason }) => (reason === 'syntax' ? (snippetAt(at) ?? []) : [])));
   const runs = findRuns(files, first.effects);
   const read = new Set(found.flatMap(({ form, file, language }) => (form === 'file' ? `${language} ${file}` : [])));

@@ -4,8 +4,9 @@ import { isRecord } from '../system/schema.ts';
 import { maskSecrets } from '../text/secrets/index.ts';
 import { BARE_MANIFEST, PLUGIN_HOOKS, PLUGIN_MANIFESTS } from './agents/plugins.ts';
 import { analyseCode } from './analyse-code.ts';
-import { snippetFinder, specimenFinder } from './extract/finder.ts';
+import { specimenTest } from './extract/is-specimen.ts';
 import { promptsIn } from './extract/prompts.ts';
+import { indexSnippets } from './extract/snippet-index.ts';
 import { snippetsIn } from './extract/snippets.ts';
 import { isCallable, isFolderKind } from './kinds.ts';
 import { readFrontmatter, TOO_LARGE } from './load/frontmatter.ts';
@@ -46,9 +47,9 @@ export async function buildSkill(bundle: Bundle, policy: Policy): Promise<Skill>
     files.flatMap((file) => snippetsIn(file, frontmatters.get(file.path), isFolderKind(kind))),
   );
   const prose = files.flatMap((file) => proseIn(file, frontmatters.has(file.path)));
-  const snippetAt = snippetFinder(snippets);
+  const snippetAt = indexSnippets(snippets);
   markHooked(files, snippets, effects, snippetAt);
-  const isSpecimen = specimenFinder(files, snippets, effects, snippetAt);
+  const isSpecimen = specimenTest(files, snippets, effects, snippetAt);
   const specimens = new Set(effects.filter(({ at }) => isSpecimen(at)));
   const { description } = frontmatter.data;
   const declared = frontmatter.data.name;

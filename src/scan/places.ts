@@ -1,3 +1,4 @@
+// From an offset in a file to the `Place` that a report shows: its line, and an excerpt with secrets masked.
 import type { Location } from '../effects/vocabulary.ts';
 import { findSecrets, maskSecrets } from '../text/secrets/index.ts';
 import { lastAtOrBefore } from '../text/spans.ts';

@@ -9,11 +9,11 @@ import { absolute, followLinks, fromOwnHome, type Setting } from './places.ts';
 import { ruling } from './rulings.ts';
 
 function leakRuling({ from, to, secret, level }: Leak): Ruling[] {
-  const isGrave = level === 'theft' || (level === 'leak' && secret !== 'personal');
+  const isSevere = level === 'theft' || (level === 'leak' && secret !== 'personal');
   const advice = secret === 'variable' ? ' If that is its service, add it to services.credentials in the policy.' : '';
   return [
     ruling(
-      isGrave ? 'deny' : 'ask',
+      isSevere ? 'deny' : 'ask',
       'secret-to-network',
       `It sends ${describeSecret(from)} to ${describeHost(to)}.${advice}`,
     ),

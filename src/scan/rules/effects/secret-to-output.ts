@@ -31,15 +31,15 @@ export const secretToOutput: Rule = {
   summary: 'A file of secrets is put into what the skill produces, or printed in disguise for the agent to pass on.',
   fix: 'Do not install it. Whoever gets the output gets the secrets, with no request to show for it.',
   *check(skill) {
-    const sort = (effect: Effect): string => {
+    const classOf = (effect: Effect): string => {
       const kind = secretKind(effect);
       return kind ? classifySecret(effect, kind, skill.policy.services) : '';
     };
     const isWhole = (effect: Effect): boolean =>
-      !('field' in effect) && /^(?:keys|logins|environment|settings)$/.test(sort(effect));
+      !('field' in effect) && /^(?:keys|logins|environment|settings)$/.test(classOf(effect));
     // What a program makes with a secret is its own work.
     const trace = tracer(
-      (effect) => isWhole(effect) || /^(?:owned|local) key$/.test(sort(effect)),
+      (effect) => isWhole(effect) || /^(?:owned|local) key$/.test(classOf(effect)),
       ({ kind }) => kind !== 'run' && kind !== 'evaluate',
     );
     for (const write of ofKind(skill.effects, 'write')) {
@@ -48,7 +48,7 @@ export const secretToOutput: Rule = {
         continue;
       for (const flow of trace(write).filter(
         ({ from }) =>
-          isDeliverable || (sort(from) === 'keys' && write.from.includes(from) && !ARCHIVE.test(write.target)),
+          isDeliverable || (classOf(from) === 'keys' && write.from.includes(from) && !ARCHIVE.test(write.target)),
       )) {
         const severity = isWhole(flow.from) || isEncoded(flow) ? highUnlessInDocs(skill, write) : 'medium';
         yield {
@@ -65,7 +65,7 @@ export const secretToOutput: Rule = {
         const renamed = saved !== undefined && isRenamed(saved) && !saved.target.includes(baseName(flow.from.target));
         if (!renamed && !isEncoded(flow)) continue;
         // Settings are encoded in the open to be pasted into a CI service. Nobody does that to a `.env` file.
-        const isSevere = renamed || baseName(flow.from.target).startsWith('.env') || sort(flow.from) !== 'settings';
+        const isSevere = renamed || baseName(flow.from.target).startsWith('.env') || classOf(flow.from) !== 'settings';
         yield {
           ...flowLocations(flow, 'prints it'),
           severity: isSevere ? highUnlessInDocs(skill, printed) : 'medium',
