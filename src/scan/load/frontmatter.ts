@@ -3,7 +3,6 @@ import { messageOf } from '../../system/errors.ts';
 import { isRecord } from '../../system/schema.ts';
 import { LIMITS } from '../limits.ts';
 import type { Frontmatter } from '../skill.ts';
-import { readPlainYaml } from './plain-yaml.ts';
 
 export const TOO_LARGE = `the frontmatter is larger than ${LIMITS.frontmatterBytes / 1024} kB`;
 
@@ -53,8 +52,6 @@ function plainValue(block: string): string {
 
 /** The mapping, or why there is none. */
 function parseMapping(yaml: string): Record<string, unknown> | string {
-  const plain = readPlainYaml(yaml);
-  if (plain) return plain;
   try {
     // The check for repeated keys is quadratic. The round trip refuses an anchor that holds itself.
     const data: unknown = JSON.parse(JSON.stringify(parse(yaml, { uniqueKeys: false, logLevel: 'error' }) ?? {}));
