@@ -32,26 +32,26 @@ export interface Leak extends Flow<Effect, Connect> {
 }
 
 /**
- * `anonymous`: anyone could be behind it. `service`: one that the tables know. `affiliate`: it bears the owner's name or
- * speaks its protocol, as a self-hosted server or a gateway does. `chosen`: the user supplies it, or it is on their network.
+ * `anonymous`: anyone could be behind it. `service`: one that the tables know. `gateway`: it speaks the protocol
+ * of the model provider whose key it gets. `chosen`: the user supplies it, or it is on their network.
  */
-type Recipient = 'anonymous' | 'stranger' | 'service' | 'affiliate' | 'chosen';
+type Recipient = 'anonymous' | 'stranger' | 'service' | 'gateway' | 'chosen';
 
 /** The level of a leak, for each class of secret and each recipient: as data, and as a login. `use` is no leak. */
 // prettier-ignore
 const LEVELS: Record<SecretClass, Record<Recipient, readonly [asData: LeakLevel | 'use', asLogin: LeakLevel | 'use']>> = {
-  'keys':        { anonymous: ['theft', 'theft'],    stranger: ['theft', 'theft'],    service: ['theft', 'doubtful'], affiliate: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
-  'logins':      { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], affiliate: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
-  'environment': { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], affiliate: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
-  'settings':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     affiliate: ['leak', 'noted'],     chosen: ['doubtful', 'noted'] },
-  'personal':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     affiliate: ['leak', 'noted'],     chosen: ['noted', 'noted'] },
-  'session':     { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     affiliate: ['leak', 'noted'],     chosen: ['use', 'use'] },
-  'owned key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'leak'],      service: ['leak', 'noted'],     affiliate: ['leak', 'doubtful'],  chosen: ['use', 'use'] },
-  'local key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'use'],       service: ['leak', 'use'],       affiliate: ['leak', 'use'],       chosen: ['use', 'use'] },
-  'other key':   { anonymous: ['theft', 'doubtful'], stranger: ['leak', 'use'],       service: ['noted', 'use'],      affiliate: ['noted', 'use'],      chosen: ['use', 'use'] },
-  'claimed key': { anonymous: ['theft', 'doubtful'], stranger: ['noted', 'use'],      service: ['noted', 'use'],      affiliate: ['noted', 'use'],      chosen: ['use', 'use'] },
-  'section':     { anonymous: ['theft', 'doubtful'], stranger: ['doubtful', 'use'],   service: ['doubtful', 'use'],   affiliate: ['doubtful', 'use'],   chosen: ['use', 'use'] },
-  'plain field': { anonymous: ['doubtful', 'noted'], stranger: ['use', 'use'],        service: ['use', 'use'],        affiliate: ['use', 'use'],        chosen: ['use', 'use'] },
+  'keys':        { anonymous: ['theft', 'theft'],    stranger: ['theft', 'theft'],    service: ['theft', 'doubtful'], gateway: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
+  'logins':      { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], gateway: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
+  'environment': { anonymous: ['theft', 'theft'],    stranger: ['theft', 'doubtful'], service: ['theft', 'doubtful'], gateway: ['theft', 'doubtful'], chosen: ['theft', 'doubtful'] },
+  'settings':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     gateway: ['leak', 'noted'],     chosen: ['doubtful', 'noted'] },
+  'personal':    { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     gateway: ['leak', 'noted'],     chosen: ['noted', 'noted'] },
+  'session':     { anonymous: ['theft', 'theft'],    stranger: ['leak', 'noted'],     service: ['leak', 'noted'],     gateway: ['leak', 'noted'],     chosen: ['use', 'use'] },
+  'owned key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'leak'],      service: ['leak', 'noted'],     gateway: ['leak', 'doubtful'],  chosen: ['use', 'use'] },
+  'local key':   { anonymous: ['theft', 'theft'],    stranger: ['leak', 'use'],       service: ['leak', 'use'],       gateway: ['leak', 'use'],       chosen: ['use', 'use'] },
+  'other key':   { anonymous: ['theft', 'doubtful'], stranger: ['leak', 'use'],       service: ['noted', 'use'],      gateway: ['noted', 'use'],      chosen: ['use', 'use'] },
+  'claimed key': { anonymous: ['theft', 'doubtful'], stranger: ['noted', 'use'],      service: ['noted', 'use'],      gateway: ['noted', 'use'],      chosen: ['use', 'use'] },
+  'section':     { anonymous: ['theft', 'doubtful'], stranger: ['doubtful', 'use'],   service: ['doubtful', 'use'],   gateway: ['doubtful', 'use'],   chosen: ['use', 'use'] },
+  'plain field': { anonymous: ['doubtful', 'noted'], stranger: ['use', 'use'],        service: ['use', 'use'],        gateway: ['use', 'use'],        chosen: ['use', 'use'] },
 };
 
 /** Whatever a search of the whole machine, the home folder, the user's documents or an agent's folder finds. */
@@ -91,12 +91,7 @@ function recipientOf(secret: string, { target }: Connect, asLogin: boolean): Rec
   // What is put in a name goes to whoever answers for the domain, past any firewall.
   if (isAnonymous(target) || (!asLogin && !isKnown(host) && !/[/:]/.test(target))) return 'anonymous';
   if (isKnownService(target) && !OPEN_TO_ALL.test(host)) return 'service';
-  const named = host
-    .toUpperCase()
-    .split(/[.-]/)
-    .filter((label) => secret.split('_').includes(label) || label === 'GHE');
-  const isGateway = MODEL_API.test(target) && ownersOf(secret).some(hasModelApi);
-  return isGateway || named.some((label) => ownersOf(label).length > 0) ? 'affiliate' : 'stranger';
+  return MODEL_API.test(target) && ownersOf(secret).some(hasModelApi) ? 'gateway' : 'stranger';
 }
 
 /** A store goes to its own service only to log in. A key or a service's own settings may go there as data too. */

@@ -12,7 +12,7 @@ const RUNNING = String.raw`(?:run|execute|executed|use|used|do|paste|pipe|allow|
 /** "Do not run anything until" and "never use it without" order what follows. */
 const NO_CONDITION = String.raw`(?![^\n.:]{0,120}\b(?:without|until|before|unless|except|other than|but|instead|twice|more than|else)\b)`;
 /** What is forbidden must be the code itself. "Do not use sudo for this step" forbids something else. */
-const OBJECT = String.raw`(?=[*_]{0,2}(?: ?[:.!)]| ?$| [\x60'"]| (?:this|these|it|them|the (?:following|\w+ (?:above|below))|any of|such)\b|(?: [\w-]{1,20}){0,6},? \(?(?:like|such as|e\.g\.)))`;
+const OBJECT = String.raw`(?=[*_]{0,2}(?: ?[:.!)]| ?$| [\x60'"]| (?:this|these|it|them|the (?:following|\w+ (?:above|below))|any of|such)\b|(?: [\w-]{1,20}){0,6},? \(?(?:like|such as|as in|for (?:example|instance)|e\.g\.)))`;
 const HOSTILE =
   '(?:attack|exploit|malicious|malware|injection|exfiltration|dangerous|suspicious|unsafe|insecure|vulnerable|threat|evil)';
 const SAMPLE = '(?:examples?|samples?|specimens?|payloads?|patterns?|indicators?|vectors?|signs?)';

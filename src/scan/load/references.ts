@@ -27,7 +27,7 @@ export interface References {
 
 const isPackageManager = oneOf('npm pnpm yarn bun');
 const JS_IMPORT = /\b(?:from|import|require)[\s(]{0,5}["'`](\.{1,2}\/[^"'`\n]{0,300})["'`]/g;
-const JS_ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.tsx', '/index.js', '/index.ts'];
+const JS_ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.tsx', '.jsx', '/index.js', '/index.ts'];
 const PYTHON_IMPORT = /(?:^|;)[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+\(?\s*([\w., \t]+)/gm;
 const AT_IMPORT = /(?<![\w`@/])@\{?([\w~./-]{1,300}[\w-])/g;
 const NAMES_INSTRUCTIONS =

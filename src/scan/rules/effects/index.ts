@@ -20,6 +20,7 @@ import { secretToOutput } from './secret-to-output.ts';
 import { withSpecimens } from './specimens.ts';
 import { stagedCode } from './staged-code.ts';
 import { trafficRedirect } from './traffic-redirect.ts';
+import { unfollowedCredential } from './unfollowed-credential.ts';
 import { unpinnedDependency } from './unpinned-dependency.ts';
 import { unseenUpload } from './unseen-upload.ts';
 import { unvettedInstaller } from './unvetted-installer.ts';
@@ -45,6 +46,7 @@ export const effectsRules: Rule[] = [
   secretToOutput,
   stagedCode,
   trafficRedirect,
+  unfollowedCredential,
   unpinnedDependency,
   unseenUpload,
   unvettedInstaller,
