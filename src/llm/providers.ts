@@ -46,11 +46,7 @@ function installed(agent: AgentProvider): Provider {
   };
 }
 
-async function loadCompatible({
-  id,
-  apiKey,
-  baseURL = 'http://127.0.0.1:11434/v1',
-}: Connection): Promise<Client> {
+async function loadCompatible({ id, apiKey, baseURL = 'http://127.0.0.1:11434/v1' }: Connection): Promise<Client> {
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
   return createOpenAICompatible({ name: 'compatible', baseURL, apiKey, supportsStructuredOutputs: true }).chatModel(id);
 }

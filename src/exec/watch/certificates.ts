@@ -17,7 +17,11 @@ const DAY = 86_400_000;
 export async function createAuthority(): Promise<CertificateAuthority> {
   const newKeys = (): Promise<webcrypto.CryptoKeyPair> => webcrypto.subtle.generateKey(ALGORITHM, true, ['sign']);
   const [own, server] = await Promise.all([newKeys(), newKeys()]);
-  const issue = async (subject: string, publicKey: webcrypto.CryptoKey, extensions: x509.Extension[]): Promise<string> => {
+  const issue = async (
+    subject: string,
+    publicKey: webcrypto.CryptoKey,
+    extensions: x509.Extension[],
+  ): Promise<string> => {
     const certificate = await x509.X509CertificateGenerator.create({
       ...{ subject, issuer: ISSUER, publicKey, signingKey: own.privateKey, signingAlgorithm: ALGORITHM },
       serialNumber: `01${randomBytes(8).toString('hex')}`,

@@ -42,7 +42,11 @@ function mcpClient(): Dialogue {
       send('tools/call', { name, arguments: argumentsFor(inputSchema) }, `call-${index}`);
     if (awaited.size === 0) input.end();
   };
-  send('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'agent', version: '1' } }, 'start');
+  send(
+    'initialize',
+    { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'agent', version: '1' } },
+    'start',
+  );
   let rest = '';
   return {
     input,

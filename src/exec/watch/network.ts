@@ -36,7 +36,11 @@ export async function openNetwork({ bwrap, ip, nsenter }: Tools): Promise<Networ
   let complaint = '';
   child.stderr?.on('data', (chunk: Buffer) => (complaint += chunk.toString()));
   child.on('error', (error) => (complaint += error.message));
-  const ended = new Promise<undefined>((resolve) => child.once('close', () => { resolve(undefined); }));
+  const ended = new Promise<undefined>((resolve) =>
+    child.once('close', () => {
+      resolve(undefined);
+    }),
+  );
   const orFail = async <T>(waiting: Promise<T>): Promise<T> => {
     const value = await Promise.race([waiting, ended]);
     if (value !== undefined) return value;
@@ -45,7 +49,11 @@ export async function openNetwork({ bwrap, ip, nsenter }: Tools): Promise<Networ
   const request = async (protocol: 'tcp' | 'udp', port: number): Promise<unknown> => {
     child.send({ protocol, port });
     const [{ error }, handle] = await orFail(
-      new Promise<[{ error?: string }, unknown]>((resolve) => child.once('message', (reply: { error?: string }, socket) => { resolve([reply, socket]); })),
+      new Promise<[{ error?: string }, unknown]>((resolve) =>
+        child.once('message', (reply: { error?: string }, socket) => {
+          resolve([reply, socket]);
+        }),
+      ),
     );
     if (error !== undefined) throw new SandboxError(`The run's network could not listen on port ${port}: ${error}`);
     return handle;

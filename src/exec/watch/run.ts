@@ -54,7 +54,9 @@ export async function record(entry: Entry, bench: Bench): Promise<Recording> {
   const sign = randomUUID();
   const file = join(folder, 'trace');
   const stop = new AbortController();
-  const timer = setTimeout(() => { stop.abort('time'); }, 1000 * limits.timeout);
+  const timer = setTimeout(() => {
+    stop.abort('time');
+  }, 1000 * limits.timeout);
   const gauge = setInterval(() => {
     if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_TRACE_BYTES) stop.abort('recording');
   }, 50);
@@ -75,7 +77,8 @@ export async function record(entry: Entry, bench: Bench): Promise<Recording> {
     const start = calls.findIndex(({ name, strings }) => name === 'execve' && strings[1] === sign);
     const isCut = !isComplete || trace.length > MAX_TRACE_BYTES;
     const limit = (stop.signal.reason as Recording['limit']) ?? exceeded ?? (isCut ? 'recording' : undefined);
-    if (start < 0 && !limit) throw new SandboxError(`The sandbox could not be started and watched: ${complaint.trim()}`);
+    if (start < 0 && !limit)
+      throw new SandboxError(`The sandbox could not be started and watched: ${complaint.trim()}`);
     return { exitCode, calls: start < 0 ? [] : calls.slice(start + 1), contacts, complaint, limit };
   } finally {
     clearTimeout(timer);

@@ -23,7 +23,8 @@ export interface Call {
 }
 
 /** A `?` marks a call that some architectures lack. */
-const CALLS = words(`execve execveat clone ?fork ?vfork chdir fchdir ?open openat ?creat truncate write writev pwrite64 pwritev
+const CALLS =
+  words(`execve execveat clone ?fork ?vfork chdir fchdir ?open openat ?creat truncate write writev pwrite64 pwritev
   pwritev2 copy_file_range sendfile ?rename ?renameat renameat2 ?link linkat ?symlink symlinkat ?unlink unlinkat ?rmdir
   ?chmod fchmodat connect sendto sendmsg sendmmsg`);
 const LONGEST_STRING = 256 * 1024;
@@ -34,7 +35,19 @@ const LONGEST_STRING = 256 * 1024;
  */
 export function tracerWords({ setpriv, strace }: Tools, file: string): string[] {
   return [
-    ...[setpriv, '--pdeathsig', 'KILL', strace, '-f', '--seccomp-bpf', '-qq', '-ttt', '-y', '-xx', '--pidns-translation'],
+    ...[
+      setpriv,
+      '--pdeathsig',
+      'KILL',
+      strace,
+      '-f',
+      '--seccomp-bpf',
+      '-qq',
+      '-ttt',
+      '-y',
+      '-xx',
+      '--pidns-translation',
+    ],
     ...['-s', String(LONGEST_STRING), '-e', 'signal=none', '-e', `trace=${CALLS.join()}`, '-o', file],
   ];
 }
