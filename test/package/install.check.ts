@@ -66,7 +66,7 @@ describe.each(installs)('from %s, on %s Node', (source, node) => {
     const { code, stdout, stderr } = await project.run('taintline', ['scan', 'skills', '--format=json', '--jobs=1']);
     expect([code, stderr]).toEqual([1, '']);
     const verdicts = JSON.parse(stdout).skills.map(({ verdict, complete }) => complete && verdict);
-    expect(new Set(verdicts)).toEqual(new Set(['malicious', 'safe']));
+    expect(new Set(verdicts)).toEqual(new Set(['malicious', 'suspicious', 'safe']));
   });
 
   test('it guards', () => expectExampleToGuard(project, 'function.js'));
