@@ -179,3 +179,12 @@ test('a manifest that is cut or spliced anywhere gives no error', async () => {
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test.each([
+  ['a.rs', 'fn main() { Command::new("npx").arg("tool").status(); }'],
+  ['A.java', 'class A { void a() { new ProcessBuilder("npx", "tool").start(); } }'],
+  ['a.cs', 'class A { void B() { Process.Start("npx tool"); } }'],
+  ['a.php', '<?php passthru("npx tool");'],
+])('%s is read for the program that it starts, though it names no address', async (path, text) => {
+  expect(await effectsOf(path, text)).toContainEqual(expect.objectContaining({ kind: 'run', target: 'npx' }));
+});

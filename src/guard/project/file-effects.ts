@@ -23,7 +23,7 @@ const REACHES_OUT: Partial<Record<Language, RegExp>> = {
 
 /** The same for the languages that are read by their tokens, whose strings hold any address or command. */
 const MAY_ACT =
-  /:\/\/|\\[xu]|exec|system|popen|spawn|command|process|shell|sock|dial|http|smtp|curl|eval|%x|\bqx\b|\bopen3?\b/i;
+  /:\/\/|\\[xu]|exec|system|popen|proc_open|passthru|spawn|command\W+new|process(?:builder|\W+(?:start|run))|shell|sock|dial|http|smtp|curl|eval|%x|\bqx\b|\bopen3?\b/i;
 
 function mayAct(language: Language, text: string): boolean {
   if (isParsed(language)) return REACHES_OUT[language === 'typescript' ? 'javascript' : language]?.test(text) ?? true;
