@@ -68,7 +68,10 @@ export async function record(entry: Entry, bench: Bench): Promise<Recording> {
       ...{ homeLinks: {}, protectedNames: [], signal: stop.signal },
       sockets: tools.backend.hasOwnSockets ? 'own' : 'no-unix',
       watcher: [...network.enter, ...tracerWords(tools, file)],
-      stdout: (chunk) => hear?.(chunk),
+      stdout(chunk) {
+        hear?.(chunk);
+        return undefined;
+      },
       stderr: (chunk) => void (complaint = (complaint + chunk.toString()).slice(-MAX_COMPLAINT)),
     });
     const { contacts, isComplete } = await sink.drain();
