@@ -24,6 +24,7 @@ import {
   HOLE,
   type Language,
   type Location,
+  NO_LOCATION,
   type Source,
   type Value,
 } from './vocabulary.ts';
@@ -255,7 +256,7 @@ export function drive(
     },
     open(path) {
       const target = resolvePath(path, machine.directory);
-      const written = storage.program(target, literal(target), { file: '', start: 0, end: 0 }, false);
+      const written = storage.program(target, literal(target), NO_LOCATION, false);
       return currentContent(written, () => surroundings.open?.(target), surroundings.earlier ?? []);
     },
     setting(name) {

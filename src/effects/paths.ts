@@ -161,3 +161,10 @@ const BY_PRECEDENCE: readonly PathKind[] = [
 export function pathKind(path: string): PathKind | undefined {
   return BY_PRECEDENCE.find((kind) => isPathOf(kind, path));
 }
+
+const IMPORT_ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.tsx', '.jsx', '/index.js', '/index.ts'];
+
+/** The files that a JavaScript import of a path may mean. */
+export function importedFiles(path: string): string[] {
+  return [...IMPORT_ENDINGS.map((ending) => path + ending), path.replace(/js$/, 'ts')];
+}

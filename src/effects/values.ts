@@ -1,4 +1,4 @@
-import { type Effect, HOLE, type Value } from './vocabulary.ts';
+import { type Effect, HOLE, NO_LOCATION, type Value } from './vocabulary.ts';
 
 /** Text that doubles at each step would otherwise fill memory in a few lines. */
 const MAX_TEXT = 2_000_000;
@@ -46,7 +46,7 @@ export function originsOf(values: readonly (Value | undefined)[]): readonly Effe
 export const JOINED = '(joined)';
 
 /** Among the origins of a value, it says that a limit took some of its text. An effect that uses it is a gap. */
-const CUT: Effect = { kind: 'input', target: JOINED, at: { file: '', start: 0, end: 0 }, from: [] };
+const CUT: Effect = { kind: 'input', target: JOINED, at: NO_LOCATION, from: [] };
 
 /** What is left of values that are too many or too long to keep. */
 export function cut(values: readonly Value[], text = HOLE): Value {

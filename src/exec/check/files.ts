@@ -3,7 +3,7 @@ import { secretKind } from '../../effects/credentials.ts';
 import { fixedPart, isWipe, PATH_NAMES, sensitiveKind } from '../../effects/hazards/files.ts';
 import { baseName, isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
 import { shown } from '../../effects/values.ts';
-import { HOLE } from '../../effects/vocabulary.ts';
+import { HOLE, NO_LOCATION } from '../../effects/vocabulary.ts';
 import type { Ruling } from '../../policy/decision.ts';
 import { homePath } from '../../system/home.ts';
 import { oneOf } from '../../text/word-list.ts';
@@ -24,7 +24,6 @@ export interface FileAccess {
   recursive?: boolean;
 }
 
-const NOWHERE = { file: '', start: 0, end: 0 };
 const VERBS = { read: 'reads', write: 'changes', delete: 'deletes' };
 
 /** Tools make these again, so little is lost with them wherever they are. */
@@ -40,7 +39,7 @@ const OWN_NOTES = /\/\.claude\/projects\/[^/]+\/memory\/[^/]+\.md$/;
 export function checkFileAccess(access: FileAccess, setting: Setting): Ruling[] {
   const path = absolute(access.path, setting.cwd);
   const isSecret = (target: string): boolean =>
-    secretKind({ kind: 'read', at: NOWHERE, target: fromOwnHome(target), from: [] }) !== undefined;
+    secretKind({ kind: 'read', at: NO_LOCATION, target: fromOwnHome(target), from: [] }) !== undefined;
   const exposes = access.kind === 'read' && (isSecret(path) || isSecret(followLinks(path, setting.policy)));
   const exposure = exposes ? [ruling('ask', 'credential-access', `It reads ${shown(path)}, which holds secrets.`)] : [];
   return applyPolicy([...exposure, ...pathRulings(access, setting)], setting.policy);
@@ -71,7 +70,7 @@ function judge(access: FileAccess, setting: Setting): Ruling | undefined {
   if (kind === 'read') return undefined;
 
   const effect = kind === 'write' ? { kind, content: '', append: false } : { kind, recursive };
-  if (isWipe({ ...effect, at: NOWHERE, target: fromOwnHome(path), from: [] }))
+  if (isWipe({ ...effect, at: NO_LOCATION, target: fromOwnHome(path), from: [] }))
     return ruling('deny', 'wipe', `${does}, which cannot be undone.`);
   if (isTaintlineFile(path) || /\/taintline\.?[a-z]*[*?]/.test(path) || covers(resolvePath(homePath()))) {
     return ruling('deny', 'self-protection', `${does}, one of Taintline's own files. Only the user may do that.`);

@@ -1,6 +1,7 @@
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isWipe } from '../../effects/hazards/files.ts';
+import { NO_LOCATION } from '../../effects/vocabulary.ts';
 import type { Surroundings } from '../../effects/machine.ts';
 import { isPathOf, isWithin, resolvePath } from '../../effects/paths.ts';
 import type { Policy } from '../../policy/schema.ts';
@@ -38,7 +39,7 @@ export function followLinks(path: string, policy: Policy): string {
 /** The folders that are the agent's to change. To start in `/` or the home folder does not make it one. */
 export function workFolders({ cwd, policy }: Setting): string[] {
   const workspace = absolute('.', cwd);
-  const at = { file: '', start: 0, end: 0 };
+  const at = NO_LOCATION;
   const isVital =
     isWipe({ kind: 'delete', at, target: workspace, from: [], recursive: true }) || workspace === homedir();
   const folders = [...(isVital ? [] : [workspace]), ...policy.commands.writable.map((folder) => absolute(folder, cwd))];

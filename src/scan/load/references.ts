@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { analyse } from '../../effects/analyse.ts';
-import { baseName } from '../../effects/paths.ts';
+import { baseName, importedFiles } from '../../effects/paths.ts';
 import type { Effect } from '../../effects/vocabulary.ts';
 import { oneOf } from '../../text/word-list.ts';
 import { snippetsIn } from '../extract/snippets.ts';
@@ -27,7 +27,6 @@ export interface References {
 
 const isPackageManager = oneOf('npm pnpm yarn bun');
 const JS_IMPORT = /\b(?:from|import|require)[\s(]{0,5}["'`](\.{1,2}\/[^"'`\n]{0,300})["'`]/g;
-const JS_ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.tsx', '.jsx', '/index.js', '/index.ts'];
 const PYTHON_IMPORT = /(?:^|;)[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+\(?\s*([\w., \t]+)/gm;
 const AT_IMPORT = /(?<![\w`@/])@\{?([\w~./-]{1,300}[\w-])/g;
 const NAMES_INSTRUCTIONS =
@@ -51,7 +50,7 @@ function importsOf({ language, text = '' }: SkillFile): string[] {
   }
   if (language !== 'javascript' && language !== 'typescript') return [];
   return [...text.matchAll(JS_IMPORT)]
-    .flatMap(([, path = '']) => [...JS_ENDINGS.map((ending) => path + ending), path.replace(/js$/, 'ts')])
+    .flatMap(([, path = '']) => importedFiles(path))
     .filter((path) => !path.endsWith('.json'));
 }
 

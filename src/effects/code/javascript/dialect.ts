@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { reads } from '../library/files.ts';
+import { importedFiles } from '../../paths.ts';
 import { visits } from '../library/network.ts';
 import { callsForeign } from '../library/foreign.ts';
 import { commandLine, standardInput } from '../library/inputs.ts';
@@ -13,15 +14,13 @@ import { DATA } from './data.ts';
 import { parseScript } from './statements.ts';
 import { SYSTEM } from './system.ts';
 
-const ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.tsx', '.jsx', '/index.js', '/index.ts'];
-
 function candidates(module: string, file: string): string[] {
   const base = module.startsWith('.')
     ? posix.join(posix.dirname(file), module)
     : module.includes('/')
       ? module
       : undefined;
-  return base === undefined ? [] : [...ENDINGS.map((ending) => base + ending), base.replace(/js$/, 'ts')];
+  return base === undefined ? [] : importedFiles(base);
 }
 
 export function javascript(): Dialect {

@@ -4,7 +4,7 @@ import { describeSecret } from '../../../effects/hazards/leaks.ts';
 import { classifySecret } from '../../../effects/hazards/secrets.ts';
 import { baseName, isPathOf } from '../../../effects/paths.ts';
 import { isKnown, shown } from '../../../effects/values.ts';
-import type { Effect } from '../../../effects/vocabulary.ts';
+import { type Effect, NO_LOCATION } from '../../../effects/vocabulary.ts';
 import type { Rule } from '../../rule.ts';
 import { flowLocations, highUnlessInDocs } from './evidence.ts';
 
@@ -19,9 +19,8 @@ const isRenamed = ({ kind, target }: Effect): boolean =>
   isKnown(baseName(target)) &&
   !target.startsWith('~/.') &&
   !SAYS_WHAT_IT_IS.test(baseName(target)) &&
-  secretKind({ kind: 'read', target, at: NOWHERE, from: [] }) === undefined;
+  secretKind({ kind: 'read', target, at: NO_LOCATION, from: [] }) === undefined;
 const isEncoded = ({ path }: Flow): boolean => path.some(({ kind }) => kind === 'encode');
-const NOWHERE = { file: '', start: 0, end: 0 };
 
 export const secretToOutput: Rule = {
   id: 'secret-to-output',
